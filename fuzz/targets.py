@@ -11,14 +11,15 @@ from fractions import Fraction
 
 import jinja2
 
-from migrator import document, limits
+from migrator import limits
 from migrator.catalog.kubernetes import seconds
 from migrator.editing import jinja
 from migrator.editing.operations import CannotEdit
 from migrator.editing.yaml_editor import edit_yaml, excerpt
 from migrator.errors import FileError
 from migrator.inventory import host_patterns, sandbox
-from migrator.outline import outline
+from migrator.syntax import document
+from migrator.syntax.outline import outline
 from migrator.values import MISSING, same
 from tests.editing.generating import Author, intended
 from tests.inventory import resolving

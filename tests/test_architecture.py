@@ -1,6 +1,8 @@
 """Imports point one way. docs/architecture.md shows the same order."""
 
 import ast
+import graphlib
+import re
 import subprocess
 import sys
 
@@ -11,14 +13,18 @@ from tests.support import FIXTURES, ROOT
 # A package may import those on later rows, and the modules at the top of migrator/, which import no package.
 LAYERS = [
     {"cli", "maintenance"},
-    {"bot", "verify"},
+    {"bot", "verify", "explain"},
+    {"pipeline"},
     {"delivery"},
     {"reports"},
+    {"checks"},
+    {"tuning", "upgrade"},
     {"project"},
-    {"migrations"},
     {"plan"},
+    {"effective"},
     {"catalog"},
-    {"inventory", "editing"},
+    {"inventory", "editing", "git"},
+    {"syntax"},
 ]
 DEPTH = {name: depth for depth, names in enumerate(LAYERS) for name in names}
 SOURCE = ROOT / "migrator"
@@ -49,8 +55,43 @@ def test_imports_point_one_way():
     assert wrong == []
 
 
+def dotted(module):
+    return ("migrator", *module.with_suffix("").parts[: -1 if module.stem == "__init__" else None])
+
+
+def imported_modules(module):
+    """Ours, wherever in the file the import stands."""
+    known = set(map(dotted, MODULES))
+    for name in map(tuple, imports(module)):
+        yield from [candidate for candidate in (name, name[:-1]) if candidate in known][:1]
+
+
+@pytest.mark.parametrize("depth", [3, 4], ids=["sub-packages", "modules"])
+def test_there_is_no_import_circle(depth):
+    """At depth 3, a sub-package counts as one piece among the modules beside it."""
+    sorter = graphlib.TopologicalSorter()
+    for module in MODULES:
+        own = dotted(module)[:depth]
+        sorter.add(own, *{name[:depth] for name in imported_modules(module)} - {own})
+    assert len(list(sorter.static_order())) > 100
+
+
+def importers(library):
+    return {str(module) for module in MODULES for name in imports(module) if name[0] == library}
+
+
 def test_ansible_is_never_imported():
-    assert [str(module) for module in MODULES for name in imports(module) if name[0] == "ansible"] == []
+    assert importers("ansible") == set()
+
+
+def test_git_has_one_gateway():
+    assert importers("git") == {"git/repository.py"}
+    assert importers("subprocess") == {"inventory/vault.py", "verify/runner.py"}
+
+
+def test_only_a_finished_draft_makes_a_step():
+    makers = {str(module) for module in MODULES if re.search(r"\bStep\(", (SOURCE / module).read_text())}
+    assert makers == {"plan/draft.py"}
 
 
 @pytest.mark.parametrize("command", ["tune", "check"])

@@ -1,9 +1,7 @@
 """Findings that advise an option of the local commands, reworded for someone who reads a pull request."""
 
-from collections.abc import Iterable
 from dataclasses import replace
 
-from migrator.plan.findings import Finding
 from migrator.plan.model import Plan
 from migrator.project.config import FILE_NAME
 
@@ -17,9 +15,6 @@ _ACTIONS = {
 }
 
 
-def reworded(plan: Plan) -> Plan:
-    def each(findings: Iterable[Finding]) -> list[Finding]:
-        return [replace(finding, action=_ACTIONS.get(finding.rule, finding.action)) for finding in findings]
-
-    steps = [replace(step, findings=each(step.findings)) for step in plan.steps]
-    return replace(plan, steps=steps, general_findings=each(plan.general_findings))
+def for_reviewers(plan: Plan) -> Plan:
+    """A view for the pull request's text. The commit stays the one that the local command makes."""
+    return plan.with_each_finding(lambda finding: replace(finding, action=_ACTIONS.get(finding.rule, finding.action)))

@@ -4,12 +4,12 @@ import re
 import shlex
 from collections.abc import Sequence
 
-from migrator.bot.advice import reworded
+from migrator.bot.advice import for_reviewers
 from migrator.bot.forges.base import Text
 from migrator.bot.proposals import Proposal
 from migrator.catalog import rollout
+from migrator.catalog.rules import ACTION_REQUIRED, INFO, WARNING
 from migrator.errors import MigratorError
-from migrator.plan.findings import ACTION_REQUIRED, INFO, WARNING
 from migrator.project.config import FILE_NAME
 from migrator.reports import markdown
 from migrator.reports.inert import disarmed, plain_text
@@ -24,7 +24,7 @@ _LINE_NUMBER = re.compile(r":\d+`")
 
 
 def describe(proposal: Proposal, limit: int) -> Text:
-    plan = reworded(proposal.plan)
+    plan = for_reviewers(proposal.plan)
     step = plan.steps[-1]
     note = f"```release-note\n{release_note(plan.steps)}\n```"
     opening, closing = disarmed(_opening(proposal)), disarmed(_closing(proposal))
@@ -121,11 +121,11 @@ def _opening(proposal: Proposal) -> str:
 
 
 def _route(proposal: Proposal) -> list[str]:
-    section = markdown.route_section([*proposal.plan.steps, *proposal.later])
-    if proposal.later:
+    section = markdown.route_section([*proposal.plan.steps, *proposal.plan.later])
+    if proposal.plan.later:
         section.append(
             f"This pull request ends at {proposal.plan.destination}. Once it is merged, the bot proposes the next"
-            f" release on the way to {proposal.later[-1].release} that needs edits."
+            f" release on the way to {proposal.plan.later[-1].release} that needs edits."
         )
     return section
 
@@ -165,10 +165,11 @@ def _closing(proposal: Proposal) -> str:
 
 
 def _tuning_options(proposal: Proposal) -> list[str]:
-    """Those that all inventories of the unit have in common; the rest come from the configuration file."""
+    """Those that all inventories of the plan have in common; the rest come from the configuration file."""
     each = []
     for target in proposal.plan.targets:
-        values = {name: value for name, value in vars(target.tuning).items() if name != "concurrent"}
+        tuning = target.tuning.overridden_by(proposal.options)
+        values = {name: value for name, value in vars(tuning).items() if name != "concurrent"}
         options = [f"--{name.replace('_', '-')} {value}" for name, value in values.items() if value is not None]
-        each.append(options + [f"--concurrent {name}={n}" for name, n in sorted(target.tuning.concurrent.items())])
+        each.append(options + [f"--concurrent {name}={n}" for name, n in sorted(tuning.concurrent.items())])
     return [option for option in each[0] if all(option in options for options in each)]

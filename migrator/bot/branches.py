@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from migrator.catalog.release import Release
-from migrator.inventory.tree import encode
+from migrator.encoding import encode
 
 NAMESPACE = "kubespray-migrator"
 TUNE, UPGRADE = "tune", "upgrade"

@@ -10,7 +10,7 @@ from migrator.bot.credentials import Token
 from migrator.bot.forges.pacing import Clock
 from migrator.bot.settings import Policy
 from migrator.delivery.committing import CommitOptions, commit_plan
-from migrator.delivery.repository import GitError, Repository
+from migrator.git.repository import GitError, Repository
 from migrator.plan.model import Plan
 
 _ATTEMPTS = 3

@@ -1,75 +1,85 @@
 """The fleet file of `--config`. docs/bot.md describes it."""
 
 import os
-from collections.abc import Callable
 from typing import Any
 
-from migrator.bot.settings import (
-    FLEET_TEXTS,
-    POLICY_LISTS,
-    POLICY_SWITCHES,
-    POLICY_TEXTS,
-    Fleet,
-    Policy,
-    parse_repo,
-)
+import msgspec
+
+from migrator.bot.settings import FLEET_TEXTS, POLICY_LISTS, POLICY_SWITCHES, POLICY_TEXTS, Fleet, Policy, parse_repo
 from migrator.errors import FileError, UsageError
 from migrator.inventory.tree import Disk
-from migrator.project.config import SettingsParser
+from migrator.project.config import TuningSection
+from migrator.syntax.schema import Count, SchemaFile, Strict, Switch, Text
 from migrator.values import Route
 
-_POLICY_KEYS = (*POLICY_TEXTS, *POLICY_LISTS, *POLICY_SWITCHES, "tuning")
-_SWITCH = {"true": True, "yes": True, "false": False, "no": False}
+
+class _PolicySection(Strict, frozen=True, kw_only=True):
+    """What may stand at the top, and in a repository's entry."""
+
+    tune: Switch | None = None
+    to: Text | None = None
+    tuning: TuningSection = TuningSection()
+    base: Text | None = None
+    labels: list[Text] | None = None
+    reviewers: list[Text] | None = None
+    draft: Switch | None = None
+    signoff: Switch | None = None
+    sign: Switch | None = None
+    signing_key: Text | None = None
+    author: Text | None = None
+    recreate: Switch | None = None
+
+
+class _RepoEntry(_PolicySection, frozen=True):
+    name: Text
+
+
+class _FleetFile(_PolicySection, frozen=True):
+    forge: Text | None = None
+    url: Text | None = None
+    org: Text | None = None
+    topic: Text | None = None
+    repos: list[str | _RepoEntry] = msgspec.field(default_factory=list)
+    exclude: list[Text] = msgspec.field(default_factory=list)
+    max_new: Count | None = None
 
 
 def read_fleet(path: str) -> Fleet:
     try:
-        return _FleetParser(path, Disk().text(path) or "", Disk()).fleet()
+        file = SchemaFile(path, Disk().text(path) or "")
+        data = file.settings(_FleetFile)
     except FileError as error:
         raise UsageError(str(error)) from None
-
-
-class _FleetParser(SettingsParser):
-    def fleet(self) -> Fleet:
-        data = self.root(("version", *FLEET_TEXTS, "repos", "exclude", "max_new", *_POLICY_KEYS))
-        policy = self.policy(Policy(), data, ())
-        repos: dict[str, Policy] = {}
-        for index, item in enumerate(self.items(data, (), "repos")):
-            route = ("repos", index)
-            entry = {"name": item} if isinstance(item, str) else self.mapping(item, route, ("name", *_POLICY_KEYS))
-            name = self.parsed(parse_repo, entry.get("name"), (*route, "name"))
+    policy = _policy(file, Policy(), data, ())
+    repos: dict[str, Policy] = {}
+    for index, item in enumerate(data.repos):
+        entry = _RepoEntry(Text(item.strip())) if isinstance(item, str) else item
+        with file.at("repos", index, "name"):
+            name = parse_repo(str(entry.name))
             if name.lower() in map(str.lower, repos):
-                raise self.error(route, f"{name} is listed twice")
-            repos[name] = self.policy(policy, entry, route)
-        return Fleet(
-            **{key: self.parsed(parse, data[key], (key,)) for key, parse in FLEET_TEXTS.items() if key in data},
-            repos=repos,
-            exclude=self.parsed_list(str, data, (), "exclude"),
-            policy=policy,
-            max_new=self.number(data["max_new"], ("max_new",)) if "max_new" in data else None,
-        )
+                raise UsageError(f"{name} is listed twice")
+        repos[name] = _policy(file, policy, entry, ("repos", index))
+    texts = {}
+    for key, parse in FLEET_TEXTS.items():
+        if text := getattr(data, key):
+            with file.at(key):
+                texts[key] = parse(str(text))
+    return Fleet(**texts, repos=repos, exclude=tuple(data.exclude), policy=policy, max_new=data.max_new)
 
-    def policy(self, defaults: Policy, data: dict[str, Any], route: Route) -> Policy:
-        given: dict[str, Any] = {"tuning": self.tuning(data.get("tuning"), (*route, "tuning"))}
-        for key, value in data.items():
-            if key == "signing_key" and os.path.isfile(beside := os.path.join(self.folder, str(value))):
-                value = beside
+
+def _policy(file: SchemaFile, defaults: Policy, section: _PolicySection, route: Route) -> Policy:
+    with file.at(*route, "tuning"):
+        given: dict[str, Any] = {"tuning": section.tuning.tuning()}
+    for key, value in msgspec.structs.asdict(section).items():
+        if value is None:
+            continue
+        if key == "signing_key" and os.path.isfile(beside := os.path.join(os.path.dirname(file.path), value)):
+            value = beside
+        with file.at(*route, key):
             if key in POLICY_TEXTS:
-                given[key] = self.parsed(POLICY_TEXTS[key], value, (*route, key))
+                given[key] = POLICY_TEXTS[key](str(value))
             elif key in POLICY_LISTS:
-                given[key] = self.parsed_list(POLICY_LISTS[key], data, route, key)
+                given[key] = tuple(POLICY_LISTS[key](str(item)) for item in value)
             elif key in POLICY_SWITCHES:
-                if str(value).lower() not in _SWITCH:
-                    raise self.error((*route, key), f"`{key}` must be true or false")
-                given[key] = _SWITCH[value.lower()]
-        return defaults.overridden_by(given)
-
-    def parsed(self, parse: Callable[[str], Any], value: Any, route: Route) -> Any:
-        text = self.text_at(value, route)
-        try:
-            return parse(text)
-        except UsageError as error:
-            raise self.error(route, str(error)) from None
-
-    def parsed_list(self, parse: Callable[[str], str], data: dict[str, Any], route: Route, key: str) -> tuple[str, ...]:
-        return tuple(self.parsed(parse, item, (*route, key, n)) for n, item in enumerate(self.items(data, route, key)))
+                given[key] = bool(value)
+    return defaults.overridden_by(given)

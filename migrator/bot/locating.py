@@ -8,8 +8,8 @@ from urllib.parse import unquote, urlsplit
 
 from migrator.bot.forges import FORGES
 from migrator.bot.settings import Fleet, parse_repo, parse_url
-from migrator.delivery.repository import Repository
 from migrator.errors import UsageError
+from migrator.git.repository import Repository
 
 _ADVICE = "name the repositories with --repo, --org or --config"
 _REMOTE = re.compile(

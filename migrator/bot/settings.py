@@ -9,8 +9,8 @@ from typing import Any, NamedTuple
 from migrator.bot.branches import TUNE, UPGRADE, digest
 from migrator.bot.credentials import VARIABLE, origin_of
 from migrator.catalog.release import Release, find_release, latest
+from migrator.catalog.tuning import Tuning
 from migrator.errors import UsageError
-from migrator.plan.target import Tuning
 
 
 class Identity(NamedTuple):
@@ -165,7 +165,7 @@ def with_options(fleet: Fleet, options: Mapping[str, Any]) -> Fleet:
         policy=fleet.policy.overridden_by(overrides),
         max_new=given.get("max_new", fleet.max_new),
     )
-    _check(fleet, replace(given.get("tuning", Tuning()), kube_version=None) != Tuning())
+    _check(fleet, given.get("tuning", Tuning()).asks_for_values)
     return fleet
 
 

@@ -13,8 +13,8 @@ SHORTHANDS = {
     "control_plane": "'kube_control_plane' in group_names or 'kube-master' in group_names",
 }
 
-# When a pinned version is downloaded at all, from the `enabled` field of its entry in `downloads`.
-PIN_MATTERS = {
+# When a version is downloaded at all, from the `enabled` field of its entry in `downloads`.
+VERSION_MATTERS = {
     "argocd_version": "argocd_enabled | default(false) | bool",
     "calico_version": "uses_calico",
     "calico_ctl_version": "uses_calico",

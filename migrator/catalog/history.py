@@ -1,19 +1,49 @@
 """Which releases read which variable. `python -m migrator.maintenance` rebuilds the data."""
 
-import json
-import os
 from fnmatch import fnmatchcase
 from functools import cache
-from typing import Any
 
-from migrator.catalog.release import FOLDER, Release, find_release, releases
+from msgspec import Struct
+
+from migrator.catalog.files import read_data
+from migrator.catalog.release import Release, find_release, releases
+
+
+class VariableHistory(Struct):
+    """Each table gives the spans of releases by variable. The file's `method` defines them."""
+
+    releases: list[str]
+    variables: dict[str, list[str]]
+    defined_but_unread: dict[str, list[str]]
+    active_in_sample: dict[str, list[str]]
+    role_vars: dict[str, list[str]]
+    bare_booleans: list[str]
+    inventory_helpers: list[str]
+
+
+class Downloads(Struct):
+    """The versions of each download that a release has a checksum for."""
+
+    releases: dict[str, dict[str, list[str]]]
+    later_patches: dict[str, dict[str, list[str]]]
+    overrides: dict[str, str]
+    asserted: dict[str, list[str]]
 
 
 @cache
-def load_json(name: str) -> dict[str, Any]:
-    with open(os.path.join(FOLDER, "data", name), encoding="utf-8") as file:
-        data: dict[str, Any] = json.load(file)
-    return data
+def tables() -> VariableHistory:
+    return read_data("variables.json", VariableHistory)
+
+
+@cache
+def downloads() -> Downloads:
+    return read_data("versions.json", Downloads)
+
+
+@cache
+def tags() -> dict[str, str]:
+    """The release tags by their commits."""
+    return read_data("tags.json", dict[str, dict[str, str]])["tags"]
 
 
 @cache
@@ -24,24 +54,23 @@ def span(text: str) -> frozenset[Release]:
     return frozenset(release for release in releases() if first <= release <= last)
 
 
-def _listed(table: str, name: str) -> frozenset[Release]:
-    return frozenset().union(*map(span, load_json("variables.json").get(table, {}).get(name, ())))
+def _listed(table: dict[str, list[str]], name: str) -> frozenset[Release]:
+    return frozenset().union(*map(span, table.get(name, ())))
 
 
-def known_names() -> dict[str, Any]:
+def known_names() -> dict[str, list[str]]:
     """Every name that some release defines or reads."""
-    names: dict[str, Any] = load_json("variables.json")["variables"]
-    return names
+    return tables().variables
 
 
 @cache
 def readers(name: str) -> frozenset[Release]:
-    return _listed("variables", name) - _listed("defined_but_unread", name)
+    return _listed(tables().variables, name) - _listed(tables().defined_but_unread, name)
 
 
 def is_listed(name: str, release: Release) -> bool:
     """Whether the release defines the name or refers to it."""
-    return release in _listed("variables", name)
+    return release in _listed(tables().variables, name)
 
 
 def is_read(name: str, release: Release) -> bool:
@@ -57,16 +86,12 @@ def last_reader(name: str, release: Release) -> Release | None:
 
 
 def is_in_sample(name: str, release: Release) -> bool:
-    return release in _listed("active_in_sample", name)
+    return release in _listed(tables().active_in_sample, name)
 
 
 def is_outranked(name: str, release: Release) -> bool:
     """Whether a role variable hides whatever the inventory sets."""
-    return release in _listed("role_vars", name)
-
-
-def names_in(table: str) -> list[str]:
-    return list(load_json("variables.json").get(table, ()))
+    return release in _listed(tables().role_vars, name)
 
 
 def matches(name: str, patterns: list[str]) -> bool:

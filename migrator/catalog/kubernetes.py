@@ -4,7 +4,9 @@ import re
 from functools import cache
 from typing import Any, NamedTuple
 
-from migrator.catalog.release import Version, format_version, load_yaml, parse_version
+from migrator.catalog.kubernetes_data import LARGEST_INT32, FlagLife, TunedFlag, controller_data
+from migrator.catalog.playbook import CLUSTER, CONTROL_PLANE
+from migrator.catalog.release import Version, format_version, parse_version
 
 KUBELET_MAPPING = "kubelet_config_extra_args"
 NODE_MAPPING = "kubelet_node_config_extra_args"
@@ -14,7 +16,6 @@ UPDATE_KEY = "nodeStatusUpdateFrequency"
 DEFAULT_UPDATE_FREQUENCY = "10s"
 KUBELET_SOURCE = "https://github.com/kubernetes-sigs/kubespray/issues/13726"
 CONTROLLER_SOURCE = "https://kubernetes.io/docs/reference/command-line-tools-reference/kube-controller-manager/"
-LARGEST_INT32 = 2**31 - 1
 
 _SECONDS = {"ns": 1e-9, "us": 1e-6, "µs": 1e-6, "μs": 1e-6, "ms": 1e-3, "s": 1, "m": 60, "h": 3600}
 _DURATION_PART = re.compile(r"([0-9]+(?:\.[0-9]*)?|\.[0-9]+)(ns|[uµμm]s|[smh])")
@@ -40,6 +41,23 @@ def flag_name(key: Any) -> str:
     return str(key).replace("_", "-")
 
 
+class Component(NamedTuple):
+    """A program that takes its settings from one of Kubespray's mappings."""
+
+    name: str
+    group: str
+    """The hosts that run it."""
+    mapping: str
+
+    def key_of(self, written: Any) -> str:
+        """The setting that a key of the mapping stands for."""
+        return flag_name(written) if self is CONTROLLER else str(written)
+
+
+KUBELET = Component("kubelet", CLUSTER, KUBELET_MAPPING)
+CONTROLLER = Component("controller manager", CONTROL_PLANE, CONTROLLER_MAPPING)
+
+
 class Flag(NamedTuple):
     name: str
     since: Version = ()
@@ -58,12 +76,13 @@ class Setting(NamedTuple):
     """A variable of ours, and the entry of one of Kubespray's mappings through which it takes effect."""
 
     variable: str
-    mapping: str
+    component: Component
     key: str
     default: Any
     comment: str
     source: str
     flag: Flag | None = None
+    """The Kubernetes versions that have it, where not all do."""
     maximum: int = LARGEST_INT32
     inert_from: Version = ()
 
@@ -71,26 +90,32 @@ class Setting(NamedTuple):
     def reference(self) -> str:
         return f"{{{{ {self.variable} }}}}"
 
-    def keys_in(self, mapping: dict[Any, Any]) -> list[Any]:
-        return [key for key in mapping if (flag_name(key) if self.flag else key) == self.key]
+    @property
+    def wiring_filter(self) -> str:
+        """What adds its entry to a mapping that is given as Jinja."""
+        return f"combine({{'{self.key}': {self.variable}}})"
+
+    @property
+    def mapping(self) -> str:
+        return self.component.mapping
 
     def number(self, value: Any) -> float | None:
         """Seconds or a count, for comparing two values. None for one that is not valid."""
-        if not self.flag:
+        if self.component is KUBELET:
             return seconds(value)
         pattern = r"[1-9][0-9]{0,9}" + (r"(?:\.[0-9]+)?" if self.key == "kube-api-qps" else "")
         return float(value) if re.fullmatch(pattern, str(value)) else None
 
     def problem(self, value: Any) -> str | None:
         number = self.number(value)
-        if self.flag:
+        if self.component is CONTROLLER:
             return None if number and number <= self.maximum else f"must be a whole number from 1 to {self.maximum}"
         return None if number and number > 0 else "must be a positive duration with a unit, such as 5m, 90s or 1h30m"
 
 
 REPORT_FREQUENCY = Setting(
     "kubelet_status_report_frequency",
-    KUBELET_MAPPING,
+    KUBELET,
     "nodeStatusReportFrequency",
     "5m",
     "How often an unchanged node reports its status. Unset, it follows the update frequency.",
@@ -98,33 +123,21 @@ REPORT_FREQUENCY = Setting(
 )
 
 
-@cache
-def controller_data() -> dict[str, Any]:
-    data: dict[str, Any] = load_yaml("data", "controller_flags.yml")
-    return data
+def _flag(name: str, row: FlagLife) -> Flag:
+    return Flag(name, parse_version(row.since) or (), parse_version(row.removed) or ())
 
 
-@cache
-def kubelet_data() -> dict[str, Any]:
-    data: dict[str, Any] = load_yaml("data", "kubelet_fields.yml")
-    return data
-
-
-def _flag(name: str, row: dict[str, Any]) -> Flag:
-    return Flag(name, parse_version(row.get("since")) or (), parse_version(row.get("removed")) or ())
-
-
-def _setting(variable: str, comment: str, row: dict[str, Any]) -> Setting:
+def _setting(variable: str, comment: str, row: TunedFlag) -> Setting:
     return Setting(
         variable,
-        CONTROLLER_MAPPING,
-        row["flag"],
-        row["default"],
-        f"{comment} (Kubernetes default: {row['default']}).",
-        row.get("source", CONTROLLER_SOURCE),
-        _flag(row["flag"], row),
-        row.get("maximum", LARGEST_INT32),
-        parse_version(row.get("inert_from")) or (),
+        CONTROLLER,
+        row.flag,
+        row.default,
+        f"{comment} (Kubernetes default: {row.default}).",
+        row.source or CONTROLLER_SOURCE,
+        _flag(row.flag, row),
+        row.maximum,
+        parse_version(row.inert_from) or (),
     )
 
 
@@ -134,13 +147,13 @@ def concurrency() -> dict[str, Setting]:
         name: _setting(
             f"kube_controller_concurrent_{name.replace('-', '_')}_syncs", f"Workers of the {name} controller", row
         )
-        for name, row in controller_data()["concurrency"].items()
+        for name, row in controller_data().concurrency.items()
     }
 
 
 @cache
 def rate_limit() -> tuple[Setting, Setting]:
-    rows = controller_data()["rate_limit"]
+    rows = controller_data().rate_limit
     return (
         _setting("kube_controller_api_qps", "API requests a second that each controller may make", rows["qps"]),
         _setting("kube_controller_api_burst", "API requests that each controller may make at once", rows["burst"]),
@@ -154,5 +167,5 @@ def settings() -> list[Setting]:
 @cache
 def flags() -> dict[str, Flag]:
     """Every flag that some version of the controller manager has."""
-    others = {name: _flag(name, row or {}) for name, row in controller_data()["other_flags"].items()}
+    others = {name: _flag(name, row) for name, row in controller_data().other_flags.items()}
     return others | {setting.key: setting.flag for setting in settings() if setting.flag}

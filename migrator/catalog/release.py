@@ -4,24 +4,14 @@ import os
 import re
 from dataclasses import dataclass
 from functools import cache, cached_property
-from typing import TYPE_CHECKING, Any
+from typing import Any, Literal, NamedTuple
 
-import yaml
-
-from migrator.catalog.fields import check_fields
-from migrator.document import Loader
+from migrator.catalog.files import FOLDER, read_data, read_file
+from migrator.catalog.rules import AnyRule
 from migrator.errors import UsageError
+from migrator.syntax.schema import SchemaFile, Strict
 
-if TYPE_CHECKING:
-    from migrator.catalog.rules import Rule
-
-FOLDER = os.path.dirname(__file__)
 Version = tuple[int, ...]
-
-
-def load_yaml(*parts: str) -> Any:
-    with open(os.path.join(FOLDER, *parts), encoding="utf-8") as file:
-        return yaml.load(file.read(), Loader)
 
 
 def parse_version(text: object) -> Version | None:
@@ -34,6 +24,15 @@ def format_version(version: Version) -> str:
     return ".".join(map(str, version))
 
 
+class _ReleaseFile(Strict, frozen=True):
+    ref: str
+    source: str
+    kubernetes: dict[Literal["default", "minimum"], str]
+    ansible_core: str
+    rules: list[dict[str, Any]]
+    provisional: bool = False
+
+
 @dataclass(frozen=True, order=True)
 class Release:
     """A minor release. Its file is read on first use."""
@@ -44,36 +43,38 @@ class Release:
         return f"2.{self.minor}"
 
     @cached_property
-    def _data(self) -> dict[str, Any]:
-        data: dict[str, Any] = load_yaml("releases", f"{self}.yml")
-        check_fields(f"release {self}", data, {"ref", "source", "kubernetes", "ansible_core", "rules"}, {"provisional"})
-        return data
+    def _file(self) -> tuple[SchemaFile, Any]:
+        return read_file("releases", f"{self}.yml")
 
     @cached_property
-    def rules(self) -> "list[Rule]":
-        from migrator.catalog.rules import parse_rule
+    def _data(self) -> _ReleaseFile:
+        file, data = self._file
+        return file.convert(data, _ReleaseFile)
 
-        return [parse_rule(str(self), rule) for rule in self._data["rules"]]
+    @cached_property
+    def rules(self) -> list[AnyRule]:
+        rules = [{**rule, "release": str(self)} for rule in self._data.rules]
+        return self._file[0].convert(rules, list[AnyRule], ("rules",))
 
     @property
     def ref(self) -> str:
-        return str(self._data["ref"])
+        return self._data.ref
 
     @property
     def source(self) -> str:
-        return str(self._data["source"])
+        return self._data.source
 
     @property
     def provisional(self) -> bool:
-        return bool(self._data.get("provisional"))
+        return self._data.provisional
 
     @property
     def ansible_core(self) -> str:
-        return str(self._data["ansible_core"])
+        return self._data.ansible_core
 
-    def kubernetes(self, which: str) -> Version:
+    def kubernetes(self, which: Literal["default", "minimum"]) -> Version:
         """The `default` or `minimum` Kubernetes version of the release's first tag."""
-        return tuple(map(int, self._data["kubernetes"][which].split(".")))
+        return tuple(map(int, self._data.kubernetes[which].split(".")))
 
 
 @cache
@@ -110,10 +111,27 @@ def find_release(text: str) -> Release:
     raise UsageError(f"unknown Kubespray release {text!r}: give one from {known[0]} to {known[-1]}")
 
 
-def all_rules() -> "dict[str, Rule]":
+def all_rules() -> dict[str, AnyRule]:
     return {rule.id: rule for release in releases() for rule in release.rules}
 
 
 def general_findings() -> dict[str, str]:
     """What each finding that belongs to no release means, by id."""
-    return dict(load_yaml("data", "findings.yml"))
+    return read_data("findings.yml", dict[str, str])
+
+
+class RuleSet(NamedTuple):
+    """The rules that an upgrade applies: all, unless some are chosen or left out by their ids."""
+
+    only: frozenset[str] = frozenset()
+    skip: frozenset[str] = frozenset()
+
+    def of(self, release: Release) -> list[AnyRule]:
+        return [rule for rule in release.rules if rule.id not in self.skip and (not self.only or rule.id in self.only)]
+
+    def up_to(self, release: Release) -> list[tuple[Release, AnyRule]]:
+        """Those of this release and of the ones before it, oldest first."""
+        return [(past, rule) for past in releases() if past <= release for rule in self.of(past)]
+
+
+EVERY_RULE = RuleSet()

@@ -1,100 +1,208 @@
-"""The format of an upgrade rule. docs/adding-a-release.md describes each operation."""
+"""The format of an upgrade rule: one type for each operation. docs/adding-a-release.md describes them."""
 
-from dataclasses import dataclass, field
-from typing import Any
+import re
+from typing import Any, Final, Literal
 
-from migrator.catalog.fields import CatalogError, check_fields
+from msgspec import field
 
-LEVELS = ("action-required", "warning", "info")
-LEVEL_BY_SAFETY = {"safe": "info", "review": "warning", "manual": "action-required"}
+from migrator.syntax.schema import Strict, Text
+
+Level = Literal["action-required", "warning", "info"]
+ACTION_REQUIRED: Final = "action-required"
+WARNING: Final = "warning"
+INFO: Final = "info"
+_LEVEL_BY_SAFETY: dict[str, Level] = {"safe": INFO, "review": WARNING, "manual": ACTION_REQUIRED}
 EXAMPLE_FILE = "group_vars/k8s_cluster.yml"
 
-# Each operation's required and optional fields, beyond those that every rule has.
-OPERATIONS: dict[str, tuple[set[str], set[str]]] = {
-    "rename": ({"names"}, {"conflict"}),
-    "remove": ({"variables"}, {"stock", "any_value", "keep_empty", "in_use"}),
-    "map-value": ({"variables", "pairs"}, set()),
-    "replace-text": ({"variables", "pattern", "replacement"}, set()),
-    "to-list": ({"variables"}, {"split"}),
-    "rename-key": ({"variables", "path", "names"}, set()),
-    "replace-switch": ({"variables", "if_true"}, {"if_false", "conflict"}),
-    "move": ({"names", "group"}, {"merge", "old_defaults"}),
-    "pin": (set(), {"values", "computed", "comment", "group"}),
-    "rewrite-expression": (set(), {"names", "filters"}),
-    "rename-groups": ({"names"}, set()),
-    "notice": (set(), {"variables"}),
-    "custom": ({"function", "variables"}, set()),
-}
-REQUIRED = {"id", "op", "safety", "note", "source", "example"}
-OPTIONAL = {"action", "level", "when"}
+Conflict = Literal["report", "old-wins", "new-wins"]
+Function = Literal[
+    "check_pod_subnet_size",
+    "convert_containerd_mirrors",
+    "drop_prefix_in_tables",
+    "drop_version_prefix",
+    "fold_metallb_config",
+    "inline_kubeadm_patches",
+    "join_with_commas",
+    "merge_crio_registries",
+    "move_containerd_runtime_root",
+    "name_containerd_default_runtime",
+    "prefix_download_checksums",
+    "split_containerd_config",
+    "split_containerd_runtimes",
+]
 
 
-@dataclass(frozen=True)
-class Example:
+class Expression(Text):
+    @classmethod
+    def parse(cls, value: Any) -> "Expression":
+        import jinja2
+
+        try:
+            jinja2.Environment().parse(f"{{{{ {Text.parse(value)} }}}}")
+        except jinja2.TemplateSyntaxError as error:
+            raise ValueError(f"is no Jinja expression: {error.message}") from None
+        return cls(value)
+
+
+class Pattern(Text):
+    @classmethod
+    def parse(cls, value: Any) -> "Pattern":
+        try:
+            re.compile(value)
+        except re.error as error:
+            raise ValueError(f"is no regular expression: {error}") from None
+        return cls(value)
+
+
+ALWAYS = Expression("")
+
+
+class Example(Strict, frozen=True):
     """Files of an inventory before the rule, and those that differ afterwards (None: gone)."""
 
-    before: dict[str, str]
-    after: dict[str, str | None]
-
-
-@dataclass(frozen=True)
-class Rule:
-    id: str
-    release: str
-    op: str
-    safety: str
-    level: str
-    note: str
-    source: str
-    example: Example
-    action: str = ""
-    when: str = ""
-    variables: list[str] = field(default_factory=list)
-    names: dict[str, str] = field(default_factory=dict)
-    conflict: str = "report"
-    stock: dict[str, list[Any]] = field(default_factory=dict)
-    any_value: bool = False
-    keep_empty: bool = False
-    in_use: str = ""
-    pairs: list[list[Any]] = field(default_factory=list)
-    pattern: str = ""
-    replacement: str = ""
-    split: str = ""
-    path: list[str] = field(default_factory=list)
-    if_true: dict[str, Any] = field(default_factory=dict)
-    if_false: dict[str, Any] = field(default_factory=dict)
-    group: str = "k8s_cluster"
-    merge: bool = False
-    old_defaults: dict[str, Any] = field(default_factory=dict)
-    values: dict[str, Any] = field(default_factory=dict)
-    computed: dict[str, str] = field(default_factory=dict)
-    comment: str = ""
-    filters: dict[str, str] = field(default_factory=dict)
-    function: str = ""
+    given_before: str | dict[str, str] = field(name="before")
+    given_after: str | dict[str, str | None] = field(name="after", default_factory=dict)
 
     @property
-    def subjects(self) -> list[str]:
-        """The variables, or patterns of them, that the rule is about."""
-        renamed = self.names if self.op in ("rename", "move", "rewrite-expression") else {}
-        return [*self.variables, *renamed, *self.values, *self.computed]
+    def before(self) -> dict[str, str]:
+        return _files(self.given_before)
 
-
-def parse_rule(release: str, data: dict[str, Any]) -> Rule:
-    what = f"rule {data.get('id')} of {release}"
-    if data.get("op") not in OPERATIONS:
-        raise CatalogError(f"{what}: op must be one of {', '.join(OPERATIONS)}")
-    required, optional = OPERATIONS[data["op"]]
-    check_fields(what, data, REQUIRED | required, OPTIONAL | optional)
-    check_fields(f"example of {what}", data["example"], {"before"}, {"after"})
-    choices = {"safety": tuple(LEVEL_BY_SAFETY), "level": LEVELS, "conflict": ("report", "old-wins", "new-wins")}
-    for name, allowed in choices.items():
-        if name in data and data[name] not in allowed:
-            raise CatalogError(f"{what}: {name} must be one of {', '.join(allowed)}")
-    if data["safety"] != "safe" and not data.get("action"):
-        raise CatalogError(f"{what}: a rule that is not safe needs an action")
-    example = Example(_files(data["example"]["before"]), _files(data["example"].get("after", {})))
-    return Rule(**{"level": LEVEL_BY_SAFETY[data["safety"]], **data, "release": release, "example": example})
+    @property
+    def after(self) -> dict[str, str | None]:
+        return _files(self.given_after)
 
 
 def _files(given: str | dict[str, Any]) -> dict[str, Any]:
     return {EXAMPLE_FILE: given} if isinstance(given, str) else given
+
+
+class Rule(Strict, frozen=True, kw_only=True, tag_field="op"):
+    id: str
+    release: str
+    safety: Literal["safe", "review", "manual"]
+    note: str
+    source: str
+    example: Example
+    action: str = ""
+    given_level: Level | None = field(name="level", default=None)
+    when: Expression = ALWAYS
+    group: str = "k8s_cluster"
+    checked: bool = False
+    """Whether `check` reports an inventory that this rule would still edit."""
+
+    def __post_init__(self) -> None:
+        if self.safety != "safe" and not self.action:
+            raise ValueError("is not safe, so it needs an action")
+
+    @property
+    def op(self) -> str:
+        return str(self.__struct_config__.tag)
+
+    @property
+    def level(self) -> Level:
+        return self.given_level or _LEVEL_BY_SAFETY[self.safety]
+
+    @property
+    def subjects(self) -> list[str]:
+        """The variables, or patterns of them, that the rule is about."""
+        return []
+
+
+class OnVariables(Rule, frozen=True):
+    variables: list[str]
+
+    @property
+    def subjects(self) -> list[str]:
+        return self.variables
+
+
+class OnNames(Rule, frozen=True):
+    names: dict[str, str]
+
+    @property
+    def subjects(self) -> list[str]:
+        return list(self.names)
+
+
+class RenameVariables(OnNames, frozen=True, tag="rename"):
+    conflict: Conflict = "report"
+
+
+class Move(OnNames, frozen=True, tag="move"):
+    merge: bool = False
+    old_defaults: dict[str, Any] = field(default_factory=dict)
+
+
+class RewriteExpression(OnNames, frozen=True, tag="rewrite-expression"):
+    names: dict[str, str] = field(default_factory=dict)
+    filters: dict[str, str] = field(default_factory=dict)
+
+
+class RemoveVariables(OnVariables, frozen=True, tag="remove"):
+    stock: dict[str, list[Any]] = field(default_factory=dict)
+    any_value: bool = False
+    keep_empty: bool = False
+    in_use: Expression = ALWAYS
+
+
+class MapValue(OnVariables, frozen=True, tag="map-value"):
+    pairs: list[tuple[Any, Any]]
+
+
+class ReplaceText(OnVariables, frozen=True, tag="replace-text"):
+    pattern: Pattern
+    replacement: str
+
+
+class ToList(OnVariables, frozen=True, tag="to-list"):
+    split: str = ""
+
+
+class RenameKey(OnVariables, frozen=True, tag="rename-key"):
+    path: list[str]
+    names: dict[str, str]
+
+
+class ReplaceSwitch(OnVariables, frozen=True, tag="replace-switch"):
+    if_true: dict[str, Any]
+    if_false: dict[str, Any] = field(default_factory=dict)
+    conflict: Conflict = "report"
+
+
+class Notice(OnVariables, frozen=True, tag="notice"):
+    variables: list[str] = field(default_factory=list)
+
+
+class Custom(OnVariables, frozen=True, tag="custom"):
+    function: Function
+
+
+class KeepDefault(Rule, frozen=True, tag="pin"):
+    values: dict[str, Any] = field(default_factory=dict)
+    computed: dict[str, Expression] = field(default_factory=dict)
+    comment: str = ""
+
+    @property
+    def subjects(self) -> list[str]:
+        return [*self.values, *self.computed]
+
+
+class RenameGroups(Rule, frozen=True, tag="rename-groups"):
+    names: dict[str, str]
+
+
+AnyRule = (
+    RenameVariables
+    | Move
+    | RewriteExpression
+    | RemoveVariables
+    | MapValue
+    | ReplaceText
+    | ToList
+    | RenameKey
+    | ReplaceSwitch
+    | Notice
+    | Custom
+    | KeepDefault
+    | RenameGroups
+)

@@ -3,15 +3,11 @@ from dataclasses import replace
 
 import click
 
+from migrator.catalog.rules import ACTION_REQUIRED, INFO, WARNING, Level
+from migrator.catalog.tuning import Tuning, validate
 from migrator.cli import console, output
-from migrator.cli.options import input_options, kube_version_option, paths_argument, release_option
-from migrator.cli.reading import each_plan, read_project
-from migrator.migrations.planner import acknowledge, plan_checks
-from migrator.migrations.tuning.requests import validate
-from migrator.plan.findings import ACTION_REQUIRED, INFO, WARNING
-from migrator.plan.model import Plan
-from migrator.plan.target import Tuning
-from migrator.project import checkout
+from migrator.cli.options import input_options, kube_version_option, open_pipeline, paths_argument, release_option
+from migrator.pipeline.work import plan_checks
 from migrator.project.targets import Selection
 from migrator.reports import terminal
 from migrator.reports.text import count
@@ -39,19 +35,14 @@ def check(selection: Selection, kube_version: str | None, format: str) -> None:
       kubespray-migrator check . --kubespray ../kubespray
       kubespray-migrator check . --format sarif > findings.sarif
     """
-    validate(tuning := Tuning(kube_version=kube_version))
-    _, units, failures = read_project(replace(selection, tuning=tuning))
-    plans = each_plan(units, _checked, failures, "Checking")
+    validate(Tuning(kube_version=kube_version))
+    pipeline = open_pipeline(replace(selection, kube_version=kube_version))
+    plans, failures = list(pipeline.plans(plan_checks)), pipeline.failures
     levels = [finding.level for plan in plans for finding in plan.findings]
     if format != "text":
         output.print_report(format, plans, failures)
     elif plans:
         console.show("\n".join(terminal.summary(plan, every_finding=True) for plan in plans) + "\n")
-        nouns = {ACTION_REQUIRED: "required action", WARNING: "warning", INFO: "note"}
+        nouns: dict[Level, str] = {ACTION_REQUIRED: "required action", WARNING: "warning", INFO: "note"}
         console.say(", ".join(count(levels.count(level), noun) for level, noun in nouns.items()) + ".")
     sys.exit(output.exit_code(failures, any(level != INFO for level in levels)))
-
-
-def _checked(unit: Plan) -> Plan:
-    folders = {target.checkout for target in unit.targets if target.checkout}
-    return acknowledge(plan_checks(unit, {name for folder in folders for name in checkout.known_names(folder)}))

@@ -7,8 +7,8 @@ from typing import TypeVar
 
 import click
 
+from migrator.encoding import encode
 from migrator.errors import MigratorError
-from migrator.inventory.tree import encode
 from migrator.reports.text import printable
 
 Item = TypeVar("Item")

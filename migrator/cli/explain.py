@@ -1,17 +1,15 @@
 import difflib
-import os
 import re
 import sys
 
 import click
 
 from migrator.cli import console, output
-from migrator.cli.options import input_options, path_argument, release_option
-from migrator.cli.reading import read_project
-from migrator.errors import MigratorError, UsageError
-from migrator.project.targets import Failure, Selection
-from migrator.reports.explanation import explain_variable
-from migrator.reports.explanation_output import explanation_json, explanation_text
+from migrator.cli.options import input_options, open_pipeline, path_argument, release_option
+from migrator.errors import UsageError
+from migrator.explain.explanation import explain_variable
+from migrator.explain.output import explanation_json, explanation_text
+from migrator.project.targets import Selection
 
 
 @click.command(short_help="Show a variable's value on each host, and why that definition wins.")
@@ -35,22 +33,16 @@ def explain(selection: Selection, variable: str, host: str | None, format: str) 
     """
     if not re.fullmatch(r"[\w-]+", variable):
         raise UsageError(f"{variable!r} is not the name of a top-level variable: write `explain VARIABLE [PATH]`")
-    _, units, failures = read_project(selection)
-    members = [member for unit in units for member in zip(unit.targets, unit.estate.clusters, strict=True)]
-    chosen = [(target, cluster) for target, cluster in members if host is None or host in cluster.graph.hosts]
+    pipeline = open_pipeline(selection)
+    sites, failures = pipeline.sites(), pipeline.failures
+    chosen = [site for site in sites if host is None or host in site.cluster.graph.hosts]
     if host is not None and not chosen and not failures:
-        close = difflib.get_close_matches(host, {name for _, cluster in members for name in cluster.graph.hosts})
+        close = difflib.get_close_matches(host, {name for site in sites for name in site.cluster.graph.hosts})
         hint = f": did you mean {', '.join(close)}?" if close else ": without --host, every host is listed"
         raise UsageError(f"the inventory has no host {host!r}{hint}")
-    explanations = []
-    for target, cluster in chosen:
-        try:
-            explanations.append(explain_variable(variable, target, cluster, host))
-        except MigratorError as error:
-            failures.append(Failure(target.path, error))
+    explanations = list(pipeline.each(chosen, "Explaining", lambda site: explain_variable(variable, site, host)))
     if format == "json":
-        errors = [(os.path.relpath(failure.path), console.describe(failure.error)) for failure in failures]
-        console.emit(explanation_json(variable, explanations, errors))
+        console.emit(explanation_json(variable, explanations, output.errors(failures)))
     else:
         console.show(explanation_text(variable, explanations))
     sys.exit(output.exit_code(failures, False))

@@ -1,22 +1,18 @@
 """What `tune` and `upgrade` share: plan each inventory, deliver the plan, and report."""
 
-from collections.abc import Callable
 from dataclasses import dataclass, field, fields
 from typing import Any
 
 import click
 
 from migrator.cli import console, output
-from migrator.cli.options import bundled
-from migrator.cli.reading import open_project, plan_all
-from migrator.errors import MigratorError, UsageError
-from migrator.migrations.planner import acknowledge
+from migrator.cli.options import bundled, open_pipeline
+from migrator.errors import UsageError
+from migrator.pipeline.running import Work
 from migrator.plan.model import Plan
-from migrator.project.bookkeeping import Ledger
-from migrator.project.targets import Failure, Selection
+from migrator.project.targets import Selection
 from migrator.reports import terminal
-from migrator.reports.locations import located_on_disk
-from migrator.reports.message import release_note, subject
+from migrator.reports.message import subject
 from migrator.reports.text import count, printable
 
 
@@ -55,7 +51,7 @@ class Delivery:
 
     def _commit(self, plan: Plan) -> str:
         from migrator.delivery.committing import CommitOptions, commit_plan
-        from migrator.delivery.repository import Repository
+        from migrator.git.repository import Repository
 
         commits = commit_plan(plan, CommitOptions(self.branch, self.signoff))
         branch = Repository(plan.targets[0].root).branch()
@@ -95,20 +91,18 @@ delivery_options = bundled(
 )
 
 
-def migrate(selection: Selection, delivery: Delivery, planner: Callable[[Plan], Plan], is_whole: bool = True) -> int:
-    """An upgrade that is not whole, because only some rules run, leaves the recorded release as it is."""
-    project = open_project(selection, may_write=delivery.write or delivery.commit)
-    planned, failures = plan_all(project, planner)
-    ledger = Ledger(project.tree, delivery.changelog, lambda step: release_note([step]), moves_release=is_whole)
-    results: list[tuple[Plan, str]] = []
-    for plan in console.with_progress(planned, "Finishing"):
-        try:
-            plan = ledger.added_to(acknowledge(plan))
-            outcome = delivery.deliver(plan)
-            results.append((located_on_disk(plan, delivery.write or delivery.commit), outcome))
-            ledger.delivered(plan)
-        except MigratorError as error:
-            failures.append(Failure(plan.targets[0].path, error))
+def migrate(selection: Selection, delivery: Delivery, work: Work, is_whole: bool = True) -> int:
+    """Plan, deliver and report, and return the exit code.
+
+    An upgrade that is not whole, because only some rules run, leaves the recorded release as it is.
+    """
+    may_write = delivery.write or delivery.commit
+    pipeline = open_pipeline(selection, may_write, changelog=delivery.changelog, moves_release=lambda plan: is_whole)
+    results, failures = [], pipeline.failures
+    for plan in pipeline.plans(work):
+        with pipeline.recording_failure_of(plan):
+            results.append((plan, delivery.deliver(plan)))
+            pipeline.delivered(plan)
     plans = [plan for plan, _ in results]
     if delivery.format == "diff":
         output.print_diff(plans)

@@ -8,8 +8,10 @@ from typing import Any
 
 import click
 
-from migrator.migrations.tuning.requests import PROFILES, validate
-from migrator.plan.target import Tuning
+from migrator.catalog.tuning import PROFILES, Tuning, validate
+from migrator.cli import console
+from migrator.pipeline.opening import open_project
+from migrator.pipeline.running import Pipeline
 from migrator.project.targets import Selection
 
 Command = Callable[..., Any]
@@ -130,3 +132,8 @@ tuning_options = bundled(
     ),
     kube_version_option,
 )
+
+
+def open_pipeline(selection: Selection, may_write: bool = False, **options: Any) -> Pipeline:
+    project = open_project(selection, may_write, console.say)
+    return Pipeline(project, project.candidates, console.with_progress, is_read_after_edits=may_write, **options)

@@ -6,8 +6,8 @@ import sys
 from collections.abc import Sequence
 
 from migrator.cli import console
+from migrator.pipeline.running import Failure
 from migrator.plan.model import Plan, combine_edits
-from migrator.project.targets import Failure
 from migrator.reports import terminal
 from migrator.reports.diff import unified_diff
 
@@ -21,10 +21,13 @@ REPORTS = {
 }
 
 
+def errors(failures: Sequence[Failure]) -> list[tuple[str, str]]:
+    return [(os.path.relpath(failure.paths[0]), console.describe(failure.error)) for failure in failures]
+
+
 def print_report(name: str, plans: Sequence[Plan], failures: Sequence[Failure]) -> None:
     module, function = REPORTS[name]
-    errors = [(os.path.relpath(failure.path), console.describe(failure.error)) for failure in failures]
-    console.emit(getattr(importlib.import_module(f"migrator.reports.{module}"), function)(plans, errors))
+    console.emit(getattr(importlib.import_module(f"migrator.reports.{module}"), function)(plans, errors(failures)))
 
 
 def print_diff(plans: Sequence[Plan]) -> None:

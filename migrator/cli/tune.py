@@ -3,10 +3,10 @@ from dataclasses import replace
 
 import click
 
+from migrator.catalog.tuning import Tuning
 from migrator.cli.migrate import Delivery, delivery_options, migrate
 from migrator.cli.options import input_options, paths_argument, release_option, tuning_options
-from migrator.migrations.planner import plan_tuning
-from migrator.plan.target import Tuning
+from migrator.pipeline.work import plan_tuning
 from migrator.project.targets import Selection
 
 
@@ -28,4 +28,5 @@ def tune(selection: Selection, tuning: Tuning, delivery: Delivery) -> None:
       kubespray-migrator tune inventory/prod --cronjobs 3000 --commit
       kubespray-migrator tune . --concurrent deployment=20 --api-qps 100 --api-burst 150 --check
     """
-    sys.exit(migrate(replace(selection, tuning=tuning), delivery, plan_tuning))
+    selection = replace(selection, kube_version=tuning.kube_version)
+    sys.exit(migrate(selection, delivery, lambda estate: plan_tuning(estate, tuning)))

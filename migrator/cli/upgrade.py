@@ -1,15 +1,15 @@
 import sys
-from collections.abc import Callable
 from dataclasses import replace
+from functools import partial
 
 import click
 
-from migrator.catalog.release import all_rules, find_release, latest
+from migrator.catalog.release import RuleSet, all_rules, find_release, latest
+from migrator.catalog.tuning import Tuning
 from migrator.cli.migrate import Delivery, delivery_options, migrate
 from migrator.cli.options import input_options, paths_argument, tuning_options
 from migrator.errors import UsageError
-from migrator.migrations.planner import plan_upgrade
-from migrator.plan.target import Tuning
+from migrator.pipeline.upgrading import plan_upgrade
 from migrator.project.targets import Selection
 
 
@@ -42,17 +42,20 @@ def upgrade(
       kubespray-migrator upgrade inventory/prod --from 2.24 --to 2.31 --tune --commit
       kubespray-migrator upgrade inventory/prod --from 2.27 --to 2.28 --format html > upgrade.html
     """
-    if not tune and replace(tuning, kube_version=None) != Tuning():
+    if not tune and tuning.asks_for_values:
         raise UsageError("the tuning options need --tune")
-    destination, selects = find_release(to) if to else latest(), _selector(only, skip)
-    selection = replace(selection, tuning=tuning, release_option="--from")
-    sys.exit(
-        migrate(selection, delivery, lambda unit: plan_upgrade(unit, destination, tune, selects), is_whole=not only)
-    )
+    destination = find_release(to) if to else latest()
+    selection = replace(selection, kube_version=tuning.kube_version, release_option="--from")
+    work = partial(plan_upgrade, to=destination, rules=_rule_set(only, skip), tuning=tuning if tune else None)
+    sys.exit(migrate(selection, delivery, work, is_whole=not only))
 
 
-def _selector(only: tuple[str, ...], skip: tuple[str, ...]) -> Callable[[str], bool]:
-    wanted, unwanted = ({item.strip() for text in given for item in text.split(",")} for given in (only, skip))
-    if (wanted or unwanted) and (unknown := (wanted | unwanted) - all_rules().keys()):
+def _rule_set(only: tuple[str, ...], skip: tuple[str, ...]) -> RuleSet:
+    rules = RuleSet(_ids(only), _ids(skip))
+    if (only or skip) and (unknown := (rules.only | rules.skip) - all_rules().keys()):
         raise UsageError(f"{min(unknown)!r} is not an upgrade rule; `kubespray-migrator rules` lists them")
-    return lambda name: (not wanted or name in wanted) and name not in unwanted
+    return rules
+
+
+def _ids(options: tuple[str, ...]) -> frozenset[str]:
+    return frozenset(item.strip() for text in options for item in text.split(","))

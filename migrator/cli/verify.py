@@ -6,18 +6,16 @@ import click
 
 from migrator.catalog.release import Release, find_release
 from migrator.cli import console, output
-from migrator.cli.options import input_options, path_argument
-from migrator.cli.reading import read_project
-from migrator.errors import MigratorError, UsageError
+from migrator.cli.options import input_options, open_pipeline, path_argument
+from migrator.errors import UsageError
 from migrator.inventory.tree import Disk
-from migrator.project.checkout import version_of
-from migrator.project.places import is_checkout
-from migrator.project.targets import Failure, Selection
+from migrator.project.checkout import is_checkout, version_of
+from migrator.project.targets import Selection
 from migrator.reports.text import printable
 from migrator.verify.report import verification_json, verification_text
 from migrator.verify.roles import read_checkout
 from migrator.verify.runner import find_ansible
-from migrator.verify.verification import Baseline, verify_cluster
+from migrator.verify.verification import Baseline, verify_site
 
 
 @click.command(short_help="Have your own Ansible render Kubespray's templates, and compare.")
@@ -61,21 +59,15 @@ def verify(selection: Selection, against: str | None, against_kubespray: str | N
         other = os.path.realpath(against_kubespray)
         earlier = replace(ansible, checkout=read_checkout(other, _release(other, None, "name it in its galaxy.yml")))
     baseline = Baseline(against, earlier) if against else None
-    _, units, failures = read_project(replace(selection, release=str(release)))
-    members = [member for unit in units for member in zip(unit.targets, unit.estate.clusters, strict=True)]
-    if members:
+    pipeline = open_pipeline(replace(selection, release=str(release)))
+    sites, failures = pipeline.sites(), pipeline.failures
+    if sites:
         console.say(
             f"Rendering with {printable(ansible.program)}. No host is contacted, but lookups run on this machine."
         )
-    results = []
-    for target, cluster in console.with_progress(members, "Rendering"):
-        try:
-            results.append(verify_cluster(target, cluster, ansible, baseline))
-        except MigratorError as error:
-            failures.append(Failure(target.path, error))
+    results = list(pipeline.each(sites, "Rendering", lambda site: verify_site(site, ansible, baseline)))
     if format == "json":
-        errors = [(os.path.relpath(failure.path), console.describe(failure.error)) for failure in failures]
-        console.emit(verification_json(results, ansible, errors))
+        console.emit(verification_json(results, ansible, output.errors(failures)))
     else:
         console.show(verification_text(results, ansible, full))
     sys.exit(output.exit_code(failures, any(result.problems for result in results)))

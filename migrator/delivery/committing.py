@@ -5,13 +5,13 @@ import os
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 
-from migrator.delivery.repository import GitError, Repository
 from migrator.delivery.transaction import Transaction, origins, texts_after, texts_before
 from migrator.delivery.writing import check_inputs, journal_of, locked
 from migrator.errors import FileError
-from migrator.inventory.tree import FileEdit, is_within
+from migrator.git.repository import GitError, Repository
+from migrator.inventory.tree import FileEdit
+from migrator.paths import folder_of, is_within, repository_of
 from migrator.plan.model import Plan, Step, combine_edits
-from migrator.project.places import folder_of, repository_of
 from migrator.reports.message import commit_message
 
 _DIRTY = "has uncommitted changes, which would end up in our commit; commit or stash them, or use --write"

@@ -5,7 +5,7 @@ import hashlib
 import os
 import stat
 
-from migrator.inventory.tree import encode
+from migrator.encoding import encode
 
 
 def temporary(path: str) -> str:

@@ -7,9 +7,10 @@ import re
 from email.header import Header
 from email.utils import formatdate, quote
 
-from migrator.delivery.repository import GitError, Repository
+from migrator.encoding import encode
 from migrator.errors import FileError
-from migrator.inventory.tree import FileEdit, encode
+from migrator.git.repository import GitError, Repository
+from migrator.inventory.tree import FileEdit
 from migrator.plan.model import Plan
 from migrator.reports.diff import unified_diff
 from migrator.reports.message import commit_message

@@ -14,9 +14,10 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from migrator.delivery import files
+from migrator.encoding import encode
 from migrator.errors import FileError
-from migrator.inventory.tree import Disk, FileEdit, encode
-from migrator.project.places import ancestors
+from migrator.inventory.tree import Disk, FileEdit
+from migrator.paths import ancestors
 
 JOURNAL_VERSION = 1
 CHANGED = "changed after it was read, so nothing was written; run this again"

@@ -10,8 +10,8 @@ from migrator.delivery.transaction import CHANGED, Transaction, check_unchanged,
 from migrator.errors import FileError
 from migrator.inventory.tree import Tree
 from migrator.inventory.vars_files import VarsFolder
+from migrator.paths import folder_of, repository_of
 from migrator.plan.model import Plan
-from migrator.project.places import folder_of, repository_of
 
 LOCK_WAIT_SECONDS = 30
 _INTERRUPTED = "An earlier run was interrupted."
@@ -80,7 +80,7 @@ def recover(folder: str) -> str | None:
         if not (transaction := Transaction.interrupted(journal_of(folder))):
             return None
         if transaction.commits:
-            from migrator.delivery.repository import Repository
+            from migrator.git.repository import Repository
 
             repository = Repository(folder)
             repository.unstage(transaction.paths)

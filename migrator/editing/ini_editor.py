@@ -5,8 +5,8 @@ import shlex
 from collections.abc import Iterator
 from typing import Any
 
-from migrator import ini_syntax
 from migrator.editing.operations import CannotEdit, Operation, Remove, Rename, applied
+from migrator.syntax import ini
 from migrator.values import Encrypted, UnsafeText, leaves, same
 
 
@@ -14,7 +14,7 @@ def edit_ini(text: str, operations: list[Operation]) -> str:
     lines = text.splitlines(keepends=True)
     in_vars, is_vars_line = False, []
     for line in lines:
-        if section := ini_syntax.SECTION.fullmatch(line.strip()):
+        if section := ini.SECTION.fullmatch(line.strip()):
             in_vars = section[2] == "vars"
         is_vars_line.append(in_vars)
     for operation in operations:
@@ -32,9 +32,9 @@ def _edit_vars_line(line: str, operation: Operation) -> str:
     key, equals, raw = re.split(r"(\s*=\s*)", line, maxsplit=1)
     if key != operation.route[1]:
         raise CannotEdit("a line under [group:vars] holds a single variable")
-    old = ini_syntax.parse_value(raw)
+    old = ini.parse_value(raw)
     cuts = (found.start() for found in re.finditer(r"\s*#", raw) if old != raw)
-    cut = next((cut for cut in cuts if same(ini_syntax.parse_value(raw[:cut]), old)), len(raw))
+    cut = next((cut for cut in cuts if same(ini.parse_value(raw[:cut]), old)), len(raw))
     raw, comment = raw[:cut], raw[cut:]
     if len(operation.route) == 2 and isinstance(operation, Rename):
         return operation.name + equals + raw + comment
@@ -44,13 +44,13 @@ def _edit_vars_line(line: str, operation: Operation) -> str:
         return (meant[0] if meant else comment).strip()
     new = _new_value(old, operation)
     for candidate in (*_small_edits(raw, old, new), *_literals(new)):
-        if "\n" not in candidate and same(ini_syntax.parse_value((candidate + comment).strip()), new):
+        if "\n" not in candidate and same(ini.parse_value((candidate + comment).strip()), new):
             return key + equals + candidate + comment
     raise CannotEdit("an INI file cannot hold the new value")
 
 
 def _edit_host_line(line: str, operation: Operation) -> str:
-    name, words = operation.route[1], ini_syntax.split_words(line)
+    name, words = operation.route[1], ini.split_words(line)
     matches = [word for word in words[1:] if word.text.partition("=")[0] == name]
     if len(operation.route) == 2 and isinstance(operation, Remove | Rename):
         for word in reversed(matches):
@@ -62,7 +62,7 @@ def _edit_host_line(line: str, operation: Operation) -> str:
         return line
     if matches:
         _, start, end = matches[-1]
-        old = ini_syntax.parse_value(matches[-1].text.partition("=")[2])
+        old = ini.parse_value(matches[-1].text.partition("=")[2])
         new = _new_value(old, operation)
         key, _, raw = line[start:end].partition("=")
         candidates = [f"{key}={value}" for value in _small_edits(raw, old, new)]
@@ -80,10 +80,10 @@ def _edit_host_line(line: str, operation: Operation) -> str:
 
 def _word_holds(word: str, name: str, value: Any) -> bool:
     try:
-        words = ini_syntax.split_words(word)
+        words = ini.split_words(word)
         key, _, text = words[0].text.partition("=")
         is_whole = words[0].end == len(word) and len(word.splitlines()) == 1
-        return is_whole and key == name and same(ini_syntax.parse_value(text), value)
+        return is_whole and key == name and same(ini.parse_value(text), value)
     except ValueError:
         return False
 

@@ -3,11 +3,12 @@
 from collections import Counter
 from typing import Any
 
-from migrator import document, limits, outline
+from migrator import limits
 from migrator.editing import yaml_nodes, yaml_splices
 from migrator.editing.operations import CannotEdit, Excerpt, Operation, Remove, Splice, applied, spliced
 from migrator.editing.yaml_sharing import unshare
 from migrator.errors import FileError
+from migrator.syntax import document, outline
 from migrator.values import Route, same
 
 

@@ -11,8 +11,9 @@ from migrator.inventory.graph import Graph
 from migrator.inventory.layer import Layer, Tier
 from migrator.inventory.reader import Reader
 from migrator.inventory.sources import Hosts, Sources, read_hosts
-from migrator.inventory.tree import Tree, is_within
+from migrator.inventory.tree import Tree
 from migrator.inventory.vars_files import VarsFolder, file_layer
+from migrator.paths import is_within
 from migrator.values import mentions
 
 

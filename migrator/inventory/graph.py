@@ -5,10 +5,10 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from migrator import limits
-from migrator.document import hidden_space
 from migrator.errors import FileError
 from migrator.inventory import host_patterns
 from migrator.inventory.layer import Form, Layer, Protection, Tier
+from migrator.syntax.document import hidden_space
 from migrator.values import Route
 
 

@@ -4,11 +4,12 @@ import os
 import re
 from typing import Any
 
-from migrator import document, ini_syntax, limits
+from migrator import limits
 from migrator.errors import FileError
 from migrator.inventory.graph import Graph, Place
 from migrator.inventory.layer import Form, Protection
 from migrator.inventory.reader import Reader, is_sops
+from migrator.syntax import document, ini
 
 YAML_SUFFIXES = (".yml", ".yaml", ".json")
 _SECTION_LINE = re.compile(r"^\ufeff?[ \t]*\[[^\]\n]+\][ \t\r]*(?:#.*)?$", re.MULTILINE)
@@ -92,7 +93,7 @@ def _read_ini(graph: Graph, file: Place) -> None:
         place = Place(file.path, file.text, Form.INI_HOST_LINE, (number,), file.protection)
         if len(line) > limits.INI_LINE:
             raise place.error(f"the line is longer than the limit of {limits.INI_LINE:,} characters")
-        if section := ini_syntax.SECTION.fullmatch(line):
+        if section := ini.SECTION.fullmatch(line):
             group, kind = section[1], section[2] or "hosts"
             if kind not in ("hosts", "children", "vars"):
                 raise place.error(f"a section's type must be children or vars, not {kind}")
@@ -103,7 +104,7 @@ def _read_ini(graph: Graph, file: Place) -> None:
         elif line[0] == "[" and line[-1] == "]":
             raise place.error("a section's name must not hold spaces")
         elif kind == "children":
-            if not (child := ini_syntax.CHILD.fullmatch(line)):
+            if not (child := ini.CHILD.fullmatch(line)):
                 raise place.error("expected the name of a child group")
             graph.add_group(child[1], place)
             graph.add_child(group, child[1], place)
@@ -122,12 +123,12 @@ def _read_vars_line(graph: Graph, group: str, line: str, place: Place) -> None:
     key, equals, value = line.partition("=")
     if not equals:
         raise ValueError("expected key=value")
-    values = {key.strip(): ini_syntax.parse_value(value.strip())}
+    values = {key.strip(): ini.parse_value(value.strip())}
     graph.set_group_values(group, values, place._replace(form=Form.INI_VARS_LINE))
 
 
 def _read_host_line(graph: Graph, group: str, line: str, place: Place) -> None:
-    pattern, *words = (word.text for word in ini_syntax.split_words(line))
+    pattern, *words = (word.text for word in ini.split_words(line))
     if not pattern:
         raise ValueError("a host needs a name")
     if pattern == "---" or pattern.endswith(":"):
@@ -135,4 +136,4 @@ def _read_host_line(graph: Graph, group: str, line: str, place: Place) -> None:
     if not all("=" in word for word in words):
         raise ValueError("expected key=value after the host's name")
     pairs = (word.split("=", 1) for word in words)
-    graph.add_hosts(pattern, group, {key: ini_syntax.parse_value(value) for key, value in pairs}, place)
+    graph.add_hosts(pattern, group, {key: ini.parse_value(value) for key, value in pairs}, place)

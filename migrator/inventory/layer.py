@@ -7,7 +7,7 @@ from functools import reduce
 from itertools import groupby
 from typing import Any, NamedTuple
 
-from migrator.outline import outline
+from migrator.syntax.outline import outline
 from migrator.values import MISSING, Route, merged
 
 

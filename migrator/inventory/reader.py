@@ -3,10 +3,10 @@
 from collections.abc import Mapping
 from typing import Any, NamedTuple
 
-from migrator import document
 from migrator.errors import FileError
 from migrator.inventory import vault
 from migrator.inventory.layer import Protection
+from migrator.syntax import document
 from migrator.values import Encrypted, map_leaves
 
 

@@ -13,7 +13,7 @@ from jinja2.runtime import Context
 from jinja2.sandbox import ImmutableSandboxedEnvironment
 
 from migrator import limits
-from migrator.inventory.templating import TOO_LARGE, Unknown, Unresolved, is_known, weigh
+from migrator.inventory.expansion import TOO_LARGE, Unknown, Unresolved, is_known, weigh
 from migrator.limits import LimitExceeded
 from migrator.values import MISSING, leaves, merged, truthy
 
@@ -172,15 +172,6 @@ def _compile(text: str) -> tuple[list[str], Callable[[dict[str, Any]], Any]]:
         return result + ending if isinstance(result, str) else result
 
     return uses, evaluate
-
-
-def compile_error(text: str) -> str | None:
-    """Why the sandbox cannot evaluate this template, if it cannot."""
-    try:
-        _compile(text)
-    except (jinja2.TemplateError, Unresolved) as error:
-        return str(error) or "it is not plain"
-    return None
 
 
 def render(text: str, variable: Callable[[str], Any]) -> Any:

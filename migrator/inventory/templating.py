@@ -2,54 +2,16 @@
 
 import re
 from collections.abc import Callable
-from typing import Any, NoReturn
+from typing import Any
 
 from migrator import limits
+from migrator.inventory.expansion import TOO_LARGE, Unknown, weigh
 from migrator.limits import LimitExceeded
-from migrator.values import MISSING, Encrypted, is_template, leaves, map_leaves
+from migrator.values import MISSING, Encrypted, is_template, map_leaves
 
-TOO_LARGE = f"expands past the limit of {limits.JINJA_SIZE:,} characters"
 _REFERENCE = re.compile(r"\{\{\s*([A-Za-z_]\w*)\s*\}\}")
 _JINJA_CONSTANTS = ("true", "false", "none", "True", "False", "None")
 _FROM_ANSIBLE = re.compile(r"ansible_|inventory_|(?:hostvars|groups|vars|omit|playbook_dir|role_path|play_hosts)$")
-
-
-class Unresolved(Exception):
-    pass
-
-
-class Unknown:
-    """A value that only the play knows. Any use of it in an expression makes that expression Unknown too."""
-
-    def __init__(self, written: Any = None, *, is_set: bool = True) -> None:
-        self.written, self.is_set = written, is_set
-
-    def _refuse(self, *_: object) -> NoReturn:
-        raise Unresolved
-
-    __bool__ = __str__ = __repr__ = __iter__ = __len__ = __getitem__ = __eq__ = __ne__ = _refuse
-    __hash__ = object.__hash__
-
-
-def is_known(value: Any) -> bool:
-    return not any(isinstance(leaf, Unknown) for leaf in leaves(value))
-
-
-def as_written(value: Any) -> Any:
-    """The value with its Unknown parts as the inventory spells them."""
-    return map_leaves(value, lambda leaf: leaf.written if isinstance(leaf, Unknown) else leaf)
-
-
-def weigh(value: Any) -> int:
-    size, pending = 0, [value]
-    while pending:
-        item = pending.pop()
-        size += len(item) + 1 if isinstance(item, str | list | tuple | dict) else 1
-        if size > limits.JINJA_SIZE:
-            raise LimitExceeded(TOO_LARGE)
-        if isinstance(item, list | tuple | dict):
-            pending += [*item, *item.values()] if isinstance(item, dict) else item
-    return size
 
 
 class Expander:

@@ -1,7 +1,6 @@
 """The files on disk as first read, with pending changes laid over them.
 
-Files are known by their real paths, so one that several links lead to is edited once. Text is UTF-8 with
-undecodable bytes kept as surrogates, so that it always turns back into the same bytes.
+Files are known by their real paths, so one that several links lead to is edited once.
 """
 
 import errno
@@ -13,21 +12,11 @@ from functools import cached_property
 from typing import NamedTuple
 
 from migrator import limits
+from migrator.encoding import decode
 from migrator.errors import FileError
+from migrator.paths import is_within
 
 _NOT_THERE = (errno.ENOENT, errno.ENOTDIR, errno.ELOOP, errno.ENAMETOOLONG)
-
-
-def decode(data: bytes) -> str:
-    return data.decode("utf-8", "surrogateescape")
-
-
-def encode(text: str) -> bytes:
-    return text.encode("utf-8", "surrogateescape")
-
-
-def is_within(path: str, folder: str) -> bool:
-    return path == folder or path.startswith(folder.rstrip(os.sep) + os.sep)
 
 
 class Entry(NamedTuple):

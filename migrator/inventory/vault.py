@@ -3,8 +3,8 @@
 import os
 import sys
 
+from migrator.encoding import decode, encode
 from migrator.errors import FileError
-from migrator.inventory.tree import decode, encode
 
 
 def is_vault(text: str) -> bool:

@@ -1,17 +1,17 @@
 """Reads a Kubespray clone through git's plumbing, so its work tree is never touched."""
 
 import re
-import subprocess
 from collections.abc import Iterable
 
 from migrator.catalog.release import Release
 from migrator.errors import MigratorError
+from migrator.git.repository import Repository
 
 
 class Checkout:
     def __init__(self, path: str) -> None:
-        self.path = path
-        self._tags = self._git("for-each-ref", "--format=%(refname:strip=2)", "refs/tags").decode().split()
+        self._repository = Repository(path)
+        self._tags = self._repository.run("for-each-ref", "--format=%(refname:strip=2)", "refs/tags").split()
         self._texts: dict[str, str] = {}
 
     def refs(self, release: Release) -> list[str]:
@@ -23,12 +23,12 @@ class Checkout:
     def tagged_commits(self, release: Release) -> dict[str, str]:
         """The release's tags by commit id, which is all that a submodule that is not checked out gives away."""
         tags = sorted(tag for tag in self._tags if re.fullmatch(rf"v2\.{release.minor}\.\d+", tag))
-        return {self._git("rev-parse", f"{tag}^{{commit}}").decode().strip(): tag for tag in tags}
+        return {self._repository.run("rev-parse", f"{tag}^{{commit}}"): tag for tag in tags}
 
     def files(self, ref: str) -> dict[str, str]:
         """The blob id of each regular file, by path."""
         try:
-            listing = self._git("ls-tree", "-r", "-z", "--full-tree", ref).decode(errors="replace")
+            listing = self._repository.run("ls-tree", "-r", "-z", "--full-tree", ref)
         except MigratorError as error:
             raise MigratorError(f"{error}; the clone needs its full history and tags (git fetch --tags)") from error
         entries = (re.fullmatch(r"100\d+ blob (\w+)\t(.*)", entry, re.DOTALL) for entry in listing.split("\0"))
@@ -37,24 +37,6 @@ class Checkout:
     def texts(self, blobs: Iterable[str]) -> dict[str, str]:
         """The text of each blob, by id. Most blobs recur in many releases and are fetched once."""
         wanted = set(blobs)
-        missing = sorted(wanted - self._texts.keys())
-        output = self._git("cat-file", "--batch", given="".join(f"{blob}\n" for blob in missing))
-        position = 0
-        for blob in missing:
-            start = output.index(b"\n", position) + 1
-            size = output[position:start].split()[-1]
-            if not size.isdigit():
-                raise MigratorError(f"{self.path}: the clone lacks the object {blob}")
-            end = start + int(size)
-            self._texts[blob] = output[start:end].decode(errors="replace")
-            position = end + 1
+        for blob in wanted - self._texts.keys():
+            self._texts[blob] = self._repository.blob(blob).decode(errors="replace")
         return {blob: self._texts[blob] for blob in wanted}
-
-    def _git(self, *arguments: str, given: str = "") -> bytes:
-        try:
-            result = subprocess.run(["git", "-C", self.path, *arguments], input=given.encode(), capture_output=True)
-        except OSError as error:
-            raise MigratorError(f"cannot run git: {error}") from error
-        if result.returncode:
-            raise MigratorError(f"{self.path}: {result.stderr.decode(errors='replace').strip()}")
-        return result.stdout

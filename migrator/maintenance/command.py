@@ -8,14 +8,15 @@ from typing import Any
 
 import click
 
-from migrator.catalog.release import FOLDER, releases
+from migrator.catalog.files import FOLDER
+from migrator.catalog.release import releases
 from migrator.errors import MigratorError
 from migrator.maintenance.checkout import Checkout
 from migrator.maintenance.history import build_history
-from migrator.maintenance.pins import build_pins
 from migrator.maintenance.scan import scan
 from migrator.maintenance.tables import differences, render
 from migrator.maintenance.uncovered import Gap, find_gaps
+from migrator.maintenance.versions import build_versions
 
 DATA = Path(FOLDER, "data")
 
@@ -36,7 +37,7 @@ def main(kubespray_checkout: str, write: bool) -> None:
             click.echo(f"warning: {problem}", err=True)
         history = build_history(scans)
         _update(DATA / "variables.json", history, write)
-        _update(DATA / "pins.json", build_pins(scans), write)
+        _update(DATA / "versions.json", build_versions(scans), write)
         tags = {commit: tag for release in releases() for commit, tag in checkout.tagged_commits(release).items()}
         _update(DATA / "tags.json", {"tags": tags}, write)
     except (MigratorError, OSError) as error:

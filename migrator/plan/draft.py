@@ -5,18 +5,21 @@ from contextlib import contextmanager
 from dataclasses import replace
 from typing import Any
 
+from migrator.catalog.rules import ACTION_REQUIRED
 from migrator.editing.ini_editor import edit_ini
 from migrator.editing.operations import CannotEdit, Excerpt, Operation, Put, Remove, Rename, rewrite
 from migrator.editing.yaml_editor import edit_yaml
-from migrator.inventory.estate import Cohort, Estate, HostId
+from migrator.effective.cohort import Cohort, HostId
+from migrator.effective.comparison import Difference, differences
+from migrator.effective.estate import Estate
 from migrator.inventory.layer import Definition, Layer, resolve
 from migrator.inventory.tree import Tree
-from migrator.plan import proof
-from migrator.plan.findings import ACTION_REQUIRED, CANNOT_EDIT, Finding
+from migrator.plan.consequences import regrouping_findings
+from migrator.plan.findings import CANNOT_EDIT, Finding, merge_findings
 from migrator.plan.habits import Habits
-from migrator.plan.model import Change
+from migrator.plan.model import Change, Step, Story
 from migrator.plan.placement import Goal, Placement
-from migrator.plan.target import Target
+from migrator.plan.proof import Intent, prove, prove_comments_kept
 from migrator.values import MISSING, same
 
 Edit = tuple[Layer, Operation]
@@ -35,46 +38,46 @@ def route_of(layer: Layer, name: str) -> tuple[Any, ...]:
 
 
 class Draft:
-    def __init__(self, estate: Estate, targets: Sequence[Target]) -> None:
-        self.start = self.estate = estate
-        self.targets = targets
+    def __init__(self, estate: Estate) -> None:
+        self.start = self._estate = estate
         self.changes: list[Change] = []
         self.findings: list[Finding] = []
-        self._intent: dict[str, dict[HostId, Any]] = {}
+        self._intent = Intent()
+        self._whole_intent = Intent()
+
+    @property
+    def estate(self) -> Estate:
+        """With the edits so far."""
+        return self._estate
 
     @contextmanager
     def change(self, about: Finding, is_cleanup: bool = False) -> Iterator[None]:
-        """All or nothing. `about` describes the change, and what to do by hand if it is refused."""
-        before, findings, self._intent = self.estate, len(self.findings), {}
+        """Make edits all or nothing. `about` describes the change, and what to do by hand if it is refused."""
+        before, findings, self._intent = self._estate, len(self.findings), Intent()
         try:
             yield
         except Refusal as refusal:
-            self.estate = before
+            self._estate = before
             del self.findings[findings:]
             self.cannot_edit(about, refusal)
             return
-        if self.estate is not before:
-            self.record(about, before, proof.prove(before, self.estate, self._intent), is_cleanup)
+        if self._estate.tree is not before.tree or self._intent.groups:
+            self._record(about, before, prove(before, self._estate, self._intent), is_cleanup)
+            self._whole_intent.extend(self._intent)
 
-    def record(
-        self, about: Finding, before: Estate, differences: Sequence[proof.Difference], is_cleanup: bool = False
-    ) -> None:
-        variables = dict.fromkeys([*(difference.name for difference in differences), *self._intent])
-        hosts = dict.fromkeys(host for difference in differences for host in difference.pair.hosts)
-        files = sorted(
-            path for path in self.estate.tree.changed_since(before.tree) if self.estate.tree.text(path) is not None
-        )
-        self.changes.append(
-            Change(
-                about.rule,
-                about.message,
-                tuple(map(str, variables)),
-                tuple(files),
-                tuple(hosts),
-                about.source,
-                is_cleanup,
-            )
-        )
+    def finish(self, story: Story) -> Step:
+        """Prove the result against all that the accepted changes intended. There is no other way to a step."""
+        prove(self.start, self._estate, self._whole_intent)
+        prove_comments_kept(self.start, self._estate)
+        return Step(story, self.start, self._estate, self.changes, merge_findings(self.findings))
+
+    def _record(self, about: Finding, before: Estate, found: Sequence[Difference], is_cleanup: bool) -> None:
+        tree = self._estate.tree
+        files = tuple(sorted(path for path in tree.changed_since(before.tree) if tree.text(path) is not None))
+        variables = tuple(dict.fromkeys(map(str, [*(item.name for item in found), *self._intent.values])))
+        hosts = tuple(dict.fromkeys(host for item in found for host in item.pair.hosts))
+        if files or found:
+            self.changes.append(Change(about.rule, about.message, variables, files, hosts, about.source, is_cleanup))
 
     def cannot_edit(self, about: Finding, refusal: Refusal) -> None:
         message = f"{about.message} This edit was not made, because {refusal}."
@@ -85,7 +88,19 @@ class Draft:
         self.findings.append(finding.at(refusal.definition))
 
     def expect(self, name: str, values: Mapping[HostId, Any]) -> None:
-        self._intent.setdefault(name, {}).update(values)
+        self._intent.expect(name, values)
+
+    def regroup(self, about: Finding, regrouped: Estate) -> None:
+        """Go on with an estate whose hosts may be in other groups. Each value that changes by that needs a person."""
+        before, self._estate = self._estate, regrouped
+        if regrouped.tree is before.tree and _memberships(before) == _memberships(regrouped):
+            return
+        for cohort in regrouped.cohorts([]):
+            self._intent.groups.update(dict.fromkeys(cohort.ids, cohort.groups))
+        found = differences(before, regrouped)
+        for name, pair in found:
+            self.expect(name, dict.fromkeys(pair.hosts, pair.new.value(name)))
+        self.findings += regrouping_findings(about, found)
 
     def edited(self, edits: Iterable[Edit]) -> tuple[Tree, dict[str, str]]:
         """The files with these edits, and the reason for each file that would not take its share."""
@@ -119,7 +134,7 @@ class Draft:
                 hosts = self.estate.audiences(definition.name).get(definition.layer.key, [])
                 raise Refusal(refused[definition.layer.path], definition, hosts)
         if edits:
-            self.estate = self.estate.reread(tree)
+            self._estate = self.estate.reread(tree)
 
     def _expect_from(self, name: str, source: str, value_of: Callable[[Definition], Any]) -> None:
         """Expect `name` to resolve from the definitions of `source`, each with the value given for it, if any."""
@@ -191,7 +206,7 @@ class Draft:
             refused |= newly_refused
         if edits:
             self.expect(name, placement.expected)
-            self.estate = self.estate.reread(tree)
+            self._estate = self.estate.reread(tree)
         return [Refusal(reason, cohort.winner(name), cohort.ids) for cohort, reason in placement.unmet.items()]
 
     def assign(
@@ -208,3 +223,7 @@ class Draft:
 
 def _constant(value: Any) -> Callable[[Any], Any]:
     return lambda _: value
+
+
+def _memberships(estate: Estate) -> list[frozenset[str]]:
+    return [profile.groups for cluster in estate.clusters for profile in cluster.profiles]

@@ -2,20 +2,18 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
-from fnmatch import fnmatchcase
-from typing import NamedTuple
 
-from migrator.inventory.estate import Cohort, HostId
+from migrator.catalog.rules import ACTION_REQUIRED, INFO, WARNING, Level
+from migrator.effective.cohort import Cohort, HostId
 from migrator.inventory.layer import Definition
 
-ACTION_REQUIRED, WARNING, INFO = "action-required", "warning", "info"
 CANNOT_EDIT = "cannot-edit"
 
 
 @dataclass(frozen=True)
 class Finding:
     rule: str
-    level: str
+    level: Level
     message: str
     action: str = ""
     variables: tuple[str, ...] = ()
@@ -67,16 +65,3 @@ def merge_findings(findings: Iterable[Finding]) -> list[Finding]:
 
 def by_urgency(findings: Iterable[Finding]) -> list[Finding]:
     return sorted(findings, key=lambda finding: (ACTION_REQUIRED, WARNING, INFO).index(finding.level))
-
-
-class Acknowledgement(NamedTuple):
-    rule: str
-    reason: str
-    variable: str | None = None
-    file: str | None = None
-    """A pattern for absolute paths."""
-
-    def covers(self, finding: Finding) -> bool:
-        if self.file and not (finding.file == self.file or fnmatchcase(finding.file or "", self.file)):
-            return False
-        return finding.rule == self.rule and (not self.variable or self.variable in finding.variables)

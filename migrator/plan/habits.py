@@ -6,8 +6,8 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 from migrator.catalog.playbook import CLUSTER, spellings
+from migrator.effective.cohort import Cohort
 from migrator.inventory.cluster import Cluster
-from migrator.inventory.estate import Cohort
 from migrator.inventory.layer import Form, Layer
 from migrator.values import Route
 

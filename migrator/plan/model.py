@@ -1,16 +1,20 @@
 """A plan. The diff, the reports, the commits and the pull request are all views of it."""
 
-from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, field
+import enum
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import NamedTuple
 
 from migrator.catalog.release import Release
 from migrator.catalog.rollout import Instruction
-from migrator.inventory.estate import Estate, HostId
+from migrator.catalog.rules import ACTION_REQUIRED
+from migrator.effective.cohort import HostId
+from migrator.effective.estate import Estate
+from migrator.effective.rows import HostSet
+from migrator.effective.target import Target
 from migrator.inventory.tree import FileEdit
-from migrator.plan.findings import ACTION_REQUIRED, Finding
-from migrator.plan.target import Target
+from migrator.plan.findings import Finding, merge_findings
 
 
 class Change(NamedTuple):
@@ -24,27 +28,58 @@ class Change(NamedTuple):
     """A harmless removal, which reports fold into one line."""
 
 
-@dataclass(frozen=True)
-class Step:
-    """The tuning, or one Kubespray release. A step with edits is one commit."""
+class Kind(enum.Enum):
+    UPGRADE = "upgrade"
+    TUNING = "tuning"
 
-    release: Release | None
-    """None for the tuning."""
-    before: Estate
-    after: Estate
-    changes: Sequence[Change]
-    findings: Sequence[Finding]
+
+@dataclass(frozen=True)
+class Story:
+    """What a step's maker has to say about it. Reports print this without knowing the maker."""
+
+    kind: Kind
     title: str
     note: str
     """For the release note. It holds no value from the inventory."""
+    deadline: str
+    """What its required actions must come before, as in "rolling the tuning out"."""
+    values: Callable[[], list[HostSet]]
+    """The effective values that it changes, worked out when a report asks."""
     reasons: Sequence[str] = ()
     workings: Sequence[str] = ()
     """How values were chosen."""
     rollout: Sequence[Instruction] = ()
-    writes_saved: float = 0
-    """Node status writes a minute, by estimate."""
+    is_urgent: bool = False
+    """Whether someone must act even if no finding says so."""
+    estimates: Sequence[str] = ()
+    figures: Mapping[str, float] = field(default_factory=dict)
+    """The estimates for programs, by their field in the JSON."""
+
+
+@dataclass(frozen=True)
+class Step:
+    """Proved edits that belong together. A step with edits is one commit. Only `Draft.finish` makes one."""
+
+    story: Story
+    before: Estate
+    after: Estate
+    changes: Sequence[Change]
+    findings: Sequence[Finding]
     bookkeeping: Sequence[FileEdit] = ()
     """Edits outside the inventory: the release in our configuration file, and the changelog."""
+
+    @property
+    def kind(self) -> Kind:
+        return self.story.kind
+
+    @property
+    def release(self) -> Release | None:
+        """The release that it enters, if it is an upgrade."""
+        return self.after.sites[0].release if self.kind is Kind.UPGRADE else None
+
+    @cached_property
+    def values(self) -> list[HostSet]:
+        return self.story.values()
 
     @cached_property
     def inventory_edits(self) -> list[FileEdit]:
@@ -60,15 +95,16 @@ class Step:
 
     @property
     def needs_action(self) -> bool:
-        """Tuning does nothing until someone rolls it out, so it always does."""
-        return bool(self.actions or (self.release is None and self.changes))
+        return bool(self.actions) or self.story.is_urgent
+
+    def with_findings(self, findings: Iterable[Finding]) -> "Step":
+        return replace(self, findings=merge_findings([*self.findings, *findings]))
 
 
 @dataclass(frozen=True)
 class Plan:
-    """For the targets of one estate. A cluster's number is its place among them."""
+    """What there is to do and to say for one estate."""
 
-    targets: Sequence[Target]
     estate: Estate
     """As it is now."""
     steps: Sequence[Step] = ()
@@ -76,6 +112,18 @@ class Plan:
     acknowledged: Sequence[tuple[Finding, str]] = field(default_factory=tuple)
     """Findings that the configuration file has settled, each with its reason."""
     destination: Release | None = None
+    later: Sequence[Step] = ()
+    """The rest of the route, where the plan stops short of it. These are shown, never delivered."""
+    is_read_after_edits: bool = False
+    """Whether whoever reads its findings has the edited files, so that lines must count in those."""
+
+    @property
+    def targets(self) -> list[Target]:
+        return self.estate.targets
+
+    @property
+    def upgrades(self) -> list[Step]:
+        return [step for step in self.steps if step.kind is Kind.UPGRADE]
 
     @property
     def findings(self) -> list[Finding]:
@@ -94,16 +142,34 @@ class Plan:
     def edits(self) -> list[FileEdit]:
         return combine_edits(edit for step in self.steps for edit in step.edits)
 
+    @cached_property
+    def other_names(self) -> dict[str, str]:
+        """For each file that moves, its new path by the old one, and the old by the new."""
+        moves = {edit.old_path: edit.path for edit in self.edits if edit.old_path != edit.path}
+        return moves | {new: old for old, new in moves.items()}
+
     @property
     def is_pending(self) -> bool:
         return bool(self.edits) or any(finding.level == ACTION_REQUIRED for finding in self.findings)
 
     @property
     def name(self) -> str:
-        return ", ".join(target.name for target in self.targets)
+        return self.estate.name
 
     def relative(self, path: str) -> str:
-        return self.targets[0].relative(path)
+        return self.estate.sites[0].target.relative(path)
+
+    def with_each_finding(self, change: Callable[[Finding], Finding | None]) -> "Plan":
+        """The plan with its findings changed, and without those for which `change` gives None."""
+
+        def changed(findings: Sequence[Finding]) -> list[Finding]:
+            return list(filter(None, map(change, findings)))
+
+        return replace(
+            self,
+            steps=[replace(step, findings=changed(step.findings)) for step in self.steps],
+            general_findings=changed(self.general_findings),
+        )
 
     def unchecked(self) -> dict[str, str]:
         return {path: reason for cluster in self.estate.clusters for path, reason in cluster.unchecked().items()}

@@ -9,7 +9,7 @@ from functools import cached_property
 from typing import Any, NamedTuple
 
 from migrator.editing.operations import CannotEdit
-from migrator.inventory.estate import Cohort, HostId
+from migrator.effective.cohort import Cohort, HostId
 from migrator.inventory.layer import Form, Layer, resolve
 from migrator.plan.habits import Habits
 from migrator.values import MISSING, Route, same

@@ -2,18 +2,16 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterable, Iterator, Mapping, Sequence
-from typing import Any, NamedTuple
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Any
 
-from migrator import outline
+from migrator.effective.cohort import HostId
+from migrator.effective.comparison import Difference, deep_diff, pairs, suspects
+from migrator.effective.estate import Estate
 from migrator.errors import MigratorError
-from migrator.inventory.cluster import Cluster
-from migrator.inventory.estate import Cohort, Estate, HostId
-from migrator.inventory.layer import Layer
-from migrator.values import MISSING, same
-
-Intent = Mapping[str, Mapping[HostId, Any]]
-"""For each variable, the value that hosts should end up with. Those not named must keep theirs."""
+from migrator.syntax import outline
+from migrator.values import same
 
 
 class ProofError(MigratorError):
@@ -21,43 +19,42 @@ class ProofError(MigratorError):
         super().__init__(f"stopped with nothing written, because {what}. This is a bug in kubespray-migrator")
 
 
-class Pair(NamedTuple):
-    """Hosts that share their definitions of some variables both before and after."""
+@dataclass
+class Intent:
+    """What hosts should end up with. All that is not named must stay."""
 
-    old: Cohort
-    new: Cohort
-    hosts: list[HostId]
+    values: dict[str, dict[HostId, Any]] = field(default_factory=dict)
+    groups: dict[HostId, frozenset[str]] = field(default_factory=dict)
 
+    def expect(self, name: str, values: Mapping[HostId, Any]) -> None:
+        self.values.setdefault(name, {}).update(values)
 
-class Difference(NamedTuple):
-    name: str
-    pair: Pair
-
-
-def deep_diff(old: Any, new: Any) -> Any:
-    from deepdiff import DeepDiff
-
-    options: dict[str, Any] = {"ignore_nan_inequality": True, "ignore_private_variables": False, "view": "tree"}
-    return DeepDiff(old, new, threshold_to_diff_deeper=0, zip_ordered_iterables=True, **options)
+    def extend(self, later: "Intent") -> None:
+        for name, values in later.values.items():
+            self.expect(name, values)
+        self.groups.update(later.groups)
 
 
-def prove(before: Estate, after: Estate, intent: Intent, regrouping: bool = False) -> list[Difference]:
-    """The differences, all of them intended. While `regrouping`, the caller must report whatever else changed."""
-    names = sorted(suspects(before, after) | intent.keys(), key=str)
-    differences = []
+def prove(before: Estate, after: Estate, intent: Intent) -> list[Difference]:
+    """Return the differences as written, all of them intended, or raise ProofError."""
+    for old_cluster, new_cluster in zip(before.clusters, after.clusters, strict=True):
+        if old_cluster.graph.hosts.keys() != new_cluster.graph.hosts.keys():
+            raise ProofError("the set of hosts would change")
+    names = sorted(suspects(before, after) | intent.values.keys(), key=str)
+    found = []
     for pair in pairs(before, after, names):
-        if pair.old.groups != pair.new.groups and not regrouping:
+        if intent.groups.get(pair.hosts[0], pair.old.groups) != pair.new.groups:
             raise ProofError(f"{pair.hosts[0][1]} would change groups")
         for name in names:
             old, new = pair.old.value(name), pair.new.value(name)
             if not same(old, new):
-                differences.append(Difference(name, pair))
-            if name in intent:
+                found.append(Difference(name, pair))
+            if name in intent.values:
                 for host in pair.hosts:
-                    _require(name, host, intent[name].get(host, old), new)
-            elif not regrouping:
+                    _require(name, host, intent.values[name].get(host, old), new)
+            else:
                 _require(name, pair.hosts[0], old, new)
-    return differences
+    return found
 
 
 def _require(name: str, host: HostId, expected: Any, found: Any) -> None:
@@ -67,46 +64,14 @@ def _require(name: str, host: HostId, expected: Any, found: Any) -> None:
         raise ProofError(f"{name} would not get the intended value on {host[1]} ({kinds})")
 
 
-def pairs(before: Estate, after: Estate, names: Iterable[str]) -> Iterator[Pair]:
-    names = list(names)
-    later = {host: cohort for cohort in after.cohorts(names) for host in cohort.ids}
-    for old in before.cohorts(names):
-        hosts: dict[Cohort, list[HostId]] = {}
-        for host in old.ids:
-            hosts.setdefault(later[host], []).append(host)
-        yield from (Pair(old, new, ids) for new, ids in hosts.items())
-
-
-def suspects(before: Estate, after: Estate) -> set[str]:
-    """The variables of which some host sees another list of definitions. No other value can differ."""
-    return {name for old, new in zip(before.clusters, after.clusters, strict=True) for name in _suspects(old, new)}
-
-
-def _suspects(old: Cluster, new: Cluster) -> Iterator[str]:
-    if old.graph.hosts.keys() != new.graph.hosts.keys():
-        raise ProofError("the set of hosts would change")
-    later = {host: profile for profile in new.profiles for host in profile.hosts}
-    for profile in old.profiles:
-        for successor in {later[host] for host in profile.hosts}:
-            yield from _differing(profile.layers, successor.layers)
-    yield from _differing(old.extra, new.extra)
-    if old.own is not new.own:
-        for host in old.graph.hosts:
-            yield from _differing(old.own.by_host.get(host, []), new.own.by_host.get(host, []))
-
-
-def _differing(old: Sequence[Layer], new: Sequence[Layer]) -> Iterator[str]:
-    if len(old) != len(new):
-        yield from (name for layer in (*old, *new) for name in layer.values)
-        return
-    for left, right in zip(old, new, strict=True):
-        if left.values is not right.values:
-            for name in left.values.keys() | right.values.keys():
-                if not same(left.values.get(name, MISSING), right.values.get(name, MISSING)):
-                    yield name
-
-
 def prove_comments_kept(before: Estate, after: Estate) -> None:
+    old, new = comments_around(before, after)
+    if old - new:
+        raise ProofError("a comment would be lost")
+
+
+def comments_around(before: Estate, after: Estate) -> tuple[Counter[str], Counter[str]]:
+    """The comments of the edited files, before and after."""
     hosts_files = {path for cluster in before.clusters for path in cluster.hosts.files}
     old: Counter[str] = Counter()
     new: Counter[str] = Counter()
@@ -116,8 +81,7 @@ def prove_comments_kept(before: Estate, after: Estate) -> None:
             find = _comment_lines if may_be_ini else outline.comments
             old.update(find(edit.old or ""))
             new.update(find(edit.new))
-    if old - new:
-        raise ProofError("a comment would be lost")
+    return old, new
 
 
 def _comment_lines(text: str) -> list[str]:

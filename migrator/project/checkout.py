@@ -72,3 +72,13 @@ def known_names(folder: str) -> frozenset[str]:
 
 def _used_words(text: str) -> set[str]:
     return {word for part in _EXPRESSIONS.findall(_COMMENTS.sub("", text)) for word in re.findall(r"\w+", part)}
+
+
+def is_checkout(folder: str) -> bool:
+    """Whether this is Kubespray itself, or a fork of it."""
+    return os.path.isdir(os.path.join(folder, "roles", "kubernetes", "node")) or (
+        os.path.isfile(os.path.join(folder, "cluster.yml"))
+        and any(
+            os.path.isdir(os.path.join(folder, "roles", name)) for name in ("kubespray-defaults", "kubespray_defaults")
+        )
+    )

@@ -11,7 +11,7 @@ from migrator.inventory.reader import Reader
 from migrator.inventory.sources import Sources, read_hosts
 from migrator.inventory.tree import Tree
 from migrator.inventory.vars_files import owner_of
-from migrator.project.places import is_checkout
+from migrator.project.checkout import is_checkout
 
 SEARCH_DEPTH = 12
 VARS_FOLDERS = ("group_vars", "host_vars")

@@ -1,21 +1,22 @@
 """Find what pins the Kubespray release: a checkout, a submodule or a requirements.yml."""
 
 import os
-import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 import yaml
 
-from migrator import document
-from migrator.catalog.history import load_json
-from migrator.catalog.release import find_release, split_release
+from migrator.catalog import history
+from migrator.catalog.release import split_release
+from migrator.effective.target import Pin
 from migrator.errors import FileError, UsageError
+from migrator.git.repository import Repository
 from migrator.inventory.tree import Disk
-from migrator.outline import outline
-from migrator.plan.target import Pin
+from migrator.paths import ancestors
 from migrator.project import checkout
-from migrator.project.places import ancestors, is_checkout
+from migrator.project.checkout import is_checkout
+from migrator.syntax import document
+from migrator.syntax.outline import outline
 
 _REQUIREMENTS = (
     "requirements.yml",
@@ -34,7 +35,7 @@ class Evidence:
 
     def add(self, text: str, origin: str, file: str, line: int = 1) -> None:
         try:
-            self.pins.append(Pin(find_release(text), (split_release(text) or (0, None))[1], origin, file, line))
+            self.pins.append(Pin.parse(text, origin, file, line))
         except UsageError:
             self.unknown.append(f"{origin} ({file}) is Kubespray {text}")
 
@@ -77,20 +78,22 @@ class PinFinder:
 
     def _submodules(self, folder: str, evidence: Evidence) -> None:
         path = os.path.join(folder, ".gitmodules")
-        for line, settings in _sections(self._text(path)):
-            name = settings.get("path", "")
-            if (
-                "kubespray"
-                not in (settings.get("url", "").rstrip("/").rpartition("/")[2] + os.path.basename(name)).lower()
-            ):
+        if "kubespray" not in (text := self._text(path)).lower():
+            return
+        repository = Repository(folder)
+        for section, settings in repository.submodules().items():
+            name, branch = settings.get("path", ""), settings.get("branch", "")
+            project = os.path.basename(settings.get("url", "").rstrip("/"))
+            if "kubespray" not in f"{project} {os.path.basename(name)}".lower():
                 continue
-            place, origin = os.path.realpath(os.path.join(folder, name)), f"the submodule {name}"
+            place, origin = os.path.join(folder, name), f"the submodule {name}"
+            line = document.line_at(text, max(text.find(f'"{section}"'), 0))
             if self._disk.allows(place) and is_checkout(place):
-                evidence.add_checkout(place, origin, self._disk)
-            elif tag := load_json("tags.json")["tags"].get(_gitlink(folder, name)):
+                evidence.add_checkout(os.path.realpath(place), origin, self._disk)
+            elif tag := history.tags().get(repository.submodule_commit(place) or ""):
                 evidence.add(tag, origin, path, line)
-            elif split_release(settings.get("branch", "")):
-                evidence.add(settings["branch"], f"the branch of {origin}", path, line)
+            elif split_release(branch):
+                evidence.add(branch, f"the branch of {origin}", path, line)
 
     def _requirements(self, folder: str, evidence: Evidence) -> None:
         for path in (os.path.join(folder, name) for name in _REQUIREMENTS):
@@ -113,24 +116,6 @@ class PinFinder:
                     evidence.add(
                         version, os.path.basename(path), path, outline(text).line(("collections", index, "version"))
                     )
-
-
-def _sections(text: str) -> Iterator[tuple[int, dict[str, str]]]:
-    for section in re.finditer(r"^\s*(\[submodule[^\n]*)\n((?:(?!\s*\[)[^\n]*\n?)*)", text, re.MULTILINE):
-        pairs = re.findall(r"^\s*(\w+)\s*=\s*\"?([^\"\r\n]*)", section[2], re.MULTILINE)
-        yield document.line_at(text, section.start(1)), {key: value.strip() for key, value in pairs}
-
-
-def _gitlink(folder: str, name: str) -> str:
-    """The commit that a submodule is pinned to, even where it is not checked out."""
-    import subprocess
-
-    try:
-        command = ["git", "--literal-pathspecs", "ls-files", "--stage", "--", name]
-        words = subprocess.run(command, cwd=folder, capture_output=True, check=False).stdout.split()
-    except (OSError, ValueError):
-        return ""
-    return words[1].decode() if words[:1] == [b"160000"] else ""
 
 
 def choose(pins: Sequence[Pin], unknown: Sequence[str], option: str) -> Pin | None:

@@ -2,24 +2,22 @@
 
 import os
 from collections.abc import Iterator
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass
 from fnmatch import fnmatchcase
 from functools import cache, cached_property
 from typing import NamedTuple
 
 from migrator.catalog import kubernetes
-from migrator.catalog.release import find_release, split_release
-from migrator.errors import MigratorError, UsageError
+from migrator.effective.target import Pin, Target
+from migrator.errors import UsageError
 from migrator.inventory.reader import Reader
 from migrator.inventory.settings import AnsibleSettings, find_settings
 from migrator.inventory.sources import Sources
-from migrator.inventory.tree import Disk, Tree, is_within
-from migrator.plan.findings import INFO, WARNING, Finding, quoted
-from migrator.plan.target import Pin, Target, Tuning
+from migrator.inventory.tree import Disk, Tree
+from migrator.paths import ancestors, folder_of, is_within, repository_of
 from migrator.project import checkout, pins
 from migrator.project.config import FILE_NAME, Config, ConfiguredInventory, read_config
 from migrator.project.discovery import Finder, Found
-from migrator.project.places import ancestors, folder_of, repository_of
 
 
 @dataclass(frozen=True)
@@ -33,16 +31,11 @@ class Selection:
     checkout: str | None = None
     release: str | None = None
     release_option: str = "--release"
-    tuning: Tuning = field(default_factory=Tuning)
+    kube_version: str | None = None
     untrusted_root: str | None = None
     """A clone that is not ours: nothing outside it is read, and our environment does not apply to it."""
     prefers_recorded_release: bool = False
     """Where pins disagree, go by the configuration file: there is nobody to ask."""
-
-
-class Failure(NamedTuple):
-    path: str
-    error: MigratorError
 
 
 class Candidate(NamedTuple):
@@ -63,8 +56,7 @@ class Project:
         self._read_config = cache(lambda path: read_config(path, self.tree.disk))
         self._given_pin = None
         if selection.release:
-            patch = (split_release(selection.release) or (0, None))[1]
-            self._given_pin = Pin(find_release(selection.release), patch, selection.release_option)
+            self._given_pin = Pin.parse(selection.release, selection.release_option)
 
     def root_of(self, path: str) -> str:
         return self.tree.disk.boundary or repository_of(folder_of(path)) or os.path.realpath(os.getcwd())
@@ -145,7 +137,7 @@ class Project:
         folder = evidence.checkouts[0] if evidence.checkouts else None
         ours = frozenset(setting.variable for setting in kubernetes.settings())
         tuning = config.tuning.overridden_by(entry.tuning) if entry else config.tuning
-        options = self.selection.tuning if is_asked_for else replace(self.selection.tuning, kube_version=None)
+        given_version = self.selection.kube_version if is_asked_for else None
         return Target(
             path=found.path,
             root=root,
@@ -154,9 +146,12 @@ class Project:
             other_pins=tuple(evidence.pins),
             checkout=folder,
             checkout_reads=checkout.reads(folder, ours) if folder else frozenset(),
-            tuning=tuning.overridden_by(options),
+            tuning=tuning,
+            kube_version=given_version or tuning.kube_version,
             acknowledged=(*config.acknowledged, *(entry.acknowledged if entry else ())),
-            findings=tuple(_discovery_findings(candidate)),
+            is_asked_for=is_asked_for,
+            rival_hosts_files=found.rivals,
+            unused_hosts_files=found.unused,
             config_file=config.path,
             config_entry=entry.position if entry and entry.pin else None,
         )
@@ -172,24 +167,3 @@ def _entry_for(found: Found, config: Config) -> ConfiguredInventory | None:
     by_source = (entry for entry in config.inventories if found.sources in (entry.sources, (entry.path,)))
     by_folder = (entry for entry in config.inventories if entry.path in (found.path, folder_of(found.path)))
     return next(by_source, None) or next(by_folder, None)
-
-
-def _discovery_findings(candidate: Candidate) -> Iterator[Finding]:
-    def names(paths: tuple[str, ...]) -> str:
-        return ", ".join(quoted(os.path.basename(path)) for path in paths)
-
-    found = candidate.found
-    if not candidate.is_asked_for:
-        message = f"{names((found.path,))} was not asked for, but reads a file that is edited, so it is planned too."
-        action = "To change one inventory alone, give it its own copy of the file."
-        yield Finding("shared-with-other-inventory", WARNING, message, action)
-    action = f"To choose, name the hosts file, layer several with -i, or list the `sources` in {FILE_NAME}."
-    if found.rivals:
-        message = (
-            f"This folder has rival hosts files. {names(found.sources)} was used as one cluster, and"
-            f" {names(found.rivals)} as another with the same group_vars, so the result suits each."
-        )
-        yield Finding("rival-hosts-files", WARNING, message, action, file=found.sources[0], line=1)
-    if found.unused:
-        message = f"{names(found.sources)} was used as the hosts file, and not {names(found.unused)}."
-        yield Finding("unused-hosts-file", INFO, message, action, file=found.unused[0], line=1)

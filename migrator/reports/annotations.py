@@ -8,10 +8,12 @@ from typing import Any, NamedTuple
 from urllib.parse import quote
 
 from migrator import __version__
-from migrator.inventory.tree import encode
-from migrator.plan.findings import ACTION_REQUIRED, INFO, WARNING, Finding, by_urgency
+from migrator.catalog.rules import ACTION_REQUIRED, INFO, WARNING
+from migrator.encoding import encode
+from migrator.plan.findings import Finding, by_urgency
 from migrator.plan.model import Plan
-from migrator.reports.text import host_names, location, printable, some
+from migrator.reports.locations import location
+from migrator.reports.text import host_names, printable, some
 from migrator.secrets import mask_lines
 
 SARIF_SCHEMA = "https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/sarif-schema-2.1.0.json"

@@ -7,7 +7,8 @@ from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
 from typing import NamedTuple
 
-from migrator.inventory.tree import FileEdit, encode
+from migrator.encoding import encode
+from migrator.inventory.tree import FileEdit
 from migrator.secrets import mask_lines
 
 CONTEXT = 3

@@ -11,13 +11,15 @@ import jinja2
 
 from migrator import __version__
 from migrator.catalog.rollout import Instruction
-from migrator.inventory.estate import HostId
-from migrator.plan.findings import ACTION_REQUIRED, INFO, WARNING, Finding
-from migrator.plan.model import Plan, Step
-from migrator.reports.effective import UNSET, Row, host_sets
+from migrator.catalog.rules import ACTION_REQUIRED, INFO, WARNING
+from migrator.effective.cohort import HostId
+from migrator.effective.rows import UNSET, Row
+from migrator.plan.findings import Finding
+from migrator.plan.model import Kind, Plan, Step
 from migrator.reports.html_diff import FileDiff, side_by_side
+from migrator.reports.locations import location
 from migrator.reports.message import release_note
-from migrator.reports.text import change_lines, count, host_names, location, printable, releases_line, some
+from migrator.reports.text import change_lines, count, host_names, printable, releases_line, some
 from migrator.secrets import mask_lines
 
 MOST_SETS, MOST_FILES, MOST_PLACES, MOST_HOSTS = 50, 200, 50, 30
@@ -148,21 +150,21 @@ def _step(plan: Plan, step: Step) -> StepView:
     return StepView(
         step,
         [(line, sources.get(line, "")) for line in change_lines(step.changes)],
-        [(_hosts(plan, item.hosts), item.rows) for item in host_sets(step)],
+        [(_hosts(plan, item.hosts), item.rows) for item in step.values],
         [side_by_side(edit, plan.relative) for edit in step.edits[:MOST_FILES]],
     )
 
 
 def _rollouts(plan: Plan) -> list[tuple[str, Sequence[Instruction]]]:
-    """Every release is rolled out in the same way, so only the first is spelled out."""
-    upgrades = [step for step in plan.steps if step.release and step.rollout]
-    found = [
-        (f"Each release in turn, from {step.release}" if len(upgrades) > 1 else "The upgrade", step.rollout)
-        for step in upgrades[:1]
-    ]
-    return found + [
-        ("The tuning", step.rollout) for step in plan.steps if not step.release and step.edits and step.rollout
-    ]
+    """The instructions under their headings. Every release is rolled out alike, so only the first is spelled out."""
+    found = []
+    if upgrades := plan.upgrades:
+        heading = f"Each release in turn, from {upgrades[0].release}" if len(upgrades) > 1 else "The upgrade"
+        found.append((heading, upgrades[0].story.rollout))
+    for step in plan.steps:
+        if step.kind is not Kind.UPGRADE and step.edits and step.story.rollout:
+            found.append((f"The {step.kind.value}", step.story.rollout))
+    return found
 
 
 def _hosts(plan: Plan, hosts: Sequence[HostId]) -> Hosts:

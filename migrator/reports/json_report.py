@@ -4,12 +4,12 @@ import json
 from collections.abc import Iterable, Sequence
 from typing import Any
 
-from migrator.inventory.estate import HostId
+from migrator.effective.cohort import HostId
 from migrator.plan.findings import Finding, by_urgency
 from migrator.plan.model import Change, Plan, Step
-from migrator.reports.effective import host_sets
+from migrator.reports.locations import location
 from migrator.reports.message import release_note
-from migrator.reports.text import full_message, location
+from migrator.reports.text import full_message
 
 SCHEMA = 1
 
@@ -21,10 +21,10 @@ def json_report(plans: Sequence[Plan], errors: Sequence[tuple[str, str]] = ()) -
 
 
 def inventory_entries(plan: Plan) -> list[dict[str, Any]]:
-    sets = [host_sets(step) for step in plan.steps]
     step_of = {id(finding): step for step, finding in plan.findings_by_step}
     entries = []
-    for number, (target, cluster) in enumerate(zip(plan.targets, plan.estate.clusters, strict=True)):
+    for number, site in enumerate(plan.estate.sites):
+        target = site.target
         release = str(target.pin.release) if target.pin else None
         entries.append(
             {
@@ -49,29 +49,33 @@ def inventory_entries(plan: Plan) -> list[dict[str, Any]]:
                     if finding.concerns(number)
                 ],
                 "unchecked": [
-                    {"file": plan.relative(path), "reason": why} for path, why in cluster.unchecked().items()
+                    {"file": plan.relative(path), "reason": why} for path, why in site.cluster.unchecked().items()
                 ],
                 "release_note": release_note(plan.steps),
-                "steps": [
-                    {
-                        "release": _release(step),
-                        "title": step.title,
-                        "files": [plan.relative(edit.path) for edit in step.edits],
-                        "release_note": release_note([step]),
-                        "reasons": [*step.reasons, *step.workings],
-                        "rollout": [item._asdict() for item in step.rollout],
-                        "status_writes_saved_per_minute": round(step.writes_saved, 1),
-                        "values": [
-                            {"hosts": hosts, "changes": [row._asdict() for row in item.rows]}
-                            for item in step_sets
-                            if (hosts := _hosts(item.hosts, number))
-                        ],
-                    }
-                    for step, step_sets in zip(plan.steps, sets, strict=True)
-                ],
+                "steps": [_step(plan, number, step) for step in plan.steps],
             }
         )
     return entries
+
+
+def _step(plan: Plan, cluster: int, step: Step) -> dict[str, Any]:
+    story = step.story
+    return {
+        "kind": step.kind.value,
+        "release": _release(step),
+        "title": story.title,
+        "files": [plan.relative(edit.path) for edit in step.edits],
+        "release_note": release_note([step]),
+        "reasons": [*story.reasons, *story.workings],
+        "rollout": [item._asdict() for item in story.rollout],
+        "status_writes_saved_per_minute": 0,
+        **story.figures,
+        "values": [
+            {"hosts": hosts, "changes": [row._asdict() for row in item.rows]}
+            for item in step.values
+            if (hosts := _hosts(item.hosts, cluster))
+        ],
+    }
 
 
 def _hosts(hosts: Iterable[HostId], cluster: int) -> list[str]:
@@ -87,7 +91,7 @@ def _change(plan: Plan, cluster: int, step: Step, change: Change) -> dict[str, A
     return {
         "rule": change.rule,
         "variables": list(change.variables),
-        "file": files[0] if files else plan.relative(plan.targets[cluster].sources.inventories[-1]),
+        "file": files[0] if files else plan.relative(plan.estate.sites[cluster].target.sources.inventories[-1]),
         "files": files,
         "hosts": _hosts(change.hosts, cluster),
         "message": change.message,

@@ -1,7 +1,6 @@
 """Steps move lines and files, so a finding's place is carried over to the files that its reader will open."""
 
-from collections.abc import Sequence
-from dataclasses import replace
+import os
 from functools import lru_cache
 
 from migrator.inventory.tree import Tree
@@ -26,32 +25,17 @@ def _moved_line(line: int, old: str, new: str) -> int:
     return line + shift
 
 
-def located_in(tree: Tree, plan: Plan, findings: Sequence[Finding]) -> list[Finding]:
-    """A finding in a file that this tree lacks stays as it is."""
-    moves = {edit.old_path: edit.path for edit in plan.edits if edit.old_path != edit.path}
-    other_name = moves | {new: old for old, new in moves.items()}
-    located = []
-    for finding in findings:
-        if finding.file in other_name and tree.text(finding.file) is None:
-            finding = replace(finding, file=other_name[finding.file])
-        if (
-            finding.file
-            and finding.line
-            and finding.text
-            and (text := tree.text(finding.file))
-            and text != finding.text
-        ):
-            line = min(_moved_line(finding.line, finding.text, text), len(split_lines(text)))
-            finding = replace(finding, line=line, text=text)
-        located.append(finding)
-    return located
+def location(plan: Plan, finding: Finding, tree: Tree | None = None) -> tuple[str, int]:
+    """The file and line in this tree, or else in the files that the plan's reader has.
 
-
-def located_on_disk(plan: Plan, is_written: bool) -> Plan:
-    if not plan.edits:
-        return plan
-    tree = plan.steps[-1].after.tree if is_written else plan.estate.tree
-    steps = [
-        replace(step, findings=located_in(tree, plan, step.findings)) if step.findings else step for step in plan.steps
-    ]
-    return replace(plan, steps=steps, general_findings=located_in(tree, plan, plan.general_findings))
+    A finding about the inventory as a whole points at its hosts file.
+    """
+    if not tree:
+        tree = plan.steps[-1].after.tree if plan.steps and plan.is_read_after_edits else plan.estate.tree
+    site = plan.estate.sites[finding.hosts[0][0] if finding.hosts else finding.cluster or 0]
+    path, line = finding.file or site.target.sources.inventories[-1], finding.line or 1
+    if path in plan.other_names and tree.text(path) is None:
+        path = plan.other_names[path]
+    if plan.edits and finding.text and (text := tree.text(path)) and text != finding.text:
+        line = min(_moved_line(line, finding.text, text), len(split_lines(text)))
+    return (plan.relative(path) if os.path.isabs(path) else path), line

@@ -3,13 +3,14 @@
 import re
 from collections.abc import Iterable, Sequence
 
-from migrator.plan.findings import ACTION_REQUIRED, INFO, WARNING, Finding
+from migrator.catalog.rules import ACTION_REQUIRED, INFO, WARNING
+from migrator.plan.findings import Finding
 from migrator.plan.model import Plan, Step
 from migrator.reports.diff import unified_diff
-from migrator.reports.effective import host_sets
 from migrator.reports.inert import prose
+from migrator.reports.locations import location
 from migrator.reports.message import release_note
-from migrator.reports.text import change_lines, code, count, host_names, location, printable, releases_line, some
+from migrator.reports.text import change_lines, code, count, host_names, printable, releases_line, some
 from migrator.secrets import mask_lines
 
 MOST_SETS = 25
@@ -51,7 +52,7 @@ def values_table(plan: Plan, step: Step) -> str:
     def cell(text: str) -> str:
         return code(text).replace("|", "\\|")
 
-    sets = host_sets(step)
+    sets = step.values
     lines = ["| Hosts | Setting | Before | After |", "|---|---|---|---|"]
     for item in sets[:MOST_SETS]:
         for index, row in enumerate(item.rows):
@@ -70,21 +71,20 @@ def step_section(plan: Plan, step: Step) -> list[str]:
         f"- {prose(line)}" + (f" ([upstream]({sources[line]}))" if sources.get(line) else "")
         for line in change_lines(step.changes)
     ]
-    writes = f"About {step.writes_saved:,.0f} fewer node status writes a minute (an estimate; Lease writes remain)."
     return section(
-        step.title,
+        step.story.title,
         [
-            *step.reasons,
-            *step.workings,
+            *step.story.reasons,
+            *step.story.workings,
             "\n".join(changes),
             values_table(plan, step),
-            writes * (step.writes_saved >= 0.5),
+            *step.story.estimates,
         ],
     )
 
 
 def rollout_section(steps: Sequence[Step]) -> list[str]:
-    instructions = dict.fromkeys(item for step in steps if step.edits for item in step.rollout)
+    instructions = dict.fromkeys(item for step in steps if step.edits for item in step.story.rollout)
     return section(
         "Roll out and verify",
         (block for item in instructions for block in (item.text, fenced("\n".join(item.commands), "sh"))),

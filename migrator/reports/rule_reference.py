@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from migrator.catalog.release import general_findings, releases
-from migrator.catalog.rules import Rule
+from migrator.catalog.rules import RemoveVariables, Rule
 from migrator.inventory.tree import FileEdit
 from migrator.reports.diff import hunks
 from migrator.reports.terminal import wrap
@@ -54,9 +54,10 @@ def rule_list() -> str:
 def rule_text(rule: Rule) -> str:
     lines = [f"{rule.id}: Kubespray {rule.release}, {rule.safety}, reported as {rule.level}", "", wrap(rule.note, 0)]
     lines += ["", wrap(rule.action, 0, "To do: ")] if rule.action else []
-    lines += ["", wrap(rule.when or rule.in_use, 0, "When: " if rule.when else "In use when: ")] * bool(
-        rule.when or rule.in_use
-    )
+    if rule.when:
+        lines += ["", wrap(rule.when, 0, "When: ")]
+    elif isinstance(rule, RemoveVariables) and rule.in_use:
+        lines += ["", wrap(rule.in_use, 0, "In use when: ")]
     lines += ["", wrap(", ".join(rule.subjects), 0, "Variables: ")] if rule.subjects else []
     return "\n".join([*lines, "", example_diff(rule), "", rule.source]) + "\n"
 

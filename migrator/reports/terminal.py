@@ -6,14 +6,19 @@ from itertools import takewhile
 
 from click import style
 
-from migrator.plan.findings import ACTION_REQUIRED, INFO, WARNING, Finding
-from migrator.plan.model import Plan, Step
-from migrator.reports.effective import host_sets
-from migrator.reports.text import change_lines, count, location, printable, releases_line, some_hosts
+from migrator.catalog.rules import ACTION_REQUIRED, INFO, WARNING, Level
+from migrator.plan.findings import Finding
+from migrator.plan.model import Kind, Plan, Step
+from migrator.reports.locations import location
+from migrator.reports.text import change_lines, count, printable, releases_line, some_hosts
 
 WIDTH, VALUE_WIDTH = 110, 44
 MOST_SETS, MOST_ROWS, MOST_ALIKE = 6, 16, 10
-_HEADINGS = {ACTION_REQUIRED: ("Action required", "red"), WARNING: ("Warnings", "yellow"), INFO: ("Notes", "cyan")}
+_HEADINGS: dict[Level, tuple[str, str]] = {
+    ACTION_REQUIRED: ("Action required", "red"),
+    WARNING: ("Warnings", "yellow"),
+    INFO: ("Notes", "cyan"),
+}
 
 
 def coloured_diff(diff: str) -> str:
@@ -59,7 +64,9 @@ def summary(plan: Plan, with_rollout: bool = True, every_finding: bool = False) 
     if plan.destination:
         lines += _route(plan)
     if with_rollout:
-        lines += [line for step in plan.steps if not step.release and step.edits for line in _rollout(step)]
+        lines += [
+            line for step in plan.steps if step.kind is not Kind.UPGRADE and step.edits for line in _rollout(step)
+        ]
     return "\n".join(lines) + "\n"
 
 
@@ -88,14 +95,12 @@ def _findings(plan: Plan, findings: Sequence[tuple[Step | None, Finding]], every
 def _step(plan: Plan, step: Step) -> Iterator[str]:
     if not step.changes:
         return
-    yield from ("", style(step.title, fg="green", bold=True))
-    if step.release:
+    yield from ("", style(step.story.title, fg="green", bold=True))
+    if step.kind is Kind.UPGRADE:
         yield from (wrap(line, 2, "- ") for line in change_lines(step.changes))
     removed = {name for change in step.changes if change.is_cleanup for name in change.variables}
     sets = [
-        (item.hosts, rows)
-        for item in host_sets(step)
-        if (rows := [row for row in item.rows if row.name not in removed])
+        (item.hosts, rows) for item in step.values if (rows := [row for row in item.rows if row.name not in removed])
     ]
     for hosts, rows in sets[:MOST_SETS]:
         yield wrap(f"On {some_hosts(plan, hosts)}:", 2)
@@ -106,10 +111,7 @@ def _step(plan: Plan, step: Step) -> Iterator[str]:
         yield from [f"    and {len(rows) - MOST_ROWS} more"] if len(rows) > MOST_ROWS else []
     if len(sets) > MOST_SETS:
         yield f"  And {count(len(sets) - MOST_SETS, 'more set')} of hosts, which --format json lists."
-    if abs(step.writes_saved) >= 0.5:
-        writes = f"{abs(step.writes_saved):,.0f} {'fewer' if step.writes_saved > 0 else 'more'} node status writes"
-        yield f"  About {writes} a minute (an estimate; Lease writes remain)."
-    yield from (wrap(reason, 2) for reason in step.workings)
+    yield from (wrap(text, 2) for text in (*step.story.estimates, *step.story.workings))
 
 
 def _where_they_differ(before: str, after: str) -> list[str]:
@@ -122,7 +124,7 @@ def _where_they_differ(before: str, after: str) -> list[str]:
 
 
 def _route(plan: Plan) -> Iterator[str]:
-    steps = [step for step in plan.steps if step.release]
+    steps = plan.upgrades
     if steps:
         yield from ("", style("Route", bold=True) + ": upgrade the cluster one release at a time, never skipping one")
     commits = 0
@@ -138,6 +140,6 @@ def _route(plan: Plan) -> Iterator[str]:
 
 def _rollout(step: Step) -> Iterator[str]:
     yield from ("", style("Roll out", bold=True))
-    for instruction in step.rollout:
+    for instruction in step.story.rollout:
         yield wrap(instruction.text, 2)
         yield from (style(f"    {printable(command)}", fg="cyan") for command in instruction.commands)

@@ -1,12 +1,14 @@
 """Small pieces of wording that several reports share."""
 
-import os
+import math
 import re
 from collections.abc import Iterable, Sequence
+from typing import Any
 
-from migrator.inventory.estate import HostId
+from migrator.effective.cohort import HostId
 from migrator.plan.findings import Finding
 from migrator.plan.model import Change, Plan
+from migrator.values import MISSING
 
 _CONTROL = re.compile("[\x00-\x08\x0a-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069\udc80-\udcff]")
 
@@ -31,21 +33,14 @@ def some(names: Iterable[str], most: int = 4) -> str:
 
 
 def host_names(plan: Plan, hosts: Iterable[HostId]) -> list[str]:
-    if len(plan.targets) == 1:
+    if len(plan.estate.sites) == 1:
         return [name for _, name in hosts]
-    return [f"{plan.targets[number].name}:{name}" for number, name in hosts]
+    return [f"{plan.estate.sites[number].target.name}:{name}" for number, name in hosts]
 
 
 def some_hosts(plan: Plan, hosts: Sequence[HostId]) -> str:
     total = sum(len(cluster.graph.hosts) for cluster in plan.estate.clusters)
     return f"all {total:,} hosts" if len(hosts) == total > 3 else some(host_names(plan, hosts))
-
-
-def location(plan: Plan, finding: Finding) -> tuple[str, int]:
-    """A finding about the inventory as a whole points at its hosts file."""
-    target = plan.targets[finding.hosts[0][0] if finding.hosts else finding.cluster or 0]
-    path = finding.file or target.sources.inventories[-1]
-    return (plan.relative(path) if os.path.isabs(path) else path), finding.line or 1
 
 
 def full_message(finding: Finding) -> str:
@@ -70,3 +65,14 @@ def releases_line(plan: Plan) -> str:
         text = f"Kubespray {target.pin.release} (by {target.pin.origin})" if target.pin else "Kubespray release unknown"
         parts.append(text + (f" to {plan.destination}" if plan.destination else ""))
     return "; ".join(dict.fromkeys(parts))
+
+
+def for_json(value: Any) -> Any:
+    """YAML has keys and scalars that JSON lacks, such as dates. They become text."""
+    if isinstance(value, dict):
+        return {str(key): for_json(item) for key, item in value.items()}
+    if isinstance(value, list | tuple):
+        return [for_json(item) for item in value]
+    if value is MISSING or value is None:
+        return None
+    return value if isinstance(value, str | int) or (isinstance(value, float) and math.isfinite(value)) else str(value)

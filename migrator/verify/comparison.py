@@ -5,19 +5,27 @@ from dataclasses import dataclass
 from typing import Any
 
 from migrator.catalog import history, kubernetes
-from migrator.catalog.kubernetes import CONTROLLER_MAPPING, KUBELET_MAPPING, NODE_MAPPING, flag_name
-from migrator.catalog.playbook import CLUSTER, CONTROL_PLANE, NODE, is_in
+from migrator.catalog.kubernetes import (
+    CONTROLLER,
+    CONTROLLER_MAPPING,
+    KUBELET,
+    KUBELET_MAPPING,
+    NODE_MAPPING,
+    Component,
+)
+from migrator.catalog.playbook import CLUSTER, CONTROL_PLANE, is_in
 from migrator.catalog.release import Release
-from migrator.inventory.estate import Cohort
-from migrator.inventory.templating import Unknown, as_written, is_known
+from migrator.effective.cohort import Cohort
+from migrator.effective.components import mappings_of, winning_keys
+from migrator.inventory.expansion import Unknown, as_written, is_known
 from migrator.values import MISSING
+from migrator.verify import roles
 from migrator.verify.play import FORCED, STAND_INS, group_name
 from migrator.verify.rendered import CONTROLLER_FLAGS, Settings, value_at
-from migrator.verify.roles import KUBEADM, KUBELET
 from migrator.verify.runner import HostAnswer
 
 AGREES, DISAGREES, NOT_ARRIVED, ANSIBLE_ONLY = "agrees", "disagrees", "does-not-arrive", "ansible-only"
-CONTROLLER, VARIABLE, GROUPS = "controller manager", "variable", "host"
+VARIABLE, GROUPS = "variable", "host"
 MAPPINGS = (KUBELET_MAPPING, NODE_MAPPING, CONTROLLER_MAPPING)
 
 
@@ -54,16 +62,15 @@ def _text(value: Any) -> str:
     return text.lower() if text in ("True", "False") else text
 
 
-def compare(
-    cohort: Cohort, names: Collection[str], release: Release, answer: HostAnswer, settings: Settings
-) -> list[Check]:
+def compare(cohort: Cohort, names: Collection[str], answer: HostAnswer, settings: Settings) -> list[Check]:
+    release = cohort.site.release
     checks = list(_groups(cohort, release, answer))
-    for kind, component, prefix in ((KUBELET, KUBELET, (KUBELET,)), (KUBEADM, CONTROLLER, CONTROLLER_FLAGS)):
+    files = ((roles.KUBELET, KUBELET, (roles.KUBELET,)), (roles.KUBEADM, CONTROLLER, CONTROLLER_FLAGS))
+    for kind, component, prefix in files:
         if kind in answer.texts:
-            entries = _entries(cohort, _mappings(cohort, kind, release), answer)
             by_key = {
-                key: _entry(component, key, *entries[key], value_at(settings, (*prefix, key), MISSING))
-                for key in entries
+                key: _entry(component.name, key, *sides, value_at(settings, (*prefix, key), MISSING))
+                for key, sides in _entries(component, cohort, answer).items()
             }
             checks += (by_key | dict(_tuning(cohort, component, prefix, answer, settings, by_key))).values()
     return [*checks, *_variables(cohort, names, release, answer)]
@@ -79,30 +86,19 @@ def _groups(cohort: Cohort, release: Release, answer: HostAnswer) -> Iterator[Ch
             yield Check(GROUPS, f"in {name}", NOT_ARRIVED, True, False, hint=hint)
 
 
-def _mappings(cohort: Cohort, kind: str, release: Release) -> list[str]:
-    if kind == KUBEADM:
-        return [CONTROLLER_MAPPING]
-    has_second = history.is_read(NODE_MAPPING, release) and group_name(NODE, release) in cohort.groups
-    return [KUBELET_MAPPING, NODE_MAPPING] if has_second else [KUBELET_MAPPING]
-
-
-def _entries(cohort: Cohort, mappings: list[str], answer: HostAnswer) -> dict[str, tuple[str, Any, Any]]:
+def _entries(component: Component, cohort: Cohort, answer: HostAnswer) -> dict[str, tuple[str, Any, Any]]:
     """For each key, the mapping that decides it, and its value there by our reading and by Ansible's."""
+
+    def by_setting(mapping: Any) -> dict[str, Any]:
+        return {setting: mapping[key] for setting, key in winning_keys(component, mapping).items()}
+
     entries = {}
-    for mapping in mappings:
+    for mapping in mappings_of(component, cohort):
         expanded = cohort.expanded(mapping)
-        ours, theirs = (_by_key(mapping, side) for side in (expanded, answer.values.get(mapping)))
+        ours, theirs = by_setting(expanded), by_setting(answer.values.get(mapping))
         absent = expanded if isinstance(expanded, Unknown) else MISSING
         entries.update({key: (mapping, ours.get(key, absent), theirs.get(key, MISSING)) for key in (*ours, *theirs)})
     return entries
-
-
-def _by_key(mapping: str, value: Any) -> dict[str, Any]:
-    if not isinstance(value, dict):
-        return {}
-    if mapping == CONTROLLER_MAPPING:
-        return {flag_name(key): value[key] for key in sorted(value, key=str)}
-    return {str(key): item for key, item in value.items()}
 
 
 def _entry(component: str, key: str, mapping: str, ours: Any, theirs: Any, rendered: Any) -> Check:
@@ -118,17 +114,16 @@ def _entry(component: str, key: str, mapping: str, ours: Any, theirs: Any, rende
 
 def _tuning(
     cohort: Cohort,
-    component: str,
+    component: Component,
     prefix: tuple[str, ...],
     answer: HostAnswer,
     settings: Settings,
     entries: dict[str, Check],
 ) -> Iterator[tuple[str, Check]]:
     """A tuning variable that is set must be what the host ends up with, by whatever way."""
-    wanted = [
-        (item.variable, item.key) for item in kubernetes.settings() if bool(item.flag) == (component == CONTROLLER)
-    ]
-    wanted += [(kubernetes.UPDATE_FREQUENCY, kubernetes.UPDATE_KEY)] * (component == KUBELET)
+    wanted = [(item.variable, item.key) for item in kubernetes.settings() if item.component is component]
+    if component is KUBELET:
+        wanted.append((kubernetes.UPDATE_FREQUENCY, kubernetes.UPDATE_KEY))
     for variable, key in wanted:
         ours, entry = cohort.expanded(variable) if variable in cohort.names else MISSING, entries.get(key)
         if ours is MISSING or (entry and entry.is_wrong):
@@ -136,11 +131,12 @@ def _tuning(
         expected = ours if is_known(ours) else answer.values.get(variable, as_written(ours))
         rendered = value_at(settings, (*prefix, key), MISSING)
         if rendered is not MISSING and alike(expected, rendered):
-            yield key, Check(component, key, AGREES if is_known(ours) else ANSIBLE_ONLY, expected, rendered, variable)
+            verdict = AGREES if is_known(ours) else ANSIBLE_ONLY
+            yield key, Check(component.name, key, verdict, expected, rendered, variable)
         else:
             why = f"`{entry.origin}` has its own value." if entry else "no mapping carries it to these hosts."
             hint = f"`{variable}` is set, but {why} `explain {variable}` shows where."
-            yield key, Check(component, key, NOT_ARRIVED, expected, rendered, variable, hint)
+            yield key, Check(component.name, key, NOT_ARRIVED, expected, rendered, variable, hint)
 
 
 def _variables(cohort: Cohort, names: Collection[str], release: Release, answer: HostAnswer) -> Iterator[Check]:

@@ -3,7 +3,7 @@
 import os
 import re
 
-from migrator.inventory.estate import Estate
+from migrator.effective.estate import Estate
 from migrator.secrets import mask_value
 from migrator.values import mentions, same
 from migrator.verify.roles import Checkout

@@ -4,8 +4,9 @@ from collections.abc import Iterable
 
 from migrator.catalog import kubernetes
 from migrator.catalog.playbook import CLUSTER, CONTROL_PLANE, is_in
-from migrator.inventory.disclosure import expanded_value
-from migrator.inventory.estate import Cohort, Estate
+from migrator.effective.cohort import Cohort
+from migrator.effective.disclosure import expanded_value
+from migrator.effective.estate import Estate
 from migrator.secrets import MASK
 from migrator.verify.comparison import MAPPINGS
 from migrator.verify.play import FORCED

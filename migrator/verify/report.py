@@ -6,11 +6,10 @@ from typing import Any
 
 from click import style
 
-from migrator.reports.effective import show
-from migrator.reports.explanation_output import for_json
+from migrator.effective.rows import show
 from migrator.reports.json_report import SCHEMA
 from migrator.reports.terminal import wrap
-from migrator.reports.text import count, printable, some
+from migrator.reports.text import count, for_json, printable, some
 from migrator.verify.comparison import AGREES, ANSIBLE_ONLY, DISAGREES, NOT_ARRIVED, VARIABLE, Check
 from migrator.verify.play import ADDRESS
 from migrator.verify.runner import Ansible

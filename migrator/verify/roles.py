@@ -6,10 +6,10 @@ from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 
-from migrator import document
 from migrator.catalog.release import Release
 from migrator.errors import UsageError
 from migrator.inventory.tree import Disk
+from migrator.syntax import document
 
 KUBELET, KUBEADM = "kubelet", "kubeadm"
 _DEFAULTS_ROLES = ("kubespray_defaults", "kubespray-defaults")

@@ -12,9 +12,9 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
+from migrator.encoding import decode
 from migrator.errors import MigratorError, UsageError
 from migrator.inventory.cluster import Cluster
-from migrator.inventory.tree import decode
 from migrator.inventory.vault import find_program
 from migrator.verify import configuration, play
 from migrator.verify.roles import Checkout

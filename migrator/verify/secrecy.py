@@ -8,9 +8,9 @@ import re
 from collections.abc import Collection, Iterator
 from typing import Any
 
-from migrator.inventory.disclosure import draws_on_secret, is_protected
-from migrator.inventory.estate import Cohort
-from migrator.inventory.templating import as_written
+from migrator.effective.cohort import Cohort
+from migrator.effective.disclosure import draws_on_secret, is_protected
+from migrator.inventory.expansion import as_written
 from migrator.secrets import MASK, is_secret_name, mask_value
 from migrator.values import MISSING, Encrypted, map_leaves
 from migrator.verify.runner import HostAnswer

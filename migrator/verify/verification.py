@@ -5,19 +5,19 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import Any, NamedTuple
 
-from migrator.catalog.playbook import Kubespray
+from migrator.effective.estate import Estate
+from migrator.effective.site import Site
+from migrator.effective.target import Target
 from migrator.errors import MigratorError, UsageError
 from migrator.inventory.cluster import Cluster
-from migrator.inventory.estate import Estate
 from migrator.inventory.layer import Protection
 from migrator.inventory.tree import Tree
-from migrator.plan.target import Target
+from migrator.project.revisions import sources_at
 from migrator.reports.text import count, some
 from migrator.values import MISSING, same
 from migrator.verify import failures, host_sets
 from migrator.verify.comparison import Check, compare
 from migrator.verify.rendered import NotYaml, Settings, read_settings
-from migrator.verify.revision import sources_at
 from migrator.verify.runner import Ansible, Answers
 from migrator.verify.secrecy import Secrets
 
@@ -68,9 +68,9 @@ class Verification:
 class _Side:
     """The inventory now, or at the revision."""
 
-    def __init__(self, cluster: Cluster, ansible: Ansible, label: str) -> None:
-        self.cluster, self.ansible, self.label = cluster, ansible, label
-        self.estate = Estate([cluster])
+    def __init__(self, site: Site, ansible: Ansible, label: str) -> None:
+        self.cluster, self.ansible, self.label = site.cluster, ansible, label
+        self.estate = Estate([site])
         self.names = host_sets.relevant_names(self.estate, ansible.checkout)
         self.cohorts = host_sets.cohort_by_host(self.estate, self.names)
         self.numbers = host_sets.set_numbers(self.estate, self.names)
@@ -80,7 +80,7 @@ class _Side:
                 f"{label} has no static hosts, and verify never runs an inventory script or plugin. Save its hosts with"
                 " `ansible-inventory --list --yaml --export`, and give that file with -i"
             )
-        if any(layer.protection is Protection.LOCKED for layer in cluster.layers()):
+        if any(layer.protection is Protection.LOCKED for layer in self.cluster.layers()):
             raise UsageError(f"{label} has encrypted files, which Ansible must open: give --vault-password-file")
 
     def render(self, samples: Sequence[str], secrets: Secrets) -> None:
@@ -115,15 +115,17 @@ class _Side:
         return settings, broken
 
 
-def verify_cluster(target: Target, cluster: Cluster, ansible: Ansible, baseline: Baseline | None) -> Verification:
-    now, then, secrets = _Side(cluster, ansible, target.name), None, Secrets()
+def verify_site(site: Site, ansible: Ansible, baseline: Baseline | None) -> Verification:
+    target, cluster = site.target, site.cluster
+    now, then, secrets = _Side(site, ansible, target.name), None, Secrets()
     notes = [f"Not checked: {target.relative(path)}: {reason}" for path, reason in cluster.unchecked().items()]
     against = baseline.revision if baseline else None
     with tempfile.TemporaryDirectory(prefix="kubespray-migrator-") as scratch:
         if baseline:
             sources, borrowed = sources_at(baseline.revision, target.sources, scratch)
-            earlier_cluster = Cluster(sources, Kubespray(baseline.ansible.checkout.release), Tree(), cluster.reader)
-            then = _Side(earlier_cluster, baseline.ansible, f"{target.name} at {against}")
+            release = baseline.ansible.checkout.release
+            earlier_site = Site.read(target._replace(sources=sources), release, Tree(), cluster.reader)
+            then = _Side(earlier_site, baseline.ansible, f"{target.name} at {against}")
             notes += [f"{against} lacks {target.relative(path)}, so today's stands in for it." for path in borrowed]
         sets: dict[tuple[int, int | None], list[str]] = {}
         for host in (host for host in cluster.graph.hosts if host in now.cohorts):
@@ -164,7 +166,7 @@ def _result(hosts: list[str], now: _Side, then: _Side | None, secrets: Secrets) 
             expected=secrets.mask((check.name,), check.expected),
             rendered=secrets.mask((check.name,), check.rendered),
         )
-        for check in compare(now.cohorts[host], now.names, now.ansible.checkout.release, readable, settings)
+        for check in compare(now.cohorts[host], now.names, readable, settings)
     ]
     differences = None
     if then and host in then.cohorts:

@@ -12,8 +12,8 @@ import yaml
 from migrator.bot.fleet_file import read_fleet
 from migrator.bot.outcomes import Status
 from migrator.catalog.release import latest
+from migrator.catalog.tuning import Tuning
 from migrator.cli.bot import bot
-from migrator.plan.target import Tuning
 from tests.bot.world import fresh_name, inventory, recorded
 from tests.support import ROOT, program, write
 

@@ -7,7 +7,7 @@ import sys
 
 import pytest
 
-from migrator.catalog.history import load_json
+from migrator.catalog.history import tags
 from tests.bot.world import (
     CONFIG,
     NEEDS_27,
@@ -101,7 +101,7 @@ def test_a_pin_that_stayed_behind_the_recorded_release_makes_the_bot_wait(world)
 
 
 def test_a_submodule_alone_pins_the_release_and_is_not_fetched(world):
-    commits = {tag: commit for commit, tag in load_json("tags.json")["tags"].items()}
+    commits = {tag: commit for commit, tag in tags().items()}
     modules = f'[submodule "kubespray"]\n\tpath = kubespray\n\turl = {world.front.url}/upstream/kubespray.git\n'
     repo = world.repository(inventory(variables=NEEDS_27 + NEEDS_28) | {".gitmodules": modules})
 

@@ -1,16 +1,21 @@
 import re
+from typing import get_args
 
 import pytest
+import yaml
 
 from migrator.catalog import history, kubernetes
-from migrator.catalog.conditions import FAMILY_MATTERS, PIN_MATTERS
-from migrator.catalog.fields import CatalogError
+from migrator.catalog import release as release_module
+from migrator.catalog.conditions import FAMILY_MATTERS, VERSION_MATTERS
+from migrator.catalog.kubernetes_data import controller_data
 from migrator.catalog.release import all_rules, general_findings, releases
-from migrator.catalog.rules import OPERATIONS, parse_rule
-from migrator.inventory.sandbox import compile_error
-from migrator.migrations.conditions import spelt_out
-from migrator.migrations.upgrade import operations
-from migrator.migrations.upgrade.custom import FUNCTIONS
+from migrator.catalog.rules import AnyRule, Custom, Function, KeepDefault, RemoveVariables
+from migrator.effective.conditions import spelt_out
+from migrator.errors import UsageError
+from migrator.inventory import sandbox
+from migrator.syntax.schema import SchemaFile
+from migrator.upgrade import operations
+from migrator.upgrade.custom import FUNCTIONS
 from tests.support import ROOT, run
 
 RULES = [rule for release in releases() for rule in release.rules]
@@ -31,22 +36,24 @@ def test_released_ids_are_kept():
 
 
 def test_every_operation_and_function_exists_and_is_used():
-    assert {*operations.OPERATIONS, "rename-groups"} == OPERATIONS.keys() == {rule.op for rule in RULES}
-    assert {rule.function for rule in RULES if rule.function} == FUNCTIONS.keys()
+    assert operations.OPERATIONS.keys() == set(get_args(AnyRule)) == set(map(type, RULES))
+    assert {rule.function for rule in RULES if isinstance(rule, Custom)} == FUNCTIONS.keys() == set(get_args(Function))
 
 
 def test_every_condition_compiles():
-    flags = [row.get("when") for row in kubernetes.controller_data()["set_by_kubespray"]]
-    of_rules = [text for rule in RULES for text in (rule.when, rule.in_use, *rule.computed.values())]
-    conditions = filter(None, [*of_rules, *flags, *PIN_MATTERS.values(), *FAMILY_MATTERS.values()])
-    assert {text: error for text in conditions if (error := compile_error(f"{{{{ {spelt_out(text)} }}}}"))} == {}
+    flags = [row.when for row in controller_data().set_by_kubespray]
+    of_rules = [rule.when for rule in RULES] + [rule.in_use for rule in RULES if isinstance(rule, RemoveVariables)]
+    of_rules += [text for rule in RULES if isinstance(rule, KeepDefault) for text in rule.computed.values()]
+    conditions = filter(None, [*of_rules, *flags, *VERSION_MATTERS.values(), *FAMILY_MATTERS.values()])
+    for text in conditions:
+        assert sandbox._compile(f"{{{{ {spelt_out(text)} }}}}")
 
 
 def test_the_generated_data_covers_every_release():
     names = [str(release) for release in releases()]
-    assert history.load_json("variables.json")["releases"] == list(history.load_json("pins.json")["releases"]) == names
-    rows = kubernetes.controller_data()["set_by_kubespray"]
-    assert any(releases()[-1] in history.span(row["releases"]) for row in rows)
+    assert history.tables().releases == list(history.downloads().releases) == names
+    rows = controller_data().set_by_kubespray
+    assert any(releases()[-1] in history.span(row.releases) for row in rows)
 
 
 def test_every_general_finding_in_the_source_is_described():
@@ -61,18 +68,27 @@ def test_every_general_finding_in_the_source_is_described():
 @pytest.mark.parametrize(
     ("changes", "words"),
     [
-        ({"colour": "red"}, "unknown field colour"),
-        ({"pairs": []}, "unknown field pairs"),
-        ({"op": "rename"}, "missing field names"),
-        ({"op": "explode"}, "op must be"),
-        ({"safety": "manual"}, "needs an action"),
-        ({"level": "loud"}, "level must be"),
-        ({"example": {"before": "", "later": ""}}, "unknown field later"),
+        ({"colour": "red"}, ":13: unknown key `colour`"),
+        ({"pairs": []}, ":13: unknown key `pairs`"),
+        ({"op": "rename"}, ":6: `names` is missing"),
+        ({"op": "explode"}, ":7: `op` cannot be 'explode'"),
+        ({"safety": "manual"}, ":6: this entry is not safe, so it needs an action"),
+        ({"level": "loud"}, ":13: `level` cannot be 'loud'"),
+        ({"example": {"before": "", "later": ""}}, ":13: unknown key `later`"),
+        ({"variables": "kube_foo"}, ":13: `variables` must be a list"),
+        ({"op": "rename", "names": "a"}, ":13: `names` must be a mapping"),
+        ({"op": "custom", "function": "f", "variables": []}, ":13: `function` cannot be 'f'"),
+        ({"when": "((("}, ":13: `when` is no Jinja expression"),
+        ({"op": "pin", "computed": {"a": "1", "b": "("}}, ":15: `b` is no Jinja expression"),
+        ({"op": "replace-text", "pattern": "(", "replacement": "", "variables": []}, ":13: `pattern` is no regular"),
     ],
 )
-def test_a_faulty_rule_fails_at_load(changes, words):
-    with pytest.raises(CatalogError, match=words):
-        parse_rule("2.31", {**VALID, **changes})
+def test_a_faulty_rule_fails_at_load_with_its_line(monkeypatch, changes, words):
+    data = {"ref": "r", "source": "s", "kubernetes": {}, "ansible_core": "a", "rules": [{**VALID, **changes}]}
+    file = SchemaFile("2.99.yml", yaml.safe_dump(data, sort_keys=False))
+    monkeypatch.setattr(release_module, "read_file", lambda *parts: (file, data))
+    with pytest.raises(UsageError, match=re.escape(words)):
+        len(release_module.Release(99).rules)
 
 
 @pytest.mark.parametrize(

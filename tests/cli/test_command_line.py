@@ -68,7 +68,7 @@ def test_a_bug_exits_3_without_the_text_of_its_exception():
     write(".", {"hosts.ini": HOSTS})
     script = (
         "import migrator.cli.tune\n"
-        "migrator.cli.tune.plan_tuning = lambda plan: int('hunter' + '2')\n"
+        "migrator.cli.tune.plan_tuning = lambda *_: int('hunter' + '2')\n"
         "migrator.cli.run_as_program()\n"
     )
     done = subprocess.run([sys.executable, "-c", script, "tune", "--check"], capture_output=True, text=True)

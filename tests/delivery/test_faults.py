@@ -12,7 +12,7 @@ from unittest import mock
 import pytest
 
 from migrator.delivery import writing
-from migrator.delivery.repository import Repository
+from migrator.git.repository import Repository
 from tests.delivery.inventories import TUNE, UPGRADE, add_hook, git_state, snapshot, start_child, subjects, was_killed
 from tests.support import git, read, run, write
 

@@ -2,10 +2,10 @@
 
 import pytest
 
-from migrator import document
 from migrator.editing.operations import CannotEdit, Insert, Put, Remove, Rename, rewrite
 from migrator.editing.yaml_editor import edit_yaml, excerpt
-from migrator.outline import outline
+from migrator.syntax import document
+from migrator.syntax.outline import outline
 
 EDITS = {
     "add beside a neighbour": (

@@ -6,10 +6,10 @@ import re
 from hypothesis import given
 from hypothesis import strategies as st
 
-from migrator import document
 from migrator.editing.operations import CannotEdit, Put, Remove, rewrite
 from migrator.editing.yaml_editor import edit_yaml, excerpt
-from migrator.outline import comments
+from migrator.syntax import document
+from migrator.syntax.outline import comments
 from migrator.values import same
 from tests.editing.generating import Author, are_related, entries, intended
 

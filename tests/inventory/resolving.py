@@ -4,8 +4,10 @@ import os
 
 from migrator.catalog.playbook import Kubespray
 from migrator.catalog.release import Release
+from migrator.effective.estate import Estate
+from migrator.effective.site import Site
+from migrator.effective.target import Target
 from migrator.inventory.cluster import Cluster
-from migrator.inventory.estate import Estate
 from migrator.inventory.reader import Reader
 from migrator.inventory.settings import AnsibleSettings
 from migrator.inventory.sources import Sources
@@ -22,7 +24,8 @@ def read_estate(sources, release="2.31", extra_vars=(), merge=False, password_fi
     paths = (tuple(map(os.path.abspath, paths)) for paths in (sources, extra_vars))
     playbook = RealHostsOnly(Release(int(release.split(".")[1])))
     sources = Sources(*paths, AnsibleSettings(merge_hashes=merge))
-    return Estate([Cluster(sources, playbook, Tree(), Reader(password_file))])
+    cluster = Cluster(sources, playbook, Tree(), Reader(password_file))
+    return Estate([Site(Target(".", ".", sources), playbook.release, cluster)])
 
 
 def host_vars(*arguments, **options):

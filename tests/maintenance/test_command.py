@@ -40,7 +40,7 @@ def test_writes_a_line_for_each_variable_and_then_agrees(clone, data):
     path = clone(TAGS)
     assert run(path, "--write").exit_code == 0
     assert '\n    "web_port": ["2.15"],\n' in (data / "variables.json").read_text()
-    assert run(path).stdout.startswith("variables.json is up to date.\npins.json is up to date.\n")
+    assert run(path).stdout.startswith("variables.json is up to date.\nversions.json is up to date.\n")
 
 
 def test_warns_of_files_that_it_cannot_parse(clone, data):

@@ -1,20 +1,21 @@
 import json
 
 from migrator.catalog import history
-from migrator.catalog.release import load_yaml, releases
+from migrator.catalog.files import read_file
+from migrator.catalog.release import releases
 from migrator.maintenance.command import DATA
 from migrator.maintenance.expressions import condition_uses
 from migrator.maintenance.tables import names_in
 
 ORDER = [str(release) for release in releases()]
 HISTORY = json.loads((DATA / "variables.json").read_text())
-PINS = json.loads((DATA / "pins.json").read_text())
-FLAGS = load_yaml("data", "controller_flags.yml")
+VERSIONS = json.loads((DATA / "versions.json").read_text())
+FLAGS = read_file("data", "controller_flags.yml")[1]
 
 
 def test_each_default_kubernetes_version_has_a_checksum():
     for release in releases():
-        assert ".".join(map(str, release.kubernetes("default"))) in PINS["releases"][str(release)]["kube_version"]
+        assert ".".join(map(str, release.kubernetes("default"))) in VERSIONS["releases"][str(release)]["kube_version"]
 
 
 def test_flags_that_kubespray_sets_name_variables_of_their_releases():
@@ -32,6 +33,6 @@ def test_the_large_profile_is_within_range():
 
 
 def test_durations_are_known_names():
-    kubelet = load_yaml("data", "kubelet_fields.yml")
+    kubelet = read_file("data", "kubelet_fields.yml")[1]
     assert set(kubelet["durations"]) <= set(kubelet["fields"])
     assert set(kubelet["kubespray_durations"]) <= HISTORY["variables"].keys()

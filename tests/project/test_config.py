@@ -61,7 +61,7 @@ def test_version_1_is_read_whole_and_flags_override_it():
         ("version: 1\ninventories:\n  - path: .\n    release: 2.3\n", ":4: unknown Kubespray release"),
         ("version: 1\ntuning:\n  api_qps: many\n", ":3: `api_qps` must be a whole number"),
         ("version: 1\ntuning:\n  status_report_frequency: 300\n", "duration"),
-        ("version: 1\nacknowledged:\n  - rule: near-miss\n", ":3: `reason` needs a text"),
+        ("version: 1\nacknowledged:\n  - rule: near-miss\n", ":3: `reason` is missing"),
     ],
 )
 def test_a_mistake_is_named_with_its_line(text, words):

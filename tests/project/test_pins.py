@@ -1,6 +1,6 @@
 import pytest
 
-from migrator.catalog.history import load_json
+from migrator.catalog.history import tags
 from tests.support import HOSTS, commit_all, findings, git, report, run, write
 
 ROLES = {"cluster.yml": "", "roles/kubernetes/node/tasks/main.yml": ""}
@@ -39,7 +39,7 @@ def test_a_submodule_that_is_checked_out():
 def test_a_submodule_that_is_not_checked_out_is_known_by_its_commit():
     write(".", {".gitmodules": SUBMODULE})
     commit_all()
-    commit = next(commit for commit, tag in load_json("tags.json")["tags"].items() if tag == "v2.25.1")
+    commit = next(commit for commit, tag in tags().items() if tag == "v2.25.1")
     git("update-index", "--add", "--cacheinfo", f"160000,{commit},vendor/ks")
     assert detected() == ("2.25", "the submodule vendor/ks")
 

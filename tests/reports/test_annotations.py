@@ -6,8 +6,11 @@ from importlib import metadata
 import jsonschema
 import pytest
 
-from migrator.cli.reading import read_project
-from migrator.plan.findings import ACTION_REQUIRED, INFO, WARNING, Finding
+from migrator.catalog.rules import ACTION_REQUIRED, INFO, WARNING
+from migrator.cli.options import open_pipeline
+from migrator.effective.estate import Estate
+from migrator.plan.findings import Finding
+from migrator.plan.model import Plan
 from migrator.project.targets import Selection
 from migrator.reports.annotations import github_annotations, sarif_report
 from tests.support import HOSTS, missing, run, write
@@ -24,7 +27,7 @@ def plan(tmp_path):
         Finding("odd", WARNING, "100%\n::error::forged", file=odd, line=3, by_hand="a: 1\napi_token: coral-lynx\n"),
         Finding("bad", ACTION_REQUIRED, "Bad.", "Fix it.", ("x",), hosts=((0, "w1"),), source="https://example.org/"),
     ]
-    empty = read_project(Selection(("inv",)))[1][0]
+    empty = Plan(Estate(open_pipeline(Selection(("inv",))).sites()))
     return replace(empty, general_findings=findings, acknowledged=[(Finding("old", WARNING, "Old."), "We know.")])
 
 

@@ -6,7 +6,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from migrator.inventory.tree import FileEdit, encode
+from migrator.encoding import encode
+from migrator.inventory.tree import FileEdit
 from migrator.reports.diff import unified_diff
 from tests.support import git, read, write
 

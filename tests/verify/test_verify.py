@@ -8,7 +8,7 @@ from pathlib import Path
 
 import pytest
 
-from migrator.inventory.estate import Cohort
+from migrator.effective.cohort import Cohort
 from tests.support import FIXTURES, HOSTS, commit_all, git, program, read, report, run, write
 
 MINI = FIXTURES / "mini-kubespray"

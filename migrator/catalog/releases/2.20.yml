@@ -48,6 +48,7 @@ rules:
     variables: [kube_image_repo]
     pairs: [[k8s.gcr.io, registry.k8s.io]]
     safety: review
+    checked: true
     note: Kubernetes images moved from `k8s.gcr.io` to `registry.k8s.io`.
     action: Make sure that nodes can reach `registry.k8s.io`, and update registry mirrors and allow-lists.
     source: https://github.com/kubernetes-sigs/kubespray/commit/bb530da5c2cd99afb94ac7dd0d78f1f4148ee02b
@@ -172,6 +173,7 @@ rules:
     pattern: "^/"
     replacement: "unix:///"
     safety: safe
+    checked: true
     note: "`cri_socket` is now a URL. Kubespray no longer puts `unix://` in front of it."
     source: https://github.com/kubernetes-sigs/kubespray/commit/2cd8c51a07a3b9b6ffe697e2123abbb26117932f
     example:

@@ -8,6 +8,7 @@ rules:
     variables: [kube_apiserver_enable_admission_plugins]
     split: ","
     safety: safe
+    checked: true
     note: >-
       `kube_apiserver_enable_admission_plugins` takes one plugin per list item. A comma-separated item is rejected.
     source: https://github.com/kubernetes-sigs/kubespray/pull/9407

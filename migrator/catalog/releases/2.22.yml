@@ -108,6 +108,7 @@ rules:
     variables: [cilium_kube_proxy_replacement]
     pairs: [[probe, partial]]
     safety: review
+    checked: true
     note: Cilium no longer has the `probe` mode of `cilium_kube_proxy_replacement`. The nearest is `partial`.
     action: >-
       `partial` does not turn features on by itself. Enable those you rely on, such as NodePort or HostPort handling, in
@@ -139,6 +140,7 @@ rules:
     variables: [containerd_insecure_registries]
     pairs: [[[], {}]]
     safety: safe
+    checked: true
     note: An empty `containerd_insecure_registries` must be a mapping, not a list.
     source: https://github.com/kubernetes-sigs/kubespray/pull/9729
     example:

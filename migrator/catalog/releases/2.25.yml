@@ -39,6 +39,7 @@ rules:
     pattern: '^(\d+)$'
     replacement: '\1s'
     safety: review
+    checked: true
     level: info
     note: >-
       The delay and timeout of OpenStack load balancer monitors are durations with a unit. A bare number is taken to

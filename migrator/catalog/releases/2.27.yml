@@ -12,6 +12,7 @@ rules:
       calico-rr: calico_rr
       no-floating: no_floating
     safety: safe
+    checked: true
     note: >-
       Hosts under the old hyphenated group names no longer end up in `k8s_cluster`, so most plays skip them. The groups
       need their current names.
@@ -76,6 +77,7 @@ rules:
     function: inline_kubeadm_patches
     variables: [kubeadm_patches, kubeadm_patches_dir]
     safety: safe
+    checked: true
     note: >-
       `kubeadm_patches` is now a list of the patches themselves. The old mapping that named a directory stops the run,
       even when it is disabled.
@@ -312,6 +314,7 @@ rules:
     op: to-list
     variables: [kubelet_custom_flags, kubelet_node_custom_flags]
     safety: safe
+    checked: true
     note: >-
       `kubelet_custom_flags` must be a list. A string reaches the kubelet with a space between every two characters.
     source: https://github.com/kubernetes-sigs/kubespray/commit/fe60832a023c39be42e76c0c72fd34f253c8cfa6

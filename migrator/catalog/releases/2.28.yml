@@ -51,6 +51,7 @@ rules:
       - yq_version
       - kube_version_min_required
     safety: safe
+    checked: true
     note: Version variables no longer start with `v`. URLs and image tags that are built from them have to supply it.
     source: https://github.com/kubernetes-sigs/kubespray/commit/f6ae46c9d88cd34bb33ab558b4a7804b34f4e8d9
     example:
@@ -67,6 +68,7 @@ rules:
     pattern: "^([0-9a-fA-F]{64})$"
     replacement: 'sha256:\1'
     safety: safe
+    checked: true
     note: The checksum of a downloaded file now starts with the name of its algorithm. Image digests do not.
     source: https://github.com/kubernetes-sigs/kubespray/commit/800c84dcc93fa98382064214645b45a68fd696e7
     example:
@@ -81,6 +83,7 @@ rules:
     variables: [crictl_supported_versions, crio_supported_versions, etcd_supported_versions,
       pod_infra_supported_versions, scheduler_plugins_supported_versions, snapshot_controller_supported_versions]
     safety: safe
+    checked: true
     note: The `*_supported_versions` tables are now looked up by a Kubernetes version without `v`.
     source: https://github.com/kubernetes-sigs/kubespray/pull/11890
     example:
@@ -96,6 +99,7 @@ rules:
     function: prefix_download_checksums
     variables: [downloads]
     safety: safe
+    checked: true
     note: File entries in `downloads` now have a `checksum` key, with the algorithm in its value, instead of `sha256`.
     source: https://github.com/kubernetes-sigs/kubespray/commit/800c84dcc93fa98382064214645b45a68fd696e7
     example:
@@ -340,6 +344,7 @@ rules:
     variables: [cilium_kube_proxy_replacement]
     pairs: [[strict, true], [partial, false], [disabled, false], [probe, false]]
     safety: safe
+    checked: true
     note: >-
       `cilium_kube_proxy_replacement` now goes to the Cilium chart as it is, so it must be a boolean. Kubespray used to
       turn `strict` into true and the other modes into false.
@@ -369,6 +374,7 @@ rules:
     op: to-list
     variables: [cilium_agent_custom_args, cilium_operator_custom_args]
     safety: safe
+    checked: true
     note: Extra arguments for the Cilium agent and operator must be lists.
     source: https://github.com/kubernetes-sigs/kubespray/commit/86437730de3dcd044a672babb6ad3f9d74a02ec0
     example:
@@ -417,6 +423,7 @@ rules:
     variables: [cilium_hubble_metrics]
     pairs: [[{}, []], ["", []]]
     safety: safe
+    checked: true
     note: An empty `cilium_hubble_metrics` must be a list.
     source: https://github.com/kubernetes-sigs/kubespray/commit/86437730de3dcd044a672babb6ad3f9d74a02ec0
     example:
@@ -430,6 +437,7 @@ rules:
     variables: [cilium_mtu]
     pairs: [["", 0]]
     safety: safe
+    checked: true
     note: "`cilium_mtu` asks for automatic detection with 0, no longer with an empty string."
     source: https://github.com/kubernetes-sigs/kubespray/commit/86437730de3dcd044a672babb6ad3f9d74a02ec0
     example:
@@ -608,6 +616,7 @@ rules:
       systemdCgroup: SystemdCgroup
       binaryName: BinaryName
     safety: safe
+    checked: true
     note: >-
       The options of `containerd_runc_runtime` are now spelt `SystemdCgroup` and `BinaryName`, as containerd spells
       them.
@@ -632,6 +641,7 @@ rules:
       systemdCgroup: SystemdCgroup
       binaryName: BinaryName
     safety: safe
+    checked: true
     note: >-
       The options of `containerd_additional_runtimes` are now spelt `SystemdCgroup` and `BinaryName`, as containerd
       spells them.

@@ -110,6 +110,7 @@ rules:
     replacement: '/raw/\1/manifests/crds.yaml'
     when: uses_calico and calico_datastore | default('kdd') == 'kdd'
     safety: review
+    checked: true
     level: action-required
     note: >-
       `calico_crds_download_url` must now lead to the file `manifests/crds.yaml` of the Calico repository instead of a
@@ -184,6 +185,7 @@ rules:
     function: join_with_commas
     variables: [additional_no_proxy]
     safety: safe
+    checked: true
     note: "`additional_no_proxy` is now split on commas, so it must be a string."
     source: https://github.com/kubernetes-sigs/kubespray/pull/12981
     example:

@@ -38,6 +38,7 @@ rules:
     variables: [cloud_provider]
     pairs: [[null, ""]]
     safety: safe
+    checked: true
     note: A `cloud_provider` with no value is now rejected. An empty string means no provider.
     source: https://github.com/kubernetes-sigs/kubespray/pull/13304
     example:
@@ -104,6 +105,7 @@ rules:
     replacement: ".tar.zst"
     when: kata_containers_enabled | default(false) | bool
     safety: review
+    checked: true
     level: action-required
     note: Kata Containers now comes as a `.tar.zst` archive.
     action: Add the new archive to your mirror.

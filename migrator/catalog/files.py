@@ -1,0 +1,25 @@
+"""Reading the catalog's own files."""
+
+import os
+from typing import Any
+
+import msgspec
+import yaml
+
+from migrator.syntax.document import Loader
+from migrator.syntax.schema import SchemaFile, Shape
+
+FOLDER = os.path.dirname(__file__)
+
+
+def read_file(*parts: str) -> tuple[SchemaFile, Any]:
+    path = os.path.join(FOLDER, *parts)
+    with open(path, encoding="utf-8") as file:
+        text = file.read()
+    data = msgspec.json.decode(text) if path.endswith(".json") else yaml.load(text, Loader)
+    return SchemaFile(path, text), data
+
+
+def read_data(name: str, shape: type[Shape]) -> Shape:
+    file, data = read_file("data", name)
+    return file.convert(data, shape)

@@ -1,0 +1,1 @@
+"""Lint an inventory against one release."""

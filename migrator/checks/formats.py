@@ -1,0 +1,37 @@
+"""Values still in a form that an earlier release changed. The upgrade rules know them all, so they are asked."""
+
+from collections.abc import Iterator
+
+from migrator.catalog import history
+from migrator.catalog.release import EVERY_RULE, Release
+from migrator.catalog.rules import ACTION_REQUIRED, INFO, WARNING, Level, RenameGroups, Rule
+from migrator.checks.problems import command_for
+from migrator.effective.conditions import is_for_unused_component
+from migrator.effective.estate import Estate
+from migrator.plan.draft import Draft
+from migrator.plan.findings import Finding
+from migrator.upgrade.step import apply_rules
+
+
+def _is_mentioned(estate: Estate, rule: Rule) -> bool:
+    return bool(estate.referrers(rule.subjects)) or any(history.matches(name, rule.subjects) for name in estate.names)
+
+
+def outdated_formats(estate: Estate, release: Release) -> Iterator[Finding]:
+    for past, rule in EVERY_RULE.up_to(release):
+        is_about_groups = isinstance(rule, RenameGroups)
+        if not rule.checked or not (is_about_groups or _is_mentioned(estate, rule)):
+            continue
+        draft = Draft(estate)
+        apply_rules(draft, release, [rule])
+        for change in draft.changes:
+            names = tuple(name for name in change.variables if history.is_read(name, release))
+            if not names and not is_about_groups:
+                continue
+            level: Level = ACTION_REQUIRED if rule.safety == "safe" else WARNING
+            if names and all(is_for_unused_component(estate, name) for name in names):
+                level = INFO
+            message, action = f"This predates Kubespray {past}. {rule.note}", f"Run `{command_for(rule)}`."
+            finding = Finding("outdated-format", level, message, action, names, hosts=change.hosts, source=rule.source)
+            places = (item for name in names for item in estate.definitions(name) if item.layer.path in change.files)
+            yield finding.at(next(places, None))

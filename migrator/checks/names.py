@@ -1,0 +1,116 @@
+"""Variables that the release does not read or no longer defines."""
+
+import re
+from collections.abc import Collection, Iterator
+
+from migrator.catalog import history
+from migrator.catalog.release import Release, releases
+from migrator.catalog.rules import (
+    ACTION_REQUIRED,
+    INFO,
+    WARNING,
+    Custom,
+    Level,
+    Move,
+    RemoveVariables,
+    RenameVariables,
+    ReplaceSwitch,
+    Rule,
+)
+from migrator.checks.problems import command_for
+from migrator.editing import jinja
+from migrator.effective.conditions import is_for_unused_component, names_in
+from migrator.effective.estate import Estate
+from migrator.inventory.layer import Definition
+from migrator.plan.findings import Finding
+from migrator.plan.scope import findings_by_file, our_definitions
+from migrator.values import is_empty, is_template, leaves, same
+
+
+def _rule_for(name: str, release: Release) -> Rule | None:
+    """The last rule up to this release that retires the variable."""
+    past = (rule for item in reversed(releases()) if item <= release for rule in item.rules)
+    retiring = (
+        rule for rule in past if isinstance(rule, RenameVariables | Move | RemoveVariables | ReplaceSwitch | Custom)
+    )
+    return next((rule for rule in retiring if history.matches(name, rule.subjects)), None)
+
+
+def not_read(estate: Estate, name: str, release: Release, is_after_rules: bool = False) -> Iterator[Finding]:
+    definitions = our_definitions(estate, name)
+    last, later = history.last_reader(name, release), history.next_reader(name, release)
+    rule = _rule_for(name, release) if last and definitions else None
+    message, action = f"Kubespray {release} does not read `{name}`", "Delete it, unless your own playbooks use it."
+    if last:
+        message += f"; the last release that did is {last}"
+    if later:
+        message += f"; {later} {'reads it again' if last else 'is the first that does'}"
+        action = f"Keep it for {later}, or do without it until then."
+    message += "."
+    if rule:
+        message += f" {rule.note}"
+        by_hand = f"convert it by hand as `kubespray-migrator rules {rule.id}` shows, or delete it."
+        if isinstance(rule, RemoveVariables):
+            action = rule.action or action
+        elif rule.release == str(release) and is_after_rules:
+            action = f"It was skipped, or no host that it is for sees it: {by_hand}"
+        else:
+            action = f"Run `{command_for(rule)}`. If that leaves it, {by_hand}"
+    is_helper = bool(estate.referrers([name]))
+    if is_helper:
+        message, action = f"{message} It still feeds other variables of the inventory.", ""
+    stock = rule.stock.get(name, []) if isinstance(rule, RemoveVariables) else []
+    is_idle = all(is_empty(item.value) or any(same(item.value, value) for value in stock) for item in definitions)
+    if isinstance(rule, RemoveVariables):
+        is_switch = name in names_in(rule.in_use)
+        is_idle = (is_idle and not rule.keep_empty) or (not is_switch and (rule.any_value or bool(rule.in_use)))
+    is_harmless = is_idle or is_helper or history.is_in_sample(name, release) or is_for_unused_component(estate, name)
+    level: Level = INFO if is_harmless else WARNING
+    finding = Finding("variable-not-read", level, message, action, source=rule.source if rule else release.source)
+    yield from findings_by_file(estate, finding, definitions)
+
+
+def unread_variables(estate: Estate, release: Release, exempt: Collection[str]) -> Iterator[Finding]:
+    helpers = history.tables().inventory_helpers
+    for name in sorted(estate.names & history.known_names().keys()):
+        if name in exempt or name in helpers or name.startswith("ansible_"):
+            continue
+        if history.is_outranked(name, release):
+            message = f"`{name}` is a role variable in Kubespray {release}, which outranks the inventory."
+            finding = Finding(
+                "variable-outranked", WARNING, message, "Pass it with -e, or do without it.", source=release.source
+            )
+            yield from findings_by_file(
+                estate, finding, [item for item in our_definitions(estate, name) if item.layer.owner]
+            )
+        elif not history.is_read(name, release) and not estate.referrers([name]):
+            yield from not_read(estate, name, release)
+
+
+def undefined_references(estate: Estate, release: Release, exempt: Collection[str]) -> Iterator[Finding]:
+    """Expressions that lean on one of Kubespray's defaults which this release no longer has."""
+    for name in sorted(estate.referenced.intersection(history.known_names()) - estate.names):
+        if name in exempt or history.is_listed(name, release) or not (last := history.last_reader(name, release)):
+            continue
+        users = (item for holder in estate.referrers([name]) for item in our_definitions(estate, holder))
+        message = f"This uses `{name}`, which Kubespray has not defined since {last}, so the play would fail."
+        finding = Finding("undefined-reference", ACTION_REQUIRED, message, "Write the value that you mean.", (name,))
+        yield from findings_by_file(estate, finding, [item for item in users if _needs(item, name, release)])
+
+
+def _needs(item: Definition, name: str, release: Release) -> bool:
+    if item.name in history.known_names() and not history.is_read(item.name, release):
+        return False  # nothing expands it
+    is_guarded = re.compile(rf"\b{name}\s*(?:\|\s*d(?:efault)?\b|is\s+(?:not\s+)?(?:un)?defined)").search
+    texts = (leaf for leaf in leaves(item.value) if is_template(leaf) and "{% for" not in leaf and "{% set" not in leaf)
+    return any(name in jinja.variables(text) and not is_guarded(text) for text in texts)
+
+
+def dropped_variables(estate: Estate, release: Release, reported: Collection[str]) -> Iterator[Finding]:
+    """The net beneath the upgrade rules: what the release before read and this one does not."""
+    previous = Release(release.minor - 1)
+    for name in sorted(estate.names.difference(reported)):
+        if history.is_read(name, previous) and not history.is_read(name, release):
+            yield from not_read(estate, name, release, is_after_rules=True)
+    gone_earlier = {name for name in estate.referenced if not history.is_listed(name, previous)}
+    yield from undefined_references(estate, release, gone_earlier)

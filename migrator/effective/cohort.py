@@ -1,0 +1,98 @@
+"""Hosts that get the same, as far as some variables go."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Any
+
+from migrator.effective.site import Site
+from migrator.errors import FileError
+from migrator.inventory.cluster import Cluster
+from migrator.inventory.layer import Definition, Layer, resolve
+from migrator.inventory.templating import Expander
+from migrator.limits import LimitExceeded
+
+HostId = tuple[int, str]
+"""The site's number in the estate, and the host's name."""
+
+
+@dataclass(eq=False)
+class Cohort:
+    """Hosts in the same groups that share every definition of some variables, and so are resolved once."""
+
+    site: Site
+    number: int
+    groups: frozenset[str]
+    hosts: Sequence[str]
+    layers: Sequence[Layer]
+    names: frozenset[str]
+    _definitions: dict[str, list[Definition]] = field(default_factory=dict)
+
+    @property
+    def cluster(self) -> Cluster:
+        return self.site.cluster
+
+    @property
+    def ids(self) -> list[HostId]:
+        return [(self.number, host) for host in self.hosts]
+
+    @property
+    def is_assumed(self) -> bool:
+        return self.hosts[0] in self.cluster.assumed
+
+    def definitions(self, name: str) -> list[Definition]:
+        """By rising precedence."""
+        if name not in self._definitions:
+            if name not in self.names:
+                raise LookupError(f"these hosts were not grouped by {name}")
+            self._definitions[name] = [Definition(layer, name) for layer in self.layers if name in layer.values]
+        return self._definitions[name]
+
+    def winner(self, name: str) -> Definition | None:
+        return found[-1] if (found := self.definitions(name)) else None
+
+    def value(self, name: str) -> Any:
+        """As written, or MISSING."""
+        return resolve([(found.layer, found.value) for found in self.definitions(name)], self.cluster.merge)
+
+    def expanded(self, name: str) -> Any:
+        """With its Jinja expanded. The parts that cannot be are Unknown."""
+        return self._expander.variable(name)
+
+    def expand(self, value: Any) -> Any:
+        return self._expander.expand(value)
+
+    def evaluate(self, expression: str, extra: dict[str, Any]) -> Any:
+        """One of our own expressions, in which a variable that the inventory does not set is undefined."""
+        return self._expander.evaluate(expression, extra)
+
+    @cached_property
+    def _expander(self) -> Expander:
+        return Expander(
+            self.value, self.cluster.playbook.defines, {"group_names": sorted(self.groups - {"all"})}, self._blame
+        )
+
+    def _blame(self, name: str, error: LimitExceeded) -> FileError:
+        found = self.winner(name) if name else None
+        if not found:
+            return FileError(self.cluster.sources.inventories[0], str(error))
+        return FileError(found.layer.path, f"{name} {error}", found.line)
+
+
+def split_hosts(site: Site, number: int, names: frozenset[str]) -> Iterator[Cohort]:
+    """Group a site's hosts by these variables, and by those that they refer to."""
+    cluster = site.cluster
+    closure, pending = set(), list(names)
+    while pending:
+        if (name := pending.pop()) not in closure:
+            closure.add(name)
+            pending.extend(cluster.references.get(name, ()))
+    names = frozenset(closure)
+    special = {host for name in names for host in cluster.own.hosts_by_name.get(name, ())} | cluster.assumed
+    for profile in cluster.profiles:
+        if plain := [host for host in profile.hosts if host not in special] if special else profile.hosts:
+            yield Cohort(site, number, profile.groups, plain, [*profile.layers, *cluster.extra], names)
+        for host in profile.hosts if len(plain) < len(profile.hosts) else ():
+            if host in special:
+                layers = [*profile.layers, *cluster.own.by_host.get(host, ()), *cluster.extra]
+                yield Cohort(site, number, profile.groups, [host], layers, names)

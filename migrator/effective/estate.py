@@ -1,0 +1,88 @@
+"""Sites that share files, and so must be planned together. Usually there is just one."""
+
+from collections.abc import Iterable, Sequence
+from functools import cached_property
+from typing import Any
+
+from migrator.catalog.release import Release
+from migrator.effective.cohort import Cohort, HostId, split_hosts
+from migrator.effective.site import Site
+from migrator.effective.target import Target
+from migrator.inventory.cluster import references
+from migrator.inventory.layer import Definition, Layer
+from migrator.inventory.tree import Tree
+
+
+class Estate:
+    def __init__(self, sites: Sequence[Site]) -> None:
+        self.sites = sites
+        self.clusters = [site.cluster for site in sites]
+        self.tree = self.clusters[0].tree
+        self._cohorts: dict[frozenset[str], list[Cohort]] = {}
+
+    @property
+    def targets(self) -> list[Target]:
+        return [site.target for site in self.sites]
+
+    @property
+    def name(self) -> str:
+        return ", ".join(target.name for target in self.targets)
+
+    def reread(self, tree: Tree, release: Release | None = None) -> "Estate":
+        return Estate([site.reread(tree, release) for site in self.sites])
+
+    def cohorts(self, names: Iterable[str]) -> list[Cohort]:
+        """All hosts, grouped by these variables and by those that they refer to."""
+        if (key := frozenset(names)) not in self._cohorts:
+            self._cohorts[key] = [
+                cohort for number, site in enumerate(self.sites) for cohort in split_hosts(site, number, key)
+            ]
+        return self._cohorts[key]
+
+    def definitions(self, name: str) -> list[Definition]:
+        """Every place that defines the variable, once: those that lose and those that no host sees too."""
+        own = (layer for cluster in self.clusters for layer in cluster.own.defining(name))
+        layers = {layer.key: layer for layer in (*self._other_layers.get(name, ()), *own)}
+        return [Definition(layer, name) for layer in layers.values()]
+
+    @cached_property
+    def _other_layers(self) -> dict[str, list[Layer]]:
+        found: dict[str, list[Layer]] = {}
+        for cluster in self.clusters:
+            for layer in (*cluster.shared_layers, *cluster.dormant_layers):
+                for name in layer.values:
+                    found.setdefault(name, []).append(layer)
+        return found
+
+    @cached_property
+    def names(self) -> set[str]:
+        """Every variable that is defined somewhere."""
+        own = (name for cluster in self.clusters for name in cluster.own.hosts_by_name)
+        return {name for name in (*self._other_layers, *own) if isinstance(name, str)}
+
+    def audiences(self, name: str) -> dict[tuple[str, Any], list[HostId]]:
+        """By layer key, the hosts on which that definition of the variable takes effect."""
+        found: dict[tuple[str, Any], list[HostId]] = {}
+        for cohort in self.cohorts([name]):
+            for definition in cohort.definitions(name)[0 if cohort.cluster.merge else -1 :]:
+                found.setdefault(definition.layer.key, []).extend(cohort.ids)
+        return found
+
+    @cached_property
+    def references(self) -> dict[str, set[str]]:
+        """For each variable with Jinja in some definition, the names that it may refer to."""
+        found: dict[str, set[str]] = {}
+        for cluster in self.clusters:
+            for table in (cluster.references, references(cluster.dormant_layers)):
+                for name, names in table.items():
+                    found.setdefault(name, set()).update(names)
+        return found
+
+    @cached_property
+    def referenced(self) -> frozenset[str]:
+        """Every name that some expression may refer to."""
+        return frozenset().union(*self.references.values())
+
+    def referrers(self, names: Iterable[str]) -> list[str]:
+        wanted = set(names)
+        return [name for name, mentioned in self.references.items() if not wanted.isdisjoint(mentioned)]

@@ -1,0 +1,34 @@
+"""One cluster with its release: the type that every command works on."""
+
+from dataclasses import dataclass
+
+from migrator.catalog.playbook import Kubespray
+from migrator.catalog.release import Release
+from migrator.effective.target import Pin, Target
+from migrator.inventory.cluster import Cluster
+from migrator.inventory.reader import Reader
+from migrator.inventory.tree import Tree
+
+
+@dataclass(frozen=True, eq=False)
+class Site:
+    target: Target
+    release: Release
+    """The one that it is read for: the pinned or assumed one, or the one that an upgrade has reached."""
+    cluster: Cluster
+
+    @classmethod
+    def read(cls, target: Target, release: Release, tree: Tree, reader: Reader) -> "Site":
+        return cls(target, release, Cluster(target.sources, Kubespray(release), tree, reader))
+
+    def reread(self, tree: Tree, release: Release | None = None) -> "Site":
+        """Read it again with other files, or for another release."""
+        release = release or self.release
+        cluster = Cluster(self.target.sources, Kubespray(release), tree, self.cluster.reader, self.cluster)
+        return Site(self.target, release, cluster)
+
+    @property
+    def pin(self) -> Pin | None:
+        """What names this release. None where it is assumed, or lies ahead."""
+        pin = self.target.pin
+        return pin if pin and pin.release == self.release else None

@@ -1,0 +1,72 @@
+"""One cluster to work on, with all that options, configuration and its surroundings say about it."""
+
+import os
+import shlex
+from typing import NamedTuple
+
+from migrator.catalog.release import Release, find_release, split_release
+from migrator.catalog.tuning import Tuning
+from migrator.inventory.sources import Sources
+
+
+class Pin(NamedTuple):
+    """Something that names the Kubespray release in use."""
+
+    release: Release
+    patch: int | None
+    origin: str
+    file: str | None = None
+    line: int | None = None
+
+    @classmethod
+    def parse(cls, text: str, origin: str, file: str | None = None, line: int | None = None) -> "Pin":
+        """Raises UsageError for a release that the catalog lacks."""
+        _, patch = split_release(text) or (None, None)
+        return cls(find_release(text), patch, origin, file, line)
+
+
+class Acknowledgement(NamedTuple):
+    rule: str
+    reason: str
+    variable: str | None = None
+    file: str | None = None
+    """A pattern for absolute paths."""
+
+
+class Target(NamedTuple):
+    path: str
+    """The inventory's folder, or its hosts file where the folder has several."""
+    root: str
+    """What paths in reports start from: the repository, or else the current folder."""
+    sources: Sources
+    pin: Pin | None = None
+    other_pins: tuple[Pin, ...] = ()
+    """Pins outside our configuration file, which the user must move after an upgrade."""
+    checkout: str | None = None
+    checkout_reads: frozenset[str] = frozenset()
+    """Our tuning variables that the checkout's own roles read."""
+    tuning: Tuning = Tuning()
+    """As the configuration file has it."""
+    kube_version: str | None = None
+    """Said by an option or the configuration file, in place of the inventory's own."""
+    acknowledged: tuple[Acknowledgement, ...] = ()
+    is_asked_for: bool = True
+    """False for one that joins because it shares a file."""
+    rival_hosts_files: tuple[str, ...] = ()
+    unused_hosts_files: tuple[str, ...] = ()
+    config_file: str | None = None
+    config_entry: int | None = None
+
+    def relative(self, path: str) -> str:
+        prefix = self.root.rstrip(os.sep) + os.sep
+        return path[len(prefix) :] if path.startswith(prefix) else os.path.relpath(path, self.root)
+
+    @property
+    def name(self) -> str:
+        return self.relative(self.path)
+
+    @property
+    def ansible_arguments(self) -> str:
+        inventories = [shlex.quote(self.relative(path)) for path in self.sources.inventories]
+        words = [f"-i {path}" for path in (["INVENTORY"] if self.sources.vars_only else inventories)]
+        return " ".join(words + [f"-e {shlex.quote('@' + self.relative(path))}" for path in self.sources.extra_vars])

@@ -1,0 +1,22 @@
+"""The Kubernetes version that hosts will run."""
+
+from migrator.catalog.release import Version, format_version, parse_version
+from migrator.effective.cohort import Cohort
+from migrator.effective.disclosure import is_secret
+from migrator.inventory.expansion import is_known
+from migrator.values import MISSING
+
+
+def kubernetes_version(cohort: Cohort) -> Version | None:
+    """The option, else the inventory's, else the release's default. None where that cannot be read."""
+    if given := cohort.site.target.kube_version:
+        return parse_version(given)
+    value = cohort.expanded("kube_version")
+    if value is MISSING:
+        return cohort.site.release.kubernetes("default")
+    # As a number, 1.30 has become 1.3.
+    return parse_version(value) if is_known(value) and isinstance(value, str) else None
+
+
+def describe_version(cohort: Cohort, version: Version) -> str:
+    return "another version" if is_secret(cohort, "kube_version") else format_version(version)

@@ -1,0 +1,1 @@
+"""`explain`: where a variable's value comes from, and what reads it."""

@@ -1,0 +1,118 @@
+"""Everything that we ask of a git repository. No other module starts git."""
+
+import contextlib
+import os
+import re
+import tempfile
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from typing import Any
+
+from migrator.encoding import decode, encode
+from migrator.errors import MigratorError
+
+_PATHS_PER_CALL = 500
+
+
+class GitError(MigratorError):
+    pass
+
+
+@contextlib.contextmanager
+def _file_of(text: str) -> Iterator[str]:
+    try:
+        with tempfile.NamedTemporaryFile() as file:
+            file.write(encode(text))
+            file.flush()
+            yield file.name
+    except OSError as error:
+        raise GitError(f"a temporary file for git cannot be written: {error.strerror}") from None
+
+
+class Repository:
+    def __init__(self, root: str, environment: Mapping[str, str] | None = None) -> None:
+        try:
+            import git
+        except ImportError:
+            raise GitError("git is not installed, or not on PATH") from None
+        self.root, self._environment = root, dict(environment or {})
+        self._git: Any = git.Git(root)
+
+    def attempt(self, *arguments: str) -> tuple[int, str, str]:
+        options = {"with_extended_output": True, "with_exceptions": False, "stdout_as_string": False}
+        status, output, errors = self._git.execute(["git", *arguments], env=self._environment, **options)
+        return status, decode(output), errors
+
+    def run(self, *arguments: str) -> str:
+        status, output, errors = self.attempt(*arguments)
+        if status:
+            cause = (errors or output).strip()[-1500:] or f"exit {status}"
+            raise GitError(f"git {arguments[0]} failed in {self.root}: {cause}")
+        return output
+
+    def _pathspecs(self, paths: Iterable[str]) -> list[str]:
+        return [f":(literal){os.path.relpath(path, self.root)}" for path in paths]
+
+    def _run_on(self, paths: Sequence[str], *arguments: str) -> None:
+        with _file_of("\0".join(self._pathspecs(paths))) as file:
+            self.run(*arguments, f"--pathspec-from-file={file}", "--pathspec-file-nul")
+
+    def _list(self, paths: Sequence[str], *arguments: str) -> list[str]:
+        batches = (paths[start : start + _PATHS_PER_CALL] for start in range(0, len(paths), _PATHS_PER_CALL))
+        outputs = (self.run(*arguments, "-z", "--", *self._pathspecs(batch)) for batch in batches)
+        return [item for output in outputs for item in output.split("\0") if item]
+
+    def head(self) -> str | None:
+        return self.attempt("rev-parse", "--quiet", "--verify", "HEAD")[1] or None
+
+    def branch(self) -> str | None:
+        return self.attempt("symbolic-ref", "--quiet", "HEAD")[1].removeprefix("refs/heads/") or None
+
+    def blob(self, name: str) -> bytes:
+        """Through one git process that stays open, since there may be thousands."""
+        try:
+            return bytes(self._git.get_object_data(name)[3])
+        except ValueError:
+            raise GitError(f"{self.root}: the clone lacks the object {name}") from None
+
+    def submodule_commit(self, path: str) -> str | None:
+        """The commit that the index has for a submodule, even where it is not checked out."""
+        words = self.attempt("ls-files", "--stage", "--", *self._pathspecs([path]))[1].split()
+        return words[1] if words[:1] == ["160000"] else None
+
+    def submodules(self) -> dict[str, dict[str, str]]:
+        """The settings in .gitmodules, by submodule."""
+        found: dict[str, dict[str, str]] = {}
+        for item in self.attempt("config", "--file=.gitmodules", "--no-includes", "--null", "--list")[1].split("\0"):
+            if match := re.fullmatch(r"submodule\.(.*)\.(\w+)\n(.*)", item):
+                found.setdefault(match[1], {})[match[2]] = match[3]
+        return found
+
+    def identity(self) -> str | None:
+        status, output, _ = self.attempt("var", "GIT_AUTHOR_IDENT")
+        return None if status else output.rpartition(">")[0] + ">"
+
+    def uncommitted(self, paths: Sequence[str]) -> list[str]:
+        """Those of the paths that differ from HEAD, or that git does not track."""
+        changed = self._list(paths, "status", "--porcelain", "--no-renames", "--untracked-files=all")
+        tracked = {item[2:] for item in self._list(paths, "ls-files", "-v") if item[0] == "H"}
+        present = (os.path.relpath(path, self.root) for path in paths if os.path.exists(path))
+        return sorted({*(item[3:] for item in changed), *(path for path in present if path not in tracked)})
+
+    def stored_with_line_feeds(self, paths: Sequence[str]) -> set[str]:
+        """Those of the paths that git keeps with LF, but checks out with CRLF."""
+        items = (item.partition("\t") for item in self._list(paths, "ls-files", "--eol"))
+        return {os.path.join(self.root, path) for info, _, path in items if info.split()[:2] == ["i/lf", "w/crlf"]}
+
+    def is_ignored(self, path: str) -> bool:
+        return self.attempt("check-ignore", "--quiet", "--", os.path.join(self.root, path))[0] == 0
+
+    def commit(self, paths: Sequence[str], message: str, options: Sequence[str]) -> None:
+        """Only these paths: other staged work stays staged."""
+        if present := [path for path in paths if os.path.exists(path)]:
+            self._run_on(present, "add", "--force")
+        with _file_of(message) as file:
+            self._run_on(paths, "commit", "--quiet", "--only", "--cleanup=whitespace", f"--file={file}", *options)
+
+    def unstage(self, paths: Sequence[str]) -> None:
+        if paths and self._list(paths, "diff", "--cached", "--name-only", "--no-renames"):
+            self._run_on(paths, "reset", "--quiet")

@@ -1,0 +1,77 @@
+"""The edits that go with a step outside the inventory: the release in our configuration file, and a changelog."""
+
+import os
+import re
+from collections.abc import Callable, Iterator
+from dataclasses import replace
+from functools import partial
+
+import yaml
+
+from migrator.catalog.release import find_release
+from migrator.editing.operations import CannotEdit, Put
+from migrator.editing.yaml_editor import edit_yaml
+from migrator.errors import FileError
+from migrator.inventory.tree import FileEdit, Tree
+from migrator.plan.model import Plan, Step
+from migrator.reports.message import release_note
+from migrator.syntax.document import BOM
+
+_UNRELEASED = re.compile(r"^#+ \[?Unreleased\b.*\n(?:[ \t\r]*\n)*", re.MULTILINE | re.IGNORECASE)
+_FIRST_SECTION = re.compile(r"^## ", re.MULTILINE)
+
+
+class Ledger:
+    """Several plans may edit these files in turn, so it remembers what the delivered ones left."""
+
+    def __init__(self, tree: Tree, changelog: str | None) -> None:
+        self._tree = tree
+        self._changelog = changelog and os.path.realpath(changelog)
+
+    def added_to(self, plan: Plan, moves_release: bool) -> Plan:
+        tree, steps = self._tree, []
+        for step in plan.steps:
+            edits = []
+            for path, edit in self._editors(plan, step, moves_release):
+                if (new := edit(old := tree.text(path) or "")) != old:
+                    edits.append(FileEdit(path, path, tree.text(path), new))
+                    tree = tree.with_texts({path: new})
+            steps.append(replace(step, bookkeeping=edits) if edits else step)
+        return replace(plan, steps=steps)
+
+    def delivered(self, plan: Plan) -> None:
+        self._tree = self._tree.with_texts({edit.path: edit.new for step in plan.steps for edit in step.bookkeeping})
+
+    def _editors(self, plan: Plan, step: Step, moves_release: bool) -> Iterator[tuple[str, Callable[[str], str]]]:
+        if moves_release and step.release and (step.inventory_edits or step.release == plan.destination):
+            for file in dict.fromkeys(target.config_file for target in plan.targets if target.config_file):
+                entries = {t.config_entry for t in plan.targets if t.config_file == file and t.config_entry is not None}
+                yield os.path.realpath(file), partial(_with_release, file, entries, str(step.release))
+        if self._changelog and step.inventory_edits:
+            line = f"- `{plan.name}`: {release_note([step])}"
+            yield self._changelog, lambda text: _with_note(text, line)
+
+
+def _with_release(path: str, entries: set[int], release: str, text: str) -> str:
+    inventories = yaml.load(text.removeprefix(BOM), yaml.CBaseLoader)["inventories"] if entries else []
+    behind = [index for index in sorted(entries) if find_release(inventories[index]["release"]) < find_release(release)]
+    try:
+        return (
+            edit_yaml(text, [Put(("inventories", index, "release"), release) for index in behind]) if behind else text
+        )
+    except CannotEdit as error:
+        raise FileError(path, f"the release cannot be moved, because {error}") from None
+
+
+def _with_note(text: str, line: str) -> str:
+    newline = "\r\n" if "\r\n" in text else "\n"
+    text = text or f"# Changelog{newline}"
+    text += "" if text.endswith("\n") else newline
+    if heading := _UNRELEASED.search(text):
+        head, tail = text[: heading.end()], text[heading.end() :]
+    else:
+        position = section.start() if (section := _FIRST_SECTION.search(text)) else len(text)
+        head, tail = text[:position], text[position:]
+        head += (newline if head and not head.endswith(newline * 2) else "") + f"## Unreleased{newline}"
+    head += "" if head.endswith(newline * 2) else newline
+    return head + line + newline + (newline if tail and not tail.startswith(("- ", "* ")) else "") + tail

@@ -1,0 +1,81 @@
+"""Findings on how the inventories were found and read, whatever the command."""
+
+import os
+from collections.abc import Iterator
+from dataclasses import replace
+
+from migrator.catalog.release import format_version
+from migrator.catalog.rules import INFO, WARNING
+from migrator.effective.estate import Estate
+from migrator.effective.site import Site
+from migrator.effective.target import Target
+from migrator.plan.findings import Finding, quoted
+from migrator.project.config import FILE_NAME
+
+
+def circumstances(estate: Estate) -> list[Finding]:
+    findings = []
+    for number, site in enumerate(estate.sites):
+        found = (*_discovery_findings(site.target), *_assumptions(site), *_release_findings(site, estate))
+        findings += [replace(finding, cluster=number) for finding in found]
+    paths = [target.path for target in estate.targets]
+    are_rivals = all(map(os.path.isfile, paths)) and len(set(map(os.path.dirname, paths))) == 1
+    if len(paths) > 1 and not are_rivals:
+        names = ", ".join(f"`{target.name}`" for target in estate.targets)
+        message = f"{names} share files, so they were planned together and each file is edited once."
+        findings.append(Finding("shared-files", INFO, message))
+    return findings
+
+
+def _discovery_findings(target: Target) -> Iterator[Finding]:
+    def names(paths: tuple[str, ...]) -> str:
+        return ", ".join(quoted(os.path.basename(path)) for path in paths)
+
+    sources = target.sources.inventories
+    if not target.is_asked_for:
+        message = f"{names((target.path,))} was not asked for, but reads a file that is edited, so it is planned too."
+        action = "To change one inventory alone, give it its own copy of the file."
+        yield Finding("shared-with-other-inventory", WARNING, message, action)
+    action = f"To choose, name the hosts file, layer several with -i, or list the `sources` in {FILE_NAME}."
+    if target.rival_hosts_files:
+        message = (
+            f"This folder has rival hosts files. {names(sources)} was used as one cluster, and"
+            f" {names(target.rival_hosts_files)} as another with the same group_vars, so the result suits each."
+        )
+        yield Finding("rival-hosts-files", WARNING, message, action, file=sources[0], line=1)
+    if target.unused_hosts_files:
+        message = f"{names(sources)} was used as the hosts file, and not {names(target.unused_hosts_files)}."
+        yield Finding("unused-hosts-file", INFO, message, action, file=target.unused_hosts_files[0], line=1)
+
+
+def _assumptions(site: Site) -> Iterator[Finding]:
+    target, cluster = site.target, site.cluster
+    if cluster.assumed:
+        if target.sources.vars_only:
+            cause = "There is no hosts file"
+        else:
+            cause = "Some hosts cannot be seen" if cluster.hosts.incomplete else "No host is in Kubespray's groups"
+        message = (
+            f"{cause}, so Kubespray's standard groups were assumed, with any other group or host that has variables"
+            " taken for workers."
+        )
+        action = "For a result that is proved on the real hosts, give a static hosts file with -i."
+        files = (layer.path for layer in cluster.shared_layers if layer.text is not None)
+        file = next(files, None) if target.sources.vars_only else None
+        yield Finding("assumed-groups", WARNING, message, action, file=file, line=1)
+
+
+def _release_findings(site: Site, estate: Estate) -> Iterator[Finding]:
+    """Say where the release is a guess, or contradicts a pin."""
+    target = site.target
+    if not target.pin:
+        message = f"Nothing says which Kubespray release this cluster runs, so {site.release} was assumed."
+        if not (target.kube_version or "kube_version" in estate.names):
+            default = format_version(site.release.kubernetes("default"))
+            message += f" Without `kube_version`, that means Kubernetes {default}."
+        yield Finding("release-unknown", WARNING, message, f"Give --release, or record the release in {FILE_NAME}.")
+        return
+    for pin in target.other_pins:
+        if pin.release != site.release:
+            message = f"This was planned for Kubespray {site.release}, but {pin.origin} says {pin.release}."
+            yield Finding("release-differs", INFO, message, file=pin.file, line=pin.line)

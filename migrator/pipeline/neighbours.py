@@ -1,0 +1,100 @@
+"""The inventories that were not asked for, but that read a file which a plan edits."""
+
+import os
+from collections.abc import Iterator
+from contextlib import suppress
+from functools import cache
+
+from migrator.catalog.rules import ACTION_REQUIRED, WARNING, Level
+from migrator.errors import MigratorError
+from migrator.paths import ancestors, folder_of, repository_of
+from migrator.plan.findings import Finding, quoted
+from migrator.plan.model import Plan
+from migrator.project.discovery import SEARCH_DEPTH, VARS_FOLDERS
+from migrator.project.targets import Candidate, Project
+
+SEARCH_DEPTH_OUTSIDE_GIT = 1
+
+
+class Neighbours:
+    def __init__(self, project: Project) -> None:
+        self._project = project
+        self._readers_below = cache(self._find_readers)
+
+    def findings(self, plan: Plan) -> list[Finding]:
+        """One for each that has not joined. An upgrade must not drag along a cluster on another release."""
+        return [_finding(plan, *item) for item in self._sharing(plan)]
+
+    def to_join(self, plan: Plan) -> list[Candidate]:
+        """Those that must be planned along for the edits to be safe. Naming one hosts file of a folder is a choice."""
+        others = (other for other, _ in self._sharing(plan) if not _is_beside(plan, other))
+        return [other._replace(is_asked_for=False) for other in others]
+
+    def _sharing(self, plan: Plan) -> Iterator[tuple[Candidate, str]]:
+        """Each other inventory, with the first edited file that it reads."""
+        edited = sorted({edit.old_path for step in plan.steps for edit in step.inventory_edits})
+        readers = self._readers_below(*self._surroundings(plan.targets[0].path)) if edited else {}
+        first_file: dict[str, str] = {}
+        for path in edited:
+            for place in ancestors(path):
+                for folder in readers.get(place, ()):
+                    first_file.setdefault(folder, path)
+        ours = {path for target in plan.targets for path in target.sources.inventories}
+        for folder, path in sorted(first_file.items()):
+            for candidate in self._inventories_in(folder):
+                found = candidate.found
+                if not (found.vars_only or ours.issuperset(found.sources) or folder_of(found.path) in ours):
+                    ours.update(found.sources[-1:])
+                    yield candidate, path
+
+    def _inventories_in(self, folder: str) -> list[Candidate]:
+        try:
+            candidates = list(self._project.candidates_at(folder))
+        except MigratorError:
+            return []
+        return [item for item in candidates if folder in (item.found.path, folder_of(item.found.path))]
+
+    def _surroundings(self, path: str) -> tuple[str, int, str | None]:
+        """Where to look, how deep, and the configuration file. Outside a repository, only siblings count."""
+        folder, config = folder_of(path), self._project.config_for(path).path
+        repository = self._project.tree.disk.boundary or repository_of(folder)
+        if repository:
+            return repository, SEARCH_DEPTH, config
+        return os.path.dirname(folder), SEARCH_DEPTH_OUTSIDE_GIT, config
+
+    def _find_readers(self, top: str, depth: int, config: str | None) -> dict[str, set[str]]:
+        """For each real file or folder of variables, the inventory folders that lead to it."""
+        readers: dict[str, set[str]] = {}
+        for folder in (top, *self._project.finder.folders_below(top, depth)) if os.access(top, os.R_OK) else ():
+            for place in self._variables_of(folder):
+                readers.setdefault(place, set()).add(folder)
+        for entry in self._project.config_for(config).inventories if config else ():
+            layered = (place for source in entry.sources for place in self._variables_of(folder_of(source)))
+            for place in (*map(os.path.realpath, (*entry.extra_vars, *entry.sources)), *layered):
+                readers.setdefault(place, set()).add(entry.path)
+        return readers
+
+    def _variables_of(self, folder: str) -> Iterator[str]:
+        tree = self._project.tree
+        with suppress(MigratorError):  # a folder that we may not read holds no inventory of this user's
+            for entry in filter(None, map(tree.entries(folder).get, VARS_FOLDERS)):
+                yield entry.path
+                yield from (item.path for item in tree.walk(entry.path) if item.is_link)
+
+
+def _is_beside(plan: Plan, other: Candidate) -> bool:
+    return any(folder_of(other.found.path) == folder_of(target.path) for target in plan.targets)
+
+
+def _finding(plan: Plan, other: Candidate, path: str) -> Finding:
+    name = plan.relative(other.found.path)
+    theirs, ours = other.entry.pin if other.entry else None, plan.targets[0].pin
+    if plan.destination and theirs and ours and theirs.release != ours.release:
+        raise MigratorError(
+            f"{path} is shared with {name}, which is on Kubespray {theirs.release}, not {ours.release}."
+            " Give each its own copy of the file"
+        )
+    level: Level = WARNING if _is_beside(plan, other) else ACTION_REQUIRED
+    message = f"{quoted(name)} reads this file too, but the edit was not proved on its hosts."
+    action = "Name both inventories in one run, which plans them together."
+    return Finding("shared-with-other-inventory", level, message, action, file=path, line=1)

@@ -1,0 +1,69 @@
+"""Open the project, read its sites, and gather those that share files into estates."""
+
+from collections.abc import Callable, Iterator, Sequence
+
+from migrator.catalog.playbook import CLUSTER, FIRST_TO_BUILD_CLUSTER, OLD_NAMES, is_in
+from migrator.catalog.release import Release, latest
+from migrator.delivery import writing
+from migrator.effective.estate import Estate
+from migrator.effective.site import Site
+from migrator.errors import FileError, UsageError
+from migrator.inventory.cluster import Cluster
+from migrator.project.targets import Candidate, Project, Selection
+
+
+def open_project(selection: Selection, may_write: bool, say: Callable[[str], None]) -> Project:
+    """After an interrupted run, a command that may write cleans up first, and any other refuses."""
+    project = Project(selection)
+    for folder in dict.fromkeys(writing.workplace(candidate.found.path) for candidate in project.candidates):
+        if may_write and (outcome := writing.recover(folder)):
+            say(outcome)
+            return open_project(selection, may_write, say)
+        if not may_write and writing.was_interrupted(folder):
+            cause = "an earlier run was interrupted while writing here; run it again, which cleans up first"
+            raise FileError(folder, cause)
+    return project
+
+
+def read_site(project: Project, candidate: Candidate) -> Site:
+    target = project.target(candidate)
+    site = Site.read(target, target.pin.release if target.pin else latest(), project.tree, project.reader)
+    groups = site.cluster.graph.groups
+    if not target.pin and OLD_NAMES[CLUSTER] in groups and CLUSTER not in groups:
+        # Later releases cannot use this inventory at all.
+        site = Site.read(target, Release(FIRST_TO_BUILD_CLUSTER.minor - 1), project.tree, project.reader)
+    if not any(is_in(profile.groups, CLUSTER) for profile in site.cluster.profiles):
+        raise UsageError(
+            f"{target.path} is no Kubespray inventory: no host is in kube_control_plane, kube_node or {CLUSTER}"
+        )
+    if site.cluster.assumed and not _speaks_of_kubespray(site.cluster):
+        raise UsageError(f"{target.path} is no Kubespray inventory: it has none of Kubespray's groups or variables")
+    return site
+
+
+def _speaks_of_kubespray(cluster: Cluster) -> bool:
+    declared = [name for name, group in cluster.graph.groups.items() if group.places]
+    owners = [name for folder, _ in cluster.group_folders for name in folder.owners()]
+    names = {str(name) for layer in cluster.layers() for name in layer.values if not str(name).startswith("ansible_")}
+    return is_in([*declared, *owners], CLUSTER) or not names or any(map(cluster.playbook.defines, names))
+
+
+def gather(sites: Sequence[Site]) -> Iterator[Estate]:
+    leader = list(range(len(sites)))
+
+    def find(index: int) -> int:
+        while leader[index] != index:
+            leader[index] = leader[leader[index]]
+            index = leader[index]
+        return index
+
+    first_reader: dict[str, int] = {}
+    for index, site in enumerate(sites if len(sites) > 1 else ()):
+        for path in site.cluster.paths():
+            leader[find(index)] = find(first_reader.setdefault(path, index))
+    sharing: dict[int, list[Site]] = {}
+    for index, site in enumerate(sites):
+        sharing.setdefault(find(index), []).append(site)
+    for members in sharing.values():
+        # A folder of variables that real inventories link to is not a cluster of its own.
+        yield Estate([site for site in members if not site.target.sources.vars_only] or members)

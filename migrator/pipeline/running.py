@@ -1,0 +1,104 @@
+"""The one way from inventories to finished plans."""
+
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass, field, replace
+from functools import cached_property, partial
+from typing import Any, NamedTuple, TypeVar
+
+from migrator.effective.estate import Estate
+from migrator.effective.site import Site
+from migrator.errors import MigratorError
+from migrator.pipeline.acknowledging import acknowledge
+from migrator.pipeline.bookkeeping import Ledger
+from migrator.pipeline.neighbours import Neighbours
+from migrator.pipeline.opening import gather, read_site
+from migrator.plan.model import Plan
+from migrator.project.targets import Candidate, Project
+
+Item = TypeVar("Item", Candidate, Site, Estate, Plan)
+Result = TypeVar("Result")
+Work = Callable[[Estate], Plan]
+
+
+class Failure(NamedTuple):
+    paths: Sequence[str]
+    """Of the inventories that it stops."""
+    error: MigratorError
+
+
+def _silently(items: Sequence[Any], doing: str) -> Iterable[Any]:
+    return items
+
+
+@dataclass
+class Pipeline:
+    """An inventory that fails is added to `failures`, and the others go on."""
+
+    project: Project
+    candidates: Sequence[Candidate]
+    progress: Callable[[Sequence[Any], str], Iterable[Any]] = _silently
+    changelog: str | None = None
+    moves_release: Callable[[Plan], bool] = lambda plan: True
+    """Whether the plan should move the release that the configuration file records."""
+    is_read_after_edits: bool = False
+    failures: list[Failure] = field(default_factory=list, init=False)
+
+    def __post_init__(self) -> None:
+        self._neighbours = Neighbours(self.project)
+        self._ledger = Ledger(self.project.tree, self.changelog)
+
+    @contextmanager
+    def recording_failure_of(self, item: Candidate | Site | Estate | Plan) -> Iterator[None]:
+        try:
+            yield
+        except MigratorError as error:
+            self.failures.append(Failure(_paths_of(item), error))
+
+    def each(self, items: Sequence[Item], doing: str, task: Callable[[Item], Result]) -> Iterator[Result]:
+        """The results of the task, for the items on which it succeeds."""
+        for item in self.progress(items, doing):
+            with self.recording_failure_of(item):
+                yield task(item)
+
+    @cached_property
+    def _asked_for(self) -> list[Site]:
+        return self._read(self.candidates)
+
+    def _read(self, candidates: Sequence[Candidate]) -> list[Site]:
+        return list(self.each(candidates, "Reading", partial(read_site, self.project)))
+
+    def sites(self) -> list[Site]:
+        return [site for estate in gather(self._asked_for) for site in estate.sites]
+
+    def plans(self, work: Work) -> Iterator[Plan]:
+        """Each plan's bookkeeping builds on the plans that were `delivered` before it is drawn."""
+        return self.each(self._planned(work), "Finishing", self._finished)
+
+    def delivered(self, plan: Plan) -> None:
+        self._ledger.delivered(plan)
+
+    def _planned(self, work: Work) -> list[Plan]:
+        """Any other inventory that reads a file which a plan edits joins in, and planning starts again."""
+        sites, tried = self._asked_for, {candidate.found.sources for candidate in self.candidates}
+        while True:
+            earlier_failures = len(self.failures)
+            plans = list(self.each(list(gather(sites)), "Planning", work))
+            others = {other.found.sources: other for plan in plans for other in self._neighbours.to_join(plan)}
+            if not (joining := [other for sources, other in others.items() if sources not in tried]):
+                return plans
+            del self.failures[earlier_failures:]
+            tried.update(others)
+            sites = [*sites, *self._read(joining)]
+
+    def _finished(self, plan: Plan) -> Plan:
+        findings = [*plan.general_findings, *self._neighbours.findings(plan)]
+        plan = acknowledge(replace(plan, general_findings=findings, is_read_after_edits=self.is_read_after_edits))
+        return self._ledger.added_to(plan, self.moves_release(plan))
+
+
+def _paths_of(item: Candidate | Site | Estate | Plan) -> list[str]:
+    if isinstance(item, Candidate):
+        return [item.found.path]
+    targets = [item.target] if isinstance(item, Site) else item.targets
+    return [target.path for target in targets]

@@ -1,0 +1,40 @@
+"""The plans of `tune` and `check`. That of `upgrade` is in upgrading.py."""
+
+from dataclasses import replace
+
+from migrator.catalog.rules import INFO
+from migrator.catalog.tuning import Tuning
+from migrator.checks.layout import skipped_hosts
+from migrator.effective.estate import Estate
+from migrator.pipeline.circumstances import circumstances
+from migrator.plan.findings import merge_findings
+from migrator.plan.model import Plan, Step
+from migrator.project import checkout
+from migrator.tuning.step import tuning_step
+
+
+def plan_tuning(estate: Estate, options: Tuning) -> Plan:
+    return Plan(estate, [checked_tuning(estate, options)], circumstances(estate))
+
+
+def checked_tuning(estate: Estate, options: Tuning) -> Step:
+    step = tuning_step(estate, options)
+    return step.with_findings(skipped_hosts(step.after))
+
+
+def plan_checks(estate: Estate) -> Plan:
+    """A plan without steps, whose findings are what is wrong today."""
+    from migrator.checks.suites import all_checks
+
+    folders = {target.checkout for target in estate.targets if target.checkout}
+    fork_names = {name for folder in folders for name in checkout.known_names(folder)}
+    # How the inventory was found and read is said, but is nothing wrong with it.
+    findings = [replace(finding, level=INFO) for finding in circumstances(estate)]
+    in_use = sorted({site.release for site in estate.sites})
+    for release in in_use:
+        as_release = estate if len(in_use) == 1 else estate.reread(estate.tree, release)
+        for finding in all_checks(as_release, release, fork_names):
+            hosts = tuple(host for host in finding.hosts if estate.sites[host[0]].release == release)
+            if hosts or not finding.hosts:
+                findings.append(replace(finding, hosts=hosts))
+    return Plan(estate, general_findings=merge_findings(findings))

@@ -1,0 +1,30 @@
+"""Findings for the values that change along with an edit."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+from migrator.effective.comparison import Difference
+from migrator.plan.findings import Finding
+
+MOST_NAMES = 12
+
+
+def regrouping_findings(about: Finding, differences: list[Difference]) -> Iterator[Finding]:
+    groups: dict[tuple[str, str], list[Difference]] = {}
+    for difference in differences:
+        old, new = difference.pair.old.winner(difference.name), difference.pair.new.winner(difference.name)
+        place = new or old
+        verb = "start to apply" if not old else "stop applying" if not new else "get another value"
+        groups.setdefault((verb, place.layer.path if place else ""), []).append(difference)
+    for (verb, _), found in groups.items():
+        names = list(dict.fromkeys(str(item.name) for item in found))
+        listed = ", ".join(f"`{name}`" for name in names[:MOST_NAMES]) + " and more" * (len(names) > MOST_NAMES)
+        first = found[0]
+        finding = replace(
+            about,
+            message=f"{about.message} As a result, these variables {verb} on some hosts: {listed}.",
+            action="Check that you want that; `kubespray-migrator explain VARIABLE` shows which definition wins.",
+            variables=tuple(names),
+            hosts=tuple(dict.fromkeys(host for item in found for host in item.pair.hosts)),
+        )
+        yield finding.at(first.pair.new.winner(first.name) or first.pair.old.winner(first.name))

@@ -1,0 +1,1 @@
+"""Reading YAML, JSON and INI text, and checking data against a schema."""

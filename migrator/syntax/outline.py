@@ -1,0 +1,93 @@
+"""Where the keys and comments of a YAML file are, as Ansible's parser sees them."""
+
+import bisect
+import re
+from collections.abc import Iterator
+from functools import lru_cache
+
+import yaml
+from yaml import CSafeLoader
+
+from migrator.syntax.document import BOM, Loader, is_json, line_break
+from migrator.values import Route
+
+
+class Outline:
+    """Where the keys of a loadable file are."""
+
+    def __init__(self, text: str) -> None:
+        self._text = text.removeprefix(BOM)
+        self._starts = [match.end() for match in re.finditer(line_break(text), self._text)]
+        self._keys: dict[int, dict[str, tuple[yaml.Node, yaml.Node]]] = {}
+        try:
+            self._root: yaml.Node | None = yaml.compose(self._text, CSafeLoader)
+        except yaml.YAMLError:  # JSON that is not YAML, such as an escaped surrogate pair
+            self._root = None
+
+    def line(self, route: Route) -> int:
+        """The line of the last key of the route that can be found."""
+        node, line = self._root, 1
+        for key in route:
+            if isinstance(node, yaml.SequenceNode) and isinstance(key, int) and key < len(node.value):
+                start = node = node.value[key]
+            elif isinstance(node, yaml.MappingNode) and str(key) in self._entries(node):
+                start, node = self._entries(node)[str(key)]
+            else:
+                break
+            line = self._line(start)
+        return line
+
+    def duplicates(self) -> Iterator[tuple[Route, int, int]]:
+        """Each key that a later one with another value overrides: its route, its line, and the later line."""
+        pending: list[tuple[Route, yaml.Node | None]] = [((), self._root)]
+        visited = set()
+        while pending:
+            route, node = pending.pop()
+            if id(node) in visited:
+                continue
+            visited.add(id(node))
+            if isinstance(node, yaml.SequenceNode):
+                pending += [((*route, index), item) for index, item in enumerate(node.value)]
+            elif isinstance(node, yaml.MappingNode):
+                for key, value in node.value:
+                    last_key, last = self._entries(node).get(str(key.value), (key, value))
+                    if last_key is key:
+                        pending.append(((*route, key.value), value))
+                    elif Loader("").construct_document(value) != Loader("").construct_document(last):
+                        yield (*route, key.value), self._line(key), self._line(last_key)
+
+    def _line(self, node: yaml.Node) -> int:
+        return bisect.bisect_right(self._starts, node.start_mark.index) + 1
+
+    def _entries(self, node: yaml.MappingNode) -> dict[str, tuple[yaml.Node, yaml.Node]]:
+        if id(node) not in self._keys:
+            inherited, own = {}, {}
+            for key, value in node.value:
+                if key.tag != "tag:yaml.org,2002:merge":
+                    own[str(key.value)] = (key, value)
+                    continue
+                for source in reversed(value.value) if isinstance(value, yaml.SequenceNode) else [value]:
+                    inherited.update(self._entries(source) if isinstance(source, yaml.MappingNode) else {})
+            self._keys[id(node)] = inherited | own
+        return self._keys[id(node)]
+
+
+@lru_cache(maxsize=64)
+def outline(text: str) -> Outline:
+    return Outline(text)
+
+
+@lru_cache(maxsize=64)
+def comments(text: str) -> list[str]:
+    """The comments of a YAML file: whatever starts with # between tokens, or in a block scalar's header."""
+    if "#" not in text or is_json(text):
+        return []
+    text = text.removeprefix(BOM)
+    gaps, position = [], 0
+    for token in yaml.scan(text, CSafeLoader):
+        start, end = token.start_mark.index, token.end_mark.index
+        gaps.append(text[position:start])
+        if isinstance(token, yaml.ScalarToken) and token.style in ("|", ">"):
+            gaps.append(text[start:end].partition("\n")[0])
+        position = max(position, end)
+    return [comment.strip() for gap in gaps for comment in re.findall(r"#[^\r\n]*", gap)]

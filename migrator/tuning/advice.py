@@ -1,0 +1,133 @@
+"""What the tuned inventory will do, and what a person should know about it."""
+
+from collections.abc import Iterator, Sequence
+
+from migrator.catalog import kubernetes
+from migrator.catalog.kubernetes import (
+    KUBELET,
+    KUBELET_MAPPING,
+    NODE_MAPPING,
+    REPORT_FREQUENCY,
+    UPDATE_FREQUENCY,
+    Setting,
+)
+from migrator.catalog.playbook import CLUSTER, CONTROL_PLANE, is_in
+from migrator.catalog.rules import ACTION_REQUIRED, WARNING, Level
+from migrator.effective.cohort import Cohort
+from migrator.effective.components import (
+    KUBELET_NAMES,
+    is_meant_for,
+    mappings_of,
+    names_for,
+    received,
+    update_frequency,
+)
+from migrator.effective.disclosure import is_secret
+from migrator.effective.estate import Estate
+from migrator.inventory.expansion import Unknown, is_known
+from migrator.inventory.layer import Protection
+from migrator.plan.findings import Finding
+from migrator.tuning.requests import Requests
+
+DEFAULT_UPDATE_SECONDS = 10
+
+
+def status_writes(estate: Estate) -> float:
+    """Status writes a minute by idle nodes. A report goes out only on an update tick."""
+    total = 0.0
+    for cohort in estate.cohorts(KUBELET_NAMES):
+        if is_in(cohort.groups, CLUSTER) and not cohort.is_assumed:
+            report = received(REPORT_FREQUENCY, cohort).value
+            update = kubernetes.seconds(update_frequency(cohort).value) or DEFAULT_UPDATE_SECONDS
+            interval = max(update, kubernetes.seconds(report) or 0, 1)
+            total += len(cohort.hosts) * 60 / interval
+    return total
+
+
+def kubelet_advice(estate: Estate, requests: Sequence[Requests]) -> Iterator[Finding]:
+    for cohort in estate.cohorts(KUBELET_NAMES):
+        if is_in(cohort.groups, CLUSTER):
+            for finding in _kubelet_findings(cohort, requests[cohort.number]):
+                yield finding.on([cohort])
+
+
+def _kubelet_findings(cohort: Cohort, requests: Requests) -> Iterator[Finding]:
+    def about(rule: str, level: Level, message: str, action: str, *names: str) -> Finding:
+        finding = Finding(rule, level, message, action, names, source=kubernetes.KUBELET_SOURCE)
+        return finding.at(next(filter(None, map(cohort.winner, (*names, KUBELET_MAPPING))), None))
+
+    update = kubernetes.seconds(update_frequency(cohort).value) or 0
+    origin = update_frequency(cohort).variable
+    if update > DEFAULT_UPDATE_SECONDS:
+        delay = "later than" if is_secret(cohort, origin) else f"up to {update:g} s late instead of"
+        message = (
+            "The kubelet checks its status less often than by default, so a fault on a living node, such as a"
+            f" failed runtime or a full disk, is noticed {delay} {DEFAULT_UPDATE_SECONDS} s."
+        )
+        action = f"If `{origin}` raises it to save writes, undo that: the report frequency does that."
+        yield about("slow-status-updates", WARNING, message, action, origin)
+    asked = kubernetes.seconds(requests.update_frequency)
+    if asked and asked != update and origin != UPDATE_FREQUENCY:
+        message = f"`{origin}` sets the update frequency itself, which wins over `{UPDATE_FREQUENCY}`."
+        yield about("tuning-conflict", ACTION_REQUIRED, message, "Remove it there.", origin, UPDATE_FREQUENCY)
+    if 0 < (kubernetes.seconds(received(REPORT_FREQUENCY, cohort).value) or 0) < update:
+        message = "The report frequency is shorter than the update frequency, and reports only go out with an update."
+        action = "Choose a longer report frequency."
+        yield about("report-before-update", WARNING, message, action, REPORT_FREQUENCY.variable, UPDATE_FREQUENCY)
+    if NODE_MAPPING in mappings_of(KUBELET, cohort) and isinstance(cohort.expanded(NODE_MAPPING), Unknown):
+        message = f"`{NODE_MAPPING}` is only known during the play, and an entry in it would win over ours."
+        action = f"Make sure that it does not set `{REPORT_FREQUENCY.key}`."
+        yield about("value-unknown", WARNING, message, action, NODE_MAPPING)
+
+
+def rate_limit_advice(estate: Estate, requests: Sequence[Requests]) -> Iterator[Finding]:
+    qps = kubernetes.rate_limit()[0]
+    workers = [
+        setting for setting in kubernetes.concurrency().values() if any(setting in item.by_setting for item in requests)
+    ]
+    for cohort in estate.cohorts(name for setting in (qps, *workers) for name in names_for(setting)):
+        if not is_in(cohort.groups, CONTROL_PLANE):
+            continue
+        values = {item: received(item, cohort).value for item in (qps, *workers)}
+        raised = [
+            item for item, value in values.items() if is_known(value) and (item.number(value) or 0) > item.default
+        ]
+        if raised and qps not in raised and is_known(values[qps]):
+            message = (
+                "More workers alone barely help: each controller may still make only 20 API requests a second. With"
+                " 1,000 CronJobs due each minute, going from 5 to 50 workers raised the Jobs started from 507 to 600."
+            )
+            action = "Raise the rate limit too, with --api-qps and --api-burst, or let --cronjobs N size all three."
+            finding = Finding(
+                "workers-without-rate-limit",
+                WARNING,
+                message,
+                action,
+                tuple(item.variable for item in raised),
+                source=qps.source,
+            )
+            yield finding.at(cohort.winner(raised[0].variable) or cohort.winner(qps.mapping)).on([cohort])
+
+
+def locked_file_findings(estate: Estate, settings: Sequence[Setting]) -> Iterator[Finding]:
+    """A file that we cannot open may hide our entry, or hold a mapping that ours now hides."""
+    for number, cluster in enumerate(estate.clusters):
+        if not any(layer.protection is Protection.LOCKED for layer in (*cluster.shared_layers, *cluster.own.protected)):
+            continue
+        risks: dict[str, tuple[dict[str, None], dict[tuple[int, str], None]]] = {}
+        for cohort in estate.cohorts(setting.mapping for setting in settings):
+            mappings = [
+                setting.mapping for setting in settings if cohort.number == number and is_meant_for(setting, cohort)
+            ]
+            shared = [layer for layer in cohort.layers if not layer.is_for_host]
+            for host in cohort.hosts if mappings else ():
+                for layer in (*shared, *cluster.own.by_host.get(host, ())):
+                    if layer.protection is Protection.LOCKED:
+                        names, hosts = risks.setdefault(layer.path, ({}, {}))
+                        names.update(dict.fromkeys(mappings))
+                        hosts[number, host] = None
+        for path, (names, hosts) in risks.items():
+            listed = " or ".join(f"`{name}`" for name in names)
+            message = f"This file is locked. If it defines {listed}, either it hides our entries or they hide its own."
+            action = "Run this again with --vault-password-file, or look with `ansible-vault view`."
+            yield Finding("locked-file", ACTION_REQUIRED, message, action, tuple(names), path, 1, tuple(hosts))

@@ -1,0 +1,101 @@
+"""From the tuning options to the value asked for each setting."""
+
+import enum
+import math
+from dataclasses import dataclass, field
+from typing import Any, NamedTuple
+
+from migrator.catalog import kubernetes
+from migrator.catalog.kubernetes import REPORT_FREQUENCY, Setting
+from migrator.catalog.kubernetes_data import controller_data
+from migrator.catalog.tuning import Tuning, explicit_values
+
+# The controller manager's own idea of a large cluster: the default of --large-cluster-size-threshold.
+LARGE_CLUSTER_NODES = 50
+REQUESTS_PER_RUN = 3
+START_WITHIN_SECONDS = 30
+REQUEST_SECONDS = 0.2
+BURST_FACTOR = 1.5
+
+
+class Force(enum.Enum):
+    """How a request stands towards a value that the user already has."""
+
+    DEFAULT = enum.auto()
+    AT_LEAST = enum.auto()
+    EXACTLY = enum.auto()
+
+
+class Request(NamedTuple):
+    value: Any
+    force: Force
+
+    def outcome(self, setting: Setting, present: Any) -> Any:
+        """What a variable that holds `present` should hold."""
+        old, new = setting.number(present), setting.number(self.value) or 0
+        if self.force is Force.DEFAULT or old == new or (self.force is Force.AT_LEAST and (old is None or old > new)):
+            return present
+        return self.value
+
+
+@dataclass
+class Requests:
+    by_setting: dict[Setting, Request] = field(default_factory=dict)
+    reasons: list[str] = field(default_factory=list)
+    update_frequency: str | None = None
+
+    def at_least(self, setting: Setting, value: int) -> None:
+        earlier = self.by_setting.get(setting)
+        self.by_setting[setting] = Request(max(value, earlier.value if earlier else 0), Force.AT_LEAST)
+
+
+def requests_for(tuning: Tuning, nodes: int | None) -> Requests:
+    """`nodes` is None where the hosts cannot be counted."""
+    workers = kubernetes.concurrency()
+    requests = Requests(
+        {item: Request(item.default, Force.DEFAULT) for item in (REPORT_FREQUENCY, workers["cron-job"], workers["job"])}
+    )
+    requests.update_frequency = tuning.status_update_frequency
+    is_large = tuning.profile == "large"
+    if tuning.profile == "auto":
+        is_large = nodes is not None and nodes > LARGE_CLUSTER_NODES
+        size = "its nodes cannot be counted" if nodes is None else f"it has {nodes} nodes"
+        chosen = "large" if is_large else "default"
+        requests.reasons.append(
+            f"Profile auto chose {chosen}: {size}, and large is for more than {LARGE_CLUSTER_NODES}."
+        )
+    if is_large:
+        _add_large_profile(requests)
+    if tuning.cronjobs:
+        _size_for_cronjobs(requests, tuning.cronjobs)
+    for setting, value in explicit_values(tuning).items():
+        requests.by_setting[setting] = Request(value, Force.EXACTLY)
+    return requests
+
+
+def _add_large_profile(requests: Requests) -> None:
+    profile = controller_data().large_profile
+    for name, value in profile.concurrent.items():
+        requests.at_least(kubernetes.concurrency()[name], value)
+    for setting, value in zip(kubernetes.rate_limit(), (profile.qps, profile.burst), strict=True):
+        requests.at_least(setting, value)
+    requests.reasons.append(f"The large profile follows {profile.description}: {profile.source}")
+
+
+def _size_for_cronjobs(requests: Requests, count: int) -> None:
+    qps_setting, burst_setting = kubernetes.rate_limit()
+    workers_setting = kubernetes.concurrency()["cron-job"]
+    qps = max(math.ceil(count * REQUESTS_PER_RUN / START_WITHIN_SECONDS), qps_setting.default)
+    burst, workers = (
+        math.ceil(qps * BURST_FACTOR),
+        max(math.ceil(round(qps * REQUEST_SECONDS, 6)), workers_setting.default),
+    )
+    for setting, value in ((workers_setting, workers), (qps_setting, qps), (burst_setting, burst)):
+        requests.at_least(setting, value)
+    requests.reasons.append(
+        f"Sized for {count:,} CronJobs that fall due together. Each run takes about {REQUESTS_PER_RUN} requests (the"
+        f" Job, the status, Events), to be made within {START_WITHIN_SECONDS} s: {count:,} x {REQUESTS_PER_RUN} /"
+        f" {START_WITHIN_SECONDS} gives {qps} QPS. The burst is {BURST_FACTOR} x {qps} = {burst}. At up to"
+        f" {REQUEST_SECONDS} s a request, {qps} x {REQUEST_SECONDS} gives {workers} workers. No figure goes below"
+        " Kubernetes' default or a value that is already set."
+    )

@@ -1,0 +1,72 @@
+"""One Kubespray release, as one step of a plan. No rule knows where the route ends, so stepping equals jumping."""
+
+from collections.abc import Iterator, Sequence
+from functools import partial
+
+from migrator.catalog import history, rollout
+from migrator.catalog.release import Release, RuleSet
+from migrator.catalog.rules import ACTION_REQUIRED, RemoveVariables, RenameGroups, Rule
+from migrator.effective.estate import Estate
+from migrator.effective.rows import VariableRows, host_sets
+from migrator.inventory.layer import Protection
+from migrator.plan.draft import Draft
+from migrator.plan.findings import Finding
+from migrator.plan.model import Kind, Step, Story
+from migrator.upgrade import removal
+from migrator.upgrade.context import Context
+from migrator.upgrade.operations import OPERATIONS
+from migrator.upgrade.regrouping import enter_release
+
+
+def apply_rules(draft: Draft, release: Release, rules: Sequence[Rule]) -> None:
+    """Enter the release and run the rules in order, except that groups are renamed first."""
+    renames = [rule for rule in rules if isinstance(rule, RenameGroups)]
+    if not renames:
+        enter_release(draft, release)
+    for rule in (*renames, *(rule for rule in rules if not isinstance(rule, RenameGroups))):
+        OPERATIONS[type(rule)](Context(draft, rule, release))
+
+
+def upgrade_step(estate: Estate, release: Release, rules: RuleSet) -> Step:
+    draft = Draft(estate)
+    apply_rules(draft, release, rules.of(release))
+    _remove_freed(draft, release, rules)
+    draft.findings += _locked(draft)
+    note = f"The inventory moves to Kubespray {release}. Upgrade the cluster one release at a time, never skipping one."
+    reason = f"These edits keep each host behaving as before when the cluster is upgraded with Kubespray {release}."
+    if not draft.changes:
+        reason = f"Nothing in the inventory needs an edit for Kubespray {release}."
+    names = sorted({name for change in draft.changes for name in change.variables})
+    story = Story(
+        Kind.UPGRADE,
+        title=f"Upgrade to Kubespray {release}",
+        note=note,
+        deadline=f"upgrading the cluster to {release}",
+        values=partial(host_sets, estate, draft.estate, names, VariableRows(names)),
+        reasons=[reason],
+        rollout=rollout.upgrade([target.ansible_arguments for target in estate.targets], release),
+    )
+    return draft.finish(story)
+
+
+def _remove_freed(draft: Draft, release: Release, rules: RuleSet) -> None:
+    """Remove each dead variable that had to stay for another's sake, once its last user has gone."""
+    earlier = draft.start
+    while freed := (earlier.referenced - draft.estate.referenced) & draft.estate.names:
+        earlier = draft.estate
+        for past, rule in rules.up_to(release):
+            is_wanted = any(history.matches(name, rule.subjects) for name in freed)
+            if is_wanted and isinstance(rule, RemoveVariables):
+                removal.remove(Context(draft, rule, past), only=freed)
+
+
+def _locked(draft: Draft) -> Iterator[Finding]:
+    """A locked file is not migrated, and may already set what we have added."""
+    if not (added := sorted(draft.estate.names - draft.start.names)):
+        return
+    layers = (layer for cluster in draft.estate.clusters for layer in (*cluster.shared_layers, *cluster.own.protected))
+    names = " or ".join(f"`{name}`" for name in added)
+    message = f"This file is locked. If it sets {names}, either it hides our new value or ours hides its own."
+    action = "Run this again with --vault-password-file, or look with `ansible-vault view`."
+    for path in dict.fromkeys(layer.path for layer in layers if layer.protection is Protection.LOCKED):
+        yield Finding("locked-file", ACTION_REQUIRED, message, action, tuple(added), path, 1)
