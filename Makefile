@@ -6,7 +6,7 @@ PYTEST := $(BIN)/pytest -n auto --maxprocesses 4 --dist loadfile
 CONDA := .tools/conda
 CONDA_PACKAGES := actionlint gitea go-yq kubernetes-server=1.34
 
-.PHONY: demo test test-long test-packaging lint docs bench tools
+.PHONY: demo test test-long test-packaging test-compat lint docs bench tools
 
 $(VENV)/.installed: pyproject.toml
 	$(PYTHON) -m venv $(VENV)
@@ -28,6 +28,9 @@ test-long: $(VENV)/.installed-dev
 
 test-packaging: $(VENV)/.installed-dev
 	$(BIN)/pytest -m packaging
+
+test-compat: $(VENV)/.installed-dev
+	$(BIN)/pytest -m compat tests/compat
 
 lint: $(VENV)/.installed-dev
 	$(BIN)/ruff check .
