@@ -57,26 +57,27 @@ def host_vars(sources, release="2.31", extra_vars=(), merge=False, vault_passwor
 
     An inline vault value appears as {"__ansible_vault": ciphertext}.
     """
-    with _play(sources, release, merge, vault_password) as (loader, inventory):
+    with play(sources, release, merge, vault_password) as (loader, inventory):
         manager = VariableManager(loader, inventory)
         manager._extra_vars = {}  # Ansible keeps those of the command line for the life of the process
         for path in extra_vars:
             manager._extra_vars = combine_vars(manager._extra_vars, loader.load_from_file(os.path.abspath(path)))
         found = {name: manager.get_vars(host=host, include_hostvars=False) for name, host in inventory.hosts.items()}
     return {
-        host: {_plain(name): _plain(value) for name, value in values.items() if name not in _SET_BY_ANSIBLE}
+        host: {plain(name): plain(value) for name, value in values.items() if name not in _SET_BY_ANSIBLE}
         for host, values in found.items()
     }
 
 
 def host_groups(sources, release="2.31", extra_vars=(), merge=False, vault_password=None):
     """{host: the set of its groups}, with `all` and those that the release adds at run time."""
-    with _play(sources, release, merge, vault_password) as (_, inventory):
+    with play(sources, release, merge, vault_password) as (_, inventory):
         return {str(name): {str(group.name) for group in host.get_groups()} for name, host in inventory.hosts.items()}
 
 
 @contextlib.contextmanager
-def _play(sources, release, merge, vault_password):
+def play(sources, release, merge=False, vault_password=None):
+    """Ansible's loader and inventory, with the groups that the release adds at run time."""
     sources = [sources] if isinstance(sources, str | os.PathLike) else sources
     _forget_vars_files()
     loader = DataLoader()
@@ -111,11 +112,12 @@ def _forget_vars_files():
         getattr(plugin, name, {}).clear()
 
 
-def _plain(value):
+def plain(value):
+    """The value without Ansible's own types."""
     if hasattr(value, "_ciphertext"):
         return {"__ansible_vault": value._ciphertext.decode()}
     if isinstance(value, Mapping):
-        return {_plain(key): _plain(item) for key, item in value.items()}
+        return {plain(key): plain(item) for key, item in value.items()}
     if isinstance(value, list | tuple):
-        return [_plain(item) for item in value]
+        return [plain(item) for item in value]
     return str.__str__(value) if isinstance(value, str) else value
