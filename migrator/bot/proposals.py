@@ -99,7 +99,7 @@ def _work(kind: str, policy: Policy, estate: Estate) -> Plan:
         return plan_tuning(estate, policy.tuning)
     if not all(target.pin for target in estate.targets):
         raise MigratorError(f"nothing says which Kubespray release it runs: give it a `release` in {FILE_NAME}")
-    in_use = {site.release for site in estate.sites}
+    in_use = {site.release for site in estate.members}
     if min(in_use) >= policy.to:
         return Plan(estate)
     if len(in_use) > 1:

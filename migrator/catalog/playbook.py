@@ -82,3 +82,7 @@ class Kubespray(NamedTuple):
     def _spelling(self, group: str, *tables: Collection[str]) -> str:
         found = (name for table in tables for name in spellings(group) if name in table)
         return next(found, OLD_NAMES[group] if self.release < FIRST_WITH_NEW_NAMES else group)
+
+
+def is_kubespray_host(groups: frozenset[str]) -> bool:
+    return any(is_in(groups, group) for group in (CLUSTER, "etcd", "calico_rr", "bastion"))

@@ -8,6 +8,8 @@ from migrator.catalog.release import Release
 # These run `kubeadm upgrade` without the configuration file, so new flags never reach the static pod.
 IGNORED_FLAGS_SOURCE = "https://github.com/kubernetes-sigs/kubespray/issues/11552"
 UPGRADE_SOURCE = "https://github.com/kubernetes-sigs/kubespray/blob/v2.31.0/docs/operations/upgrades.md"
+# https://github.com/kubernetes-sigs/kubespray/blob/v2.24.0/roles/kubernetes/node/tasks/main.yml
+FIRST_WITH_KUBELET_FACTS = 24
 _KUBEADM_CONFIG = "--config /etc/kubernetes/kubeadm-config.yaml"
 
 
@@ -25,12 +27,17 @@ def releases_ignoring_flags(release: Release | None, patch: int | None) -> str |
     return "Kubespray 2.27.0" if release.minor == 27 and not patch else None
 
 
-def kubelet(inventory: str) -> list[Instruction]:
+def kubelet_tags(release: Release | None) -> str:
+    """Before 2.24 the `kubelet` tag skips the node's facts, and so rewrites `resolvConf` and `cgroupDriver`."""
+    return "download,kubelet" if release and release.minor >= FIRST_WITH_KUBELET_FACTS else "download,node"
+
+
+def kubelet(inventory: str, release: Release | None) -> list[Instruction]:
     return [
         Instruction(
             "Roll out to the kubelets, with the Kubespray checkout and kube_version that the cluster runs. This"
             " restarts them without a drain; add --limit to try one node first.",
-            (f"ansible-playbook -b {inventory} cluster.yml --tags download,kubelet",),
+            (f"ansible-playbook -b {inventory} cluster.yml --tags {kubelet_tags(release)}",),
         ),
         Instruction(
             "Verify a kubelet:",

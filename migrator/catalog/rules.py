@@ -189,6 +189,8 @@ class KeepDefault(Rule, frozen=True, tag="pin"):
 
 class RenameGroups(Rule, frozen=True, tag="rename-groups"):
     names: dict[str, str]
+    needed_from: str = ""
+    """The later release that drops the old names. Until then, a rename that would break something waits."""
 
 
 AnyRule = (

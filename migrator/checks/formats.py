@@ -1,6 +1,7 @@
 """Values still in a form that an earlier release changed. The upgrade rules know them all, so they are asked."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 
 from migrator.catalog import history
 from migrator.catalog.release import EVERY_RULE, Release
@@ -9,7 +10,7 @@ from migrator.checks.problems import command_for
 from migrator.effective.conditions import is_for_unused_component
 from migrator.effective.estate import Estate
 from migrator.plan.draft import Draft
-from migrator.plan.findings import Finding
+from migrator.plan.findings import CANNOT_EDIT, Finding
 from migrator.upgrade.step import apply_rules
 
 
@@ -24,6 +25,10 @@ def outdated_formats(estate: Estate, release: Release) -> Iterator[Finding]:
             continue
         draft = Draft(estate)
         apply_rules(draft, release, [rule])
+        message, action = f"This predates Kubespray {past}. {rule.note}", f"Run `{command_for(rule)}`."
+        if is_about_groups and not draft.changes:
+            for refusal in (finding for finding in draft.findings if finding.rule == CANNOT_EDIT):
+                yield replace(refusal, rule="outdated-format", message=message, action=action)
         for change in draft.changes:
             names = tuple(name for name in change.variables if history.is_read(name, release))
             if not names and not is_about_groups:
@@ -31,7 +36,6 @@ def outdated_formats(estate: Estate, release: Release) -> Iterator[Finding]:
             level: Level = ACTION_REQUIRED if rule.safety == "safe" else WARNING
             if names and all(is_for_unused_component(estate, name) for name in names):
                 level = INFO
-            message, action = f"This predates Kubespray {past}. {rule.note}", f"Run `{command_for(rule)}`."
             finding = Finding("outdated-format", level, message, action, names, hosts=change.hosts, source=rule.source)
             places = (item for name in names for item in estate.definitions(name) if item.layer.path in change.files)
             yield finding.at(next(places, None))

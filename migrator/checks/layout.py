@@ -13,6 +13,7 @@ from migrator.catalog.playbook import (
     RUN_TIME_GROUPS_SOURCE,
     STANDARD_GROUPS,
     is_in,
+    is_kubespray_host,
 )
 from migrator.catalog.release import Release
 from migrator.catalog.rules import ACTION_REQUIRED, INFO, WARNING
@@ -22,7 +23,6 @@ from migrator.inventory.layer import Form, Layer
 from migrator.inventory.tree import Entry, Tree
 from migrator.inventory.vars_files import VarsFolder, is_read, is_stray, owner_of
 from migrator.plan.findings import Finding, quoted
-from migrator.plan.scope import is_kubespray_host
 from migrator.syntax.outline import outline
 from migrator.values import same
 

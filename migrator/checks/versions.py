@@ -5,6 +5,7 @@ from itertools import groupby
 
 from migrator.catalog import history
 from migrator.catalog.conditions import VERSION_MATTERS
+from migrator.catalog.playbook import is_kubespray_host
 from migrator.catalog.release import Release, Version, format_version, parse_version
 from migrator.catalog.rules import ACTION_REQUIRED, INFO, WARNING, Level
 from migrator.effective import conditions
@@ -13,7 +14,6 @@ from migrator.effective.disclosure import is_secret
 from migrator.effective.estate import Estate
 from migrator.inventory.expansion import is_known
 from migrator.plan.findings import Finding
-from migrator.plan.scope import is_kubespray_host
 
 RULE = "version-pin"
 

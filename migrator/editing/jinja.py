@@ -8,6 +8,8 @@ from migrator.editing.operations import CannotEdit, Splice, spliced
 
 _OPENING = re.compile(r"\{%[-+]?\s*raw\s*[-+]?%\}.*?endraw\s*[-+]?%\}|\{#.*?#\}|(\{[{%])", re.DOTALL)
 _TOKEN = re.compile(r"""\s*(?:("(?:[^"\\]|\\.)*"|'(?:[^'\\]|\\.)*')|([^\W\d]\w*)|(\d[\w.]*|[=!<>]=|\S))""", re.DOTALL)
+_PATTERN_PART = re.compile(r"""(?<=['":,&! ])[\w-]+(?=['":,\[ ])""")
+_ABOUT_GROUPS = re.compile(r"\b(?:groups|group_names|inventory_hostnames)\b")
 _KEYWORDS = {"if", "else", "and", "or", "not", "in", "is"}
 _CONSTANTS = {"true", "false", "none", "True", "False", "None"}
 _OPERATORS = {*_KEYWORDS, *"+-*/%~<>,", "==", "!=", "<=", ">="}
@@ -149,16 +151,20 @@ def rename_filters(text: str, names: Mapping[str, str]) -> str:
     return _rewrite(text, splices_in)
 
 
-def rename_groups(text: str, names: Mapping[str, str]) -> str:
-    """Rename group names that are written as strings, in expressions about groups."""
+def rename_groups(text: str, names: Mapping[str, str], in_every_tag: bool = False) -> str:
+    """Rename group names that are written as strings, alone or in a host pattern, in the tags that are about groups."""
 
     def splices_in(tag: Tag) -> Iterator[Splice]:
-        if any(token.text.strip("'\"") in ("groups", "group_names", "inventory_hostnames") for token in tag.tokens):
-            for token in tag.tokens:
-                if token.kind == "string" and token.text[1:-1] in names:
-                    yield Splice(token.start + 1, token.end - 1, names[token.text[1:-1]])
+        for token in tag.tokens:
+            for part in _PATTERN_PART.finditer(text, token.start, token.end) if token.kind == "string" else ():
+                if part[0] in names:
+                    yield Splice(*part.span(), names[part[0]])
 
-    return _rewrite(text, splices_in)
+    def in_tags_about_groups(tag: Tag) -> Iterator[Splice]:
+        if any(_ABOUT_GROUPS.search(token.text) for token in tag.tokens):
+            yield from splices_in(tag)
+
+    return _rewrite(text, splices_in if in_every_tag else in_tags_about_groups)
 
 
 def sole_expression(text: str) -> Tag | None:

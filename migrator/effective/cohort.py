@@ -59,6 +59,10 @@ class Cohort:
         """With its Jinja expanded. The parts that cannot be are Unknown."""
         return self._expander.variable(name)
 
+    def file_text(self, path: str) -> str:
+        """Of a file that a variable points to."""
+        return self.cluster.tree.text(path) or ""
+
     def expand(self, value: Any) -> Any:
         return self._expander.expand(value)
 

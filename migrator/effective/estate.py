@@ -16,13 +16,15 @@ from migrator.inventory.tree import Tree
 class Estate:
     def __init__(self, sites: Sequence[Site]) -> None:
         self.sites = sites
+        self.members = [site for site in sites if not site.target.is_bystander]
+        """The sites that are migrated. They come first."""
         self.clusters = [site.cluster for site in sites]
         self.tree = self.clusters[0].tree
         self._cohorts: dict[frozenset[str], list[Cohort]] = {}
 
     @property
     def targets(self) -> list[Target]:
-        return [site.target for site in self.sites]
+        return [site.target for site in self.members]
 
     @property
     def name(self) -> str:

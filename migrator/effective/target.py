@@ -52,6 +52,8 @@ class Target(NamedTuple):
     acknowledged: tuple[Acknowledgement, ...] = ()
     is_asked_for: bool = True
     """False for one that joins because it shares a file."""
+    is_bystander: bool = False
+    """Whether it joined that way and is no Kubespray inventory. Its hosts are proved, and it is not migrated."""
     rival_hosts_files: tuple[str, ...] = ()
     unused_hosts_files: tuple[str, ...] = ()
     config_file: str | None = None

@@ -5,7 +5,7 @@ import os
 import re
 import tempfile
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from typing import Any
+from typing import IO, Any
 
 from migrator.encoding import decode, encode
 from migrator.errors import MigratorError
@@ -37,9 +37,9 @@ class Repository:
         self.root, self._environment = root, dict(environment or {})
         self._git: Any = git.Git(root)
 
-    def attempt(self, *arguments: str) -> tuple[int, str, str]:
+    def attempt(self, *arguments: str, given: IO[bytes] | None = None) -> tuple[int, str, str]:
         options = {"with_extended_output": True, "with_exceptions": False, "stdout_as_string": False}
-        status, output, errors = self._git.execute(["git", *arguments], env=self._environment, **options)
+        status, output, errors = self._git.execute(["git", *arguments], env=self._environment, istream=given, **options)
         return status, decode(output), errors
 
     def run(self, *arguments: str) -> str:
@@ -48,6 +48,14 @@ class Repository:
             cause = (errors or output).strip()[-1500:] or f"exit {status}"
             raise GitError(f"git {arguments[0]} failed in {self.root}: {cause}")
         return output
+
+    def ask(self, paths: Iterable[str], *arguments: str) -> list[str]:
+        """The fields that `check-attr` or `check-ignore` answers for these paths. Exit code 1 means none."""
+        with _file_of("".join(f"./{path}\0" for path in paths)) as name, open(name, "rb") as file:
+            status, output, errors = self.attempt(*arguments, "-z", "--stdin", given=file)
+        if status > 1:
+            raise GitError(f"git {arguments[0]} failed: {errors.strip()[-1500:]}")
+        return output.split("\0")[:-1]
 
     def _pathspecs(self, paths: Iterable[str]) -> list[str]:
         return [f":(literal){os.path.relpath(path, self.root)}" for path in paths]

@@ -38,6 +38,9 @@ class Group:
     priority: int = 1
     places: list[Place] = field(default_factory=list)
     """Everywhere that the hosts files spell its name."""
+    hosts: list[str] = field(default_factory=list)
+    children: list[str] = field(default_factory=list)
+    """These two are in the order of the hosts files, and may repeat a name."""
 
 
 @dataclass(slots=True)
@@ -60,6 +63,7 @@ class Graph:
 
     def add_child(self, parent: str, child: str, place: Place | None = None) -> None:
         self.groups[child].parents[parent] = place
+        self.groups[parent].children.append(child)
         self._depths = {"all": 0}
 
     def add_hosts(self, pattern: str, group: str, values: dict[str, object], place: Place) -> None:
@@ -86,7 +90,10 @@ class Graph:
 
     def add_host(self, name: str, groups: Iterable[str]) -> Host:
         host = self.hosts.get(name) or self.hosts.setdefault(name, Host())
-        host.groups.update(groups)
+        for group in groups:
+            host.groups.add(group)
+            if group in self.groups:
+                self.groups[group].hosts.append(name)
         return host
 
     def set_group_values(self, name: str, values: dict[str, object], place: Place) -> None:

@@ -10,6 +10,8 @@ from typing import Any, NamedTuple
 from migrator.syntax.outline import outline
 from migrator.values import MISSING, Route, merged
 
+LayerKey = tuple[str, Route]
+
 
 class Form(enum.Enum):
     VARS_FILE = enum.auto()
@@ -57,7 +59,7 @@ class Layer:
     protection: Protection | None = None
 
     @property
-    def key(self) -> tuple[str, Route]:
+    def key(self) -> LayerKey:
         """Equal for layers that are the same text, whichever host or cluster reads it."""
         return self.path, self.route
 

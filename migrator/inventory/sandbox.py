@@ -31,7 +31,7 @@ def _within_limit(size: float) -> None:
         raise LimitExceeded(TOO_LARGE)
 
 
-def _pattern(pattern: str, subject: str) -> re.Pattern[str]:
+def safe_pattern(pattern: str, subject: str) -> re.Pattern[str]:
     """Only patterns that cannot backtrack for long: nothing can interrupt the matcher."""
     bare = re.sub(r"\\.|\[[^\]]*\]|\(\?", "x", pattern)
     if len(subject) > 200 or re.search(r"\)[*+{]", bare) or len(re.findall(r"[*+{]", bare)) > 3 or len(bare) > 100:
@@ -48,11 +48,11 @@ def _replace(text: Any, old: Any, new: Any) -> str:
 
 def _regex_replace(text: Any, pattern: str = "", replacement: str = "") -> str:
     _within_limit(len(str(text)) * len(replacement))
-    return _pattern(pattern, str(text)).sub(replacement, str(text))
+    return safe_pattern(pattern, str(text)).sub(replacement, str(text))
 
 
 def _regex_search(text: Any, pattern: str) -> str | None:
-    return match[0] if (match := _pattern(pattern, str(text)).search(str(text))) else None
+    return match[0] if (match := safe_pattern(pattern, str(text)).search(str(text))) else None
 
 
 def _join(items: Any, separator: str = "") -> str:
@@ -116,7 +116,7 @@ class _Sandbox(ImmutableSandboxedEnvironment):
 
 
 @cache
-def _environment() -> _Sandbox:
+def sandboxed() -> _Sandbox:
     environment = _Sandbox(
         undefined=jinja2.StrictUndefined, optimized=False, trim_blocks=True, keep_trailing_newline=True
     )
@@ -140,7 +140,7 @@ def _environment() -> _Sandbox:
     tests: dict[str, Callable[..., Any]] = {
         **cast("dict[str, Callable[..., Any]]", environment.tests),
         "version": _version,
-        "match": lambda text, pattern: bool(_pattern(pattern, str(text)).match(str(text))),
+        "match": lambda text, pattern: bool(safe_pattern(pattern, str(text)).match(str(text))),
         "search": lambda text, pattern: _regex_search(text, pattern) is not None,
     }
     environment.tests = {name: _guarded(function, True) for name, function in tests.items()}
@@ -151,7 +151,7 @@ def _environment() -> _Sandbox:
 @lru_cache(maxsize=4096)
 def _compile(text: str) -> tuple[list[str], Callable[[dict[str, Any]], Any]]:
     """Each use of a variable, and a function that gives the result: a value for a lone expression, else text."""
-    environment = _environment()
+    environment = sandboxed()
     tree = environment.parse(text)
     if any(not isinstance(node, nodes.Output | nodes.If) for node in tree.find_all(nodes.Stmt)):
         raise Unresolved

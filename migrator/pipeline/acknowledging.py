@@ -10,7 +10,7 @@ from migrator.plan.model import Plan
 
 
 def acknowledge(plan: Plan) -> Plan:
-    targets = plan.targets
+    targets = [site.target for site in plan.estate.sites]
     if not any(target.acknowledged for target in targets):
         return plan
     settled = [(finding, reason) for finding in plan.findings if (reason := _reason(finding, targets))]
@@ -26,7 +26,7 @@ def _reason(finding: Finding, targets: Sequence[Target]) -> str | None:
     reasons = [
         next((item.reason for item in target.acknowledged if _covers(item, finding)), None)
         for number, target in enumerate(targets)
-        if finding.concerns(number)
+        if finding.concerns(number) and (finding.hosts or not target.is_bystander)
     ]
     return reasons[0] if reasons and all(reasons) else None
 

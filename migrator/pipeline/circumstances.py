@@ -15,9 +15,13 @@ from migrator.project.config import FILE_NAME
 
 def circumstances(estate: Estate) -> list[Finding]:
     findings = []
-    for number, site in enumerate(estate.sites):
+    for number, site in enumerate(estate.members):
         found = (*_discovery_findings(site.target), *_assumptions(site), *_release_findings(site, estate))
         findings += [replace(finding, cluster=number) for finding in found]
+    for site in estate.sites[len(estate.members) :]:
+        message = f"{quoted(site.target.name)} is no Kubespray inventory, but reads a file that is edited."
+        action = "Its hosts were part of the proof. Check that its playbooks do not use the variables that change."
+        findings.append(Finding("shared-with-other-inventory", WARNING, message, action))
     paths = [target.path for target in estate.targets]
     are_rivals = all(map(os.path.isfile, paths)) and len(set(map(os.path.dirname, paths))) == 1
     if len(paths) > 1 and not are_rivals:

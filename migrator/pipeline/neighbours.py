@@ -7,10 +7,11 @@ from functools import cache
 
 from migrator.catalog.rules import ACTION_REQUIRED, WARNING, Level
 from migrator.errors import MigratorError
-from migrator.paths import ancestors, folder_of, repository_of
+from migrator.paths import ancestors, folder_of, is_within, repository_of
 from migrator.plan.findings import Finding, quoted
 from migrator.plan.model import Plan
 from migrator.project.discovery import SEARCH_DEPTH, VARS_FOLDERS
+from migrator.project.surroundings import has_playbook
 from migrator.project.targets import Candidate, Project
 
 SEARCH_DEPTH_OUTSIDE_GIT = 1
@@ -34,18 +35,37 @@ class Neighbours:
         """Each other inventory, with the first edited file that it reads."""
         edited = sorted({edit.old_path for step in plan.steps for edit in step.inventory_edits})
         readers = self._readers_below(*self._surroundings(plan.targets[0].path)) if edited else {}
+        hosts_files = {path for cluster in plan.estate.clusters for path in cluster.hosts.files}
         first_file: dict[str, str] = {}
         for path in edited:
-            for place in ancestors(path):
-                for folder in readers.get(place, ()):
-                    first_file.setdefault(folder, path)
-        ours = {path for target in plan.targets for path in target.sources.inventories}
+            folders = {folder for place in ancestors(path) for folder in readers.get(place, ())}
+            if path in hosts_files and any(self._variables_of(os.path.dirname(path))):
+                folders.add(os.path.dirname(path))  # we may have come to it through a link
+            for folder in folders:
+                first_file.setdefault(folder, path)
+        ours = {path for site in plan.estate.sites for path in site.target.sources.inventories}
         for folder, path in sorted(first_file.items()):
             for candidate in self._inventories_in(folder):
                 found = candidate.found
-                if not (found.vars_only or ours.issuperset(found.sources) or folder_of(found.path) in ours):
+                if ours.issuperset(found.sources) or folder_of(found.path) in ours:
+                    continue
+                if path in hosts_files and not any(is_within(path, os.path.realpath(item)) for item in found.sources):
+                    continue
+                if not (found.vars_only and self._is_no_cluster(folder, readers)):
                     ours.update(found.sources[-1:])
                     yield candidate, path
+
+    def _is_no_cluster(self, folder: str, readers: dict[str, set[str]]) -> bool:
+        """For a folder of variables without hosts: whether they are a playbook's, or only there to be linked to."""
+        tree = self._project.tree
+        if has_playbook(tree.disk, folder):
+            return True
+        for entry in filter(None, map(tree.entries(folder).get, VARS_FOLDERS)):
+            for file in tree.walk(entry.path):
+                is_linked_to = any(readers.get(place, set()) - {folder} for place in ancestors(file.path))
+                if not (is_linked_to and is_within(file.path, folder)):
+                    return False
+        return True
 
     def _inventories_in(self, folder: str) -> list[Candidate]:
         try:
@@ -63,16 +83,21 @@ class Neighbours:
         return os.path.dirname(folder), SEARCH_DEPTH_OUTSIDE_GIT, config
 
     def _find_readers(self, top: str, depth: int, config: str | None) -> dict[str, set[str]]:
-        """For each real file or folder of variables, the inventory folders that lead to it."""
+        """For each real hosts file, and file or folder of variables, the inventory folders that lead to it."""
         readers: dict[str, set[str]] = {}
         for folder in (top, *self._project.finder.folders_below(top, depth)) if os.access(top, os.R_OK) else ():
-            for place in self._variables_of(folder):
+            for place in (*self._variables_of(folder), *self._linked_files(folder)):
                 readers.setdefault(place, set()).add(folder)
         for entry in self._project.config_for(config).inventories if config else ():
             layered = (place for source in entry.sources for place in self._variables_of(folder_of(source)))
             for place in (*map(os.path.realpath, (*entry.extra_vars, *entry.sources)), *layered):
                 readers.setdefault(place, set()).add(entry.path)
         return readers
+
+    def _linked_files(self, folder: str) -> Iterator[str]:
+        with suppress(MigratorError):
+            entries = self._project.tree.entries(folder).values()
+            yield from (entry.path for entry in entries if entry.is_link and not entry.is_folder)
 
     def _variables_of(self, folder: str) -> Iterator[str]:
         tree = self._project.tree

@@ -1,6 +1,7 @@
 """Open the project, read its sites, and gather those that share files into estates."""
 
 from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
 
 from migrator.catalog.playbook import CLUSTER, FIRST_TO_BUILD_CLUSTER, OLD_NAMES, is_in
 from migrator.catalog.release import Release, latest
@@ -9,6 +10,7 @@ from migrator.effective.estate import Estate
 from migrator.effective.site import Site
 from migrator.errors import FileError, UsageError
 from migrator.inventory.cluster import Cluster
+from migrator.paths import is_within
 from migrator.project.targets import Candidate, Project, Selection
 
 
@@ -32,13 +34,14 @@ def read_site(project: Project, candidate: Candidate) -> Site:
     if not target.pin and OLD_NAMES[CLUSTER] in groups and CLUSTER not in groups:
         # Later releases cannot use this inventory at all.
         site = Site.read(target, Release(FIRST_TO_BUILD_CLUSTER.minor - 1), project.tree, project.reader)
+    lack = None
     if not any(is_in(profile.groups, CLUSTER) for profile in site.cluster.profiles):
-        raise UsageError(
-            f"{target.path} is no Kubespray inventory: no host is in kube_control_plane, kube_node or {CLUSTER}"
-        )
-    if site.cluster.assumed and not _speaks_of_kubespray(site.cluster):
-        raise UsageError(f"{target.path} is no Kubespray inventory: it has none of Kubespray's groups or variables")
-    return site
+        lack = f"no host is in kube_control_plane, kube_node or {CLUSTER}"
+    elif site.cluster.assumed and not _speaks_of_kubespray(site.cluster):
+        lack = "it has none of Kubespray's groups or variables"
+    if lack and target.is_asked_for:
+        raise UsageError(f"{target.path} is no Kubespray inventory: {lack}")
+    return replace(site, target=target._replace(is_bystander=True, pin=None)) if lack else site
 
 
 def _speaks_of_kubespray(cluster: Cluster) -> bool:
@@ -64,6 +67,17 @@ def gather(sites: Sequence[Site]) -> Iterator[Estate]:
     sharing: dict[int, list[Site]] = {}
     for index, site in enumerate(sites):
         sharing.setdefault(find(index), []).append(site)
-    for members in sharing.values():
-        # A folder of variables that real inventories link to is not a cluster of its own.
-        yield Estate([site for site in members if not site.target.sources.vars_only] or members)
+    for together in sharing.values():
+        members = [site for site in together if not site.target.is_bystander]
+        bystanders = [site for site in together if site.target.is_bystander]
+        if clusters := [site for site in members if not _is_library(site, members)]:
+            yield Estate([*clusters, *bystanders])
+
+
+def _is_library(site: Site, others: Sequence[Site]) -> bool:
+    """A folder of variables that real inventories link to, all of it, is not a cluster of its own."""
+    if not site.target.sources.vars_only:
+        return False
+    read = {path for other in others if not other.target.sources.vars_only for path in other.cluster.paths()}
+    files = [layer.path for layer in site.cluster.layers() if layer.text is not None]
+    return bool(read) and all(path in read and is_within(path, site.target.path) for path in files)

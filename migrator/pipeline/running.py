@@ -1,7 +1,7 @@
 """The one way from inventories to finished plans."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field, replace
 from functools import cached_property, partial
 from typing import Any, NamedTuple, TypeVar
@@ -63,10 +63,13 @@ class Pipeline:
 
     @cached_property
     def _asked_for(self) -> list[Site]:
-        return self._read(self.candidates)
+        return list(self.each(self.candidates, "Reading", partial(read_site, self.project)))
 
-    def _read(self, candidates: Sequence[Candidate]) -> list[Site]:
-        return list(self.each(candidates, "Reading", partial(read_site, self.project)))
+    def _readable(self, neighbours: Sequence[Candidate]) -> Iterator[Site]:
+        """One that cannot be read is no failure of this run. It does not join, and the plan says so."""
+        for candidate in neighbours:
+            with suppress(MigratorError):
+                yield read_site(self.project, candidate)
 
     def sites(self) -> list[Site]:
         return [site for estate in gather(self._asked_for) for site in estate.sites]
@@ -89,7 +92,7 @@ class Pipeline:
                 return plans
             del self.failures[earlier_failures:]
             tried.update(others)
-            sites = [*sites, *self._read(joining)]
+            sites = [*sites, *self._readable(joining)]
 
     def _finished(self, plan: Plan) -> Plan:
         findings = [*plan.general_findings, *self._neighbours.findings(plan)]

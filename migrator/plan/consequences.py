@@ -3,8 +3,11 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
+from migrator.catalog.rules import ACTION_REQUIRED, WARNING, Level
 from migrator.effective.comparison import Difference
-from migrator.plan.findings import Finding
+from migrator.effective.meaning.comparing import GROUP_WORDS
+from migrator.plan.findings import SIDE_EFFECT, Finding, quoted
+from migrator.plan.side_effects import SideEffect
 
 MOST_NAMES = 12
 
@@ -28,3 +31,20 @@ def regrouping_findings(about: Finding, differences: list[Difference]) -> Iterat
             hosts=tuple(dict.fromkeys(host for item in found for host in item.pair.hosts)),
         )
         yield finding.at(first.pair.new.winner(first.name) or first.pair.old.winner(first.name))
+
+
+def side_effect_finding(about: Finding, effect: SideEffect) -> Finding:
+    name = quoted(effect.name)
+    subject = name
+    if effect.causes:
+        subject = f"{name}, which depends on {' and '.join(map(quoted, effect.causes[:MOST_NAMES]))},"
+    level: Level
+    if effect.is_certain:
+        level, message = ACTION_REQUIRED, f"As a result, {subject} comes to another value."
+        action = f"Rewrite {name} so that it gives what it gave before, unless you want it to follow."
+    else:
+        level, message = WARNING, f"Only the play can tell whether {subject} keeps its value."
+        action = f"Check that {name} still gives what you mean."
+    variables = (str(effect.name), *(cause for cause in effect.causes if cause not in GROUP_WORDS))
+    finding = Finding(SIDE_EFFECT, level, f"{about.message} {message}", action, variables, source=about.source)
+    return replace(finding, hosts=tuple(effect.hosts)).at(effect.definition)

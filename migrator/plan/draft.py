@@ -2,44 +2,48 @@
 
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from dataclasses import replace
+from dataclasses import dataclass
 from typing import Any
 
-from migrator.catalog.rules import ACTION_REQUIRED
 from migrator.editing.ini_editor import edit_ini
 from migrator.editing.operations import CannotEdit, Excerpt, Operation, Put, Remove, Rename, rewrite
 from migrator.editing.yaml_editor import edit_yaml
 from migrator.effective.cohort import Cohort, HostId
 from migrator.effective.comparison import Difference, differences
 from migrator.effective.estate import Estate
+from migrator.effective.provenance import Derived
 from migrator.inventory.layer import Definition, Layer, resolve
 from migrator.inventory.tree import Tree
-from migrator.plan.consequences import regrouping_findings
-from migrator.plan.findings import CANNOT_EDIT, Finding, merge_findings
+from migrator.plan.consequences import regrouping_findings, side_effect_finding
+from migrator.plan.findings import Finding, merge_findings
 from migrator.plan.habits import Habits
 from migrator.plan.model import Change, Step, Story
 from migrator.plan.placement import Goal, Placement
 from migrator.plan.proof import Intent, prove, prove_comments_kept
+from migrator.plan.refusal import Refusal
+from migrator.plan.rewording import Wordings, reworded
+from migrator.plan.secrecy import refuse_encrypted, refuse_exposure
+from migrator.plan.side_effects import refuse_side_effects, side_effects
 from migrator.values import MISSING, same
 
 Edit = tuple[Layer, Operation]
-
-
-class Refusal(Exception):
-    """A change cannot be made safely. It is withdrawn whole, and becomes a finding."""
-
-    def __init__(self, reason: str, definition: Definition | None = None, hosts: Iterable[HostId] = ()) -> None:
-        super().__init__(reason)
-        self.definition, self.hosts = definition, tuple(hosts)
 
 
 def route_of(layer: Layer, name: str) -> tuple[Any, ...]:
     return (*layer.route, name)
 
 
+@dataclass
+class Outcome:
+    """What came of a change, once its block has ended. Neither is set if there was nothing to edit."""
+
+    made: Change | None = None
+    refusal: Finding | None = None
+
+
 class Draft:
     def __init__(self, estate: Estate) -> None:
-        self.start = self._estate = estate
+        self.start = self._before = self._estate = estate
         self.changes: list[Change] = []
         self.findings: list[Finding] = []
         self._intent = Intent()
@@ -50,20 +54,37 @@ class Draft:
         """With the edits so far."""
         return self._estate
 
+    @property
+    def changing(self) -> set[str]:
+        """The variables that the open change is about so far."""
+        return self._intent.changing
+
     @contextmanager
-    def change(self, about: Finding, is_cleanup: bool = False) -> Iterator[None]:
-        """Make edits all or nothing. `about` describes the change, and what to do by hand if it is refused."""
-        before, findings, self._intent = self._estate, len(self.findings), Intent()
+    def change(self, about: Finding, is_cleanup: bool = False, fragile: Collection[str] = ()) -> Iterator[Outcome]:
+        """Make edits all or nothing. `about` describes the change, and what to do by hand if it is refused.
+
+        A value that changes along with it becomes a finding. If that is through a `fragile` variable, it is refused.
+        """
+        self._before, self._intent = self._estate, Intent()
+        outcome, findings, changes = Outcome(), len(self.findings), len(self.changes)
         try:
-            yield
+            yield outcome
+            self._accept(about, is_cleanup, fragile)
+            outcome.made = next(iter(self.changes[changes:]), None)
         except Refusal as refusal:
-            self._estate = before
-            del self.findings[findings:]
-            self.cannot_edit(about, refusal)
+            self._estate, outcome.refusal = self._before, refusal.finding(about)
+            self.findings[findings:] = [outcome.refusal]
+
+    def _accept(self, about: Finding, is_cleanup: bool, fragile: Collection[str]) -> None:
+        before, intent = self._before, self._intent
+        if self._estate.tree is before.tree and not intent.groups and not intent.old_defaults:
             return
-        if self._estate.tree is not before.tree or self._intent.groups:
-            self._record(about, before, prove(before, self._estate, self._intent), is_cleanup)
-            self._whole_intent.extend(self._intent)
+        found = prove(before, self._estate, intent)
+        effects = side_effects(before, self._estate, intent)
+        refuse_side_effects(effects, fragile)
+        self.findings += [side_effect_finding(about, effect) for effect in effects]
+        self._record(about, before, found, is_cleanup)
+        self._whole_intent.extend(intent)
 
     def finish(self, story: Story) -> Step:
         """Prove the result against all that the accepted changes intended. There is no other way to a step."""
@@ -80,15 +101,33 @@ class Draft:
             self.changes.append(Change(about.rule, about.message, variables, files, hosts, about.source, is_cleanup))
 
     def cannot_edit(self, about: Finding, refusal: Refusal) -> None:
-        message = f"{about.message} This edit was not made, because {refusal}."
-        action = about.action or ("Add these lines by hand:" if about.by_hand else "Make the edit by hand.")
-        finding = replace(
-            about, rule=CANNOT_EDIT, level=ACTION_REQUIRED, message=message, action=action, hosts=refusal.hosts
-        )
-        self.findings.append(finding.at(refusal.definition))
+        self.findings.append(refusal.finding(about))
 
     def expect(self, name: str, values: Mapping[HostId, Any]) -> None:
         self._intent.expect(name, values)
+
+    def expect_through(self, name: str, lens: Callable[[Any], Any]) -> None:
+        """Let the variable's expanded value change, as long as what the lens gives of it stays."""
+        self._intent.lenses[name] = lens
+
+    def assume_default(self, name: str, old: Any, new: Any = MISSING) -> None:
+        """Say what Kubespray gives a variable that the inventory does not set, before this change and after it."""
+        self._intent.old_defaults[name] = old
+        if new is not MISSING:
+            self._intent.new_defaults[name] = new
+
+    def reword(self, wordings: Wordings, words: Iterable[str] = ()) -> list[Refusal]:
+        """Keep the meaning of expressions that depend on the change so far. Returns why some could not be edited."""
+        new_values = reworded(self._before, self._estate, self._intent, wordings, words)
+        if not new_values:
+            return []
+        _, refused = self.edited((item.layer, edit) for item, edit in _rewrites(new_values))
+        self._intent.reworded |= {item.name for item in new_values} - self._intent.subjects
+        self.rewrite({item: value for item, value in new_values.items() if item.layer.path not in refused})
+        return [self._refusal(item, refused[item.layer.path]) for item in new_values if item.layer.path in refused]
+
+    def _refusal(self, item: Definition, reason: str) -> Refusal:
+        return Refusal(reason, item, self._estate.audiences(item.name).get(item.layer.key, []), [item.name])
 
     def regroup(self, about: Finding, regrouped: Estate) -> None:
         """Go on with an estate whose hosts may be in other groups. Each value that changes by that needs a person."""
@@ -127,12 +166,11 @@ class Draft:
         texts = [layer.text for layer in self.estate.clusters[0].shared_layers if layer.text]
         return "---\r\n" if texts and all("\r\n" in text for text in texts) else "---\n"
 
-    def apply(self, edits: Sequence[tuple[Definition, Operation]]) -> None:
+    def _apply(self, edits: Sequence[tuple[Definition, Operation]]) -> None:
         tree, refused = self.edited((definition.layer, operation) for definition, operation in edits)
         for definition, _ in edits:
             if definition.layer.path in refused:
-                hosts = self.estate.audiences(definition.name).get(definition.layer.key, [])
-                raise Refusal(refused[definition.layer.path], definition, hosts)
+                raise self._refusal(definition, refused[definition.layer.path])
         if edits:
             self._estate = self.estate.reread(tree)
 
@@ -149,19 +187,13 @@ class Draft:
         changed = {(item.layer.key, item.name): new for item, new in new_values.items() if not same(item.value, new)}
         for name in {name for _, name in changed}:
             self._expect_from(name, name, lambda item: changed.get((item.layer.key, item.name), item.value))
-        self.apply(
-            [
-                (item, operation)
-                for item, new in new_values.items()
-                for operation in rewrite(route_of(item.layer, item.name), item.value, new)
-            ]
-        )
+        self._apply(_rewrites(new_values))
 
     def remove(self, definitions: Collection[Definition], moved: frozenset[str] = frozenset()) -> None:
         gone = {(item.layer.key, item.name) for item in definitions}
         for name in {item.name for item in definitions}:
             self._expect_from(name, name, lambda item: MISSING if (item.layer.key, item.name) in gone else item.value)
-        self.apply([(item, Remove(route_of(item.layer, item.name), moved)) for item in definitions])
+        self._apply([(item, Remove(route_of(item.layer, item.name), moved)) for item in definitions])
 
     def rename(self, definitions: Collection[Definition], new: str) -> None:
         """Rename definitions of one variable, in place. Their layers must not have the new name yet."""
@@ -172,7 +204,7 @@ class Draft:
                 names = ((layer, old if layer.key in keys else new) for layer in cohort.layers)
                 found = [(layer, layer.values[name]) for layer, name in names if name in layer.values]
                 self.expect(new, dict.fromkeys(cohort.ids, resolve(found, cohort.cluster.merge)))
-        self.apply([(item, Rename(route_of(item.layer, item.name), new)) for item in definitions])
+        self._apply([(item, Rename(route_of(item.layer, item.name), new)) for item in definitions])
 
     def place(
         self,
@@ -210,15 +242,18 @@ class Draft:
         return [Refusal(reason, cohort.winner(name), cohort.ids) for cohort, reason in placement.unmet.items()]
 
     def assign(
-        self, name: str, cohorts: Sequence[Cohort], wanted: Mapping[Cohort, Any], habits: Habits, **options: Any
+        self, name: str, cohorts: Sequence[Cohort], wanted: Mapping[Cohort, Derived], habits: Habits, **options: Any
     ) -> None:
-        """Give these hosts these values, or refuse."""
+        """Give these hosts these values, or refuse. Nothing that was read from a secret place is written elsewhere."""
         by_value: dict[str, list[Cohort]] = {}
-        for cohort, value in wanted.items():
-            by_value.setdefault(repr(value), []).append(cohort)
-        goals = [Goal(group, _constant(wanted[group[0]])) for group in by_value.values()]
+        for cohort, derived in wanted.items():
+            refuse_encrypted(derived, cohort.ids)
+            by_value.setdefault(repr(derived.value), []).append(cohort)
+        goals = [Goal(group, _constant(wanted[group[0]].value)) for group in by_value.values()]
+        earlier = self._estate.tree
         if refusals := self.place(name, cohorts, goals, habits, **options):
             raise refusals[0]
+        refuse_exposure(self._estate, name, wanted, earlier)
 
 
 def _constant(value: Any) -> Callable[[Any], Any]:
@@ -227,3 +262,11 @@ def _constant(value: Any) -> Callable[[Any], Any]:
 
 def _memberships(estate: Estate) -> list[frozenset[str]]:
     return [profile.groups for cluster in estate.clusters for profile in cluster.profiles]
+
+
+def _rewrites(new_values: Mapping[Definition, Any]) -> list[tuple[Definition, Operation]]:
+    return [
+        (item, operation)
+        for item, new in new_values.items()
+        for operation in rewrite(route_of(item.layer, item.name), item.value, new)
+    ]

@@ -7,7 +7,7 @@ from migrator.catalog.rules import ACTION_REQUIRED, INFO, WARNING, Level
 from migrator.effective.cohort import Cohort, HostId
 from migrator.inventory.layer import Definition
 
-CANNOT_EDIT = "cannot-edit"
+CANNOT_EDIT, SIDE_EFFECT = "cannot-edit", "side-effect"
 
 
 @dataclass(frozen=True)
@@ -65,3 +65,7 @@ def merge_findings(findings: Iterable[Finding]) -> list[Finding]:
 
 def by_urgency(findings: Iterable[Finding]) -> list[Finding]:
     return sorted(findings, key=lambda finding: (ACTION_REQUIRED, WARNING, INFO).index(finding.level))
+
+
+def all_quoted(names: Iterable[object]) -> str:
+    return ", ".join(map(quoted, names))

@@ -10,11 +10,10 @@ from typing import Any, NamedTuple
 
 from migrator.editing.operations import CannotEdit
 from migrator.effective.cohort import Cohort, HostId
-from migrator.inventory.layer import Form, Layer, resolve
+from migrator.inventory.layer import Form, Layer, LayerKey, resolve
 from migrator.plan.habits import Habits
-from migrator.values import MISSING, Route, same
+from migrator.values import MISSING, same
 
-LayerKey = tuple[str, Route]
 _PROBE = object()
 
 

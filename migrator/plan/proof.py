@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -24,7 +24,25 @@ class Intent:
     """What hosts should end up with. All that is not named must stay."""
 
     values: dict[str, dict[HostId, Any]] = field(default_factory=dict)
+    """As written."""
     groups: dict[HostId, frozenset[str]] = field(default_factory=dict)
+    reworded: set[str] = field(default_factory=set)
+    """Those of the `values` whose text changes only so that their meaning stays."""
+    lenses: dict[str, Callable[[Any], Any]] = field(default_factory=dict)
+    """For a variable that is meant to change in one respect: what must stay of its expanded value."""
+    old_defaults: dict[str, Any] = field(default_factory=dict)
+    new_defaults: dict[str, Any] = field(default_factory=dict)
+    """What Kubespray gives a name that the inventory does not set, before and after."""
+
+    @property
+    def subjects(self) -> set[str]:
+        """The variables that are meant to change."""
+        return {name for name in self.values if isinstance(name, str)} - self.reworded
+
+    @property
+    def changing(self) -> set[str]:
+        """Those, and the ones whose default changes."""
+        return self.subjects | {name.removesuffix("[]") for name in self.old_defaults}
 
     def expect(self, name: str, values: Mapping[HostId, Any]) -> None:
         self.values.setdefault(name, {}).update(values)

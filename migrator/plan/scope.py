@@ -4,26 +4,28 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import lru_cache
 
-from migrator.catalog.playbook import CLUSTER, is_in
+from migrator.catalog.playbook import is_kubespray_host
 from migrator.effective.estate import Estate
 from migrator.inventory.layer import Definition
 from migrator.plan.findings import Finding
 
 
-def is_kubespray_host(groups: frozenset[str]) -> bool:
-    return any(is_in(groups, group) for group in (CLUSTER, "etcd", "calico_rr", "bastion"))
-
-
 @lru_cache(maxsize=4)
 def _foreign_layers(estate: Estate) -> frozenset[object]:
-    profiles = [(cluster, profile) for cluster in estate.clusters for profile in cluster.profiles]
-    if all(is_kubespray_host(profile.groups) for _, profile in profiles):
+    profiles = (profile for cluster in estate.clusters for profile in cluster.profiles)
+    if len(estate.members) == len(estate.sites) and all(is_kubespray_host(profile.groups) for profile in profiles):
         return frozenset()
-    seen: dict[bool, set[object]] = {True: set(), False: set()}
-    for cluster, profile in profiles:
-        own = (layer for host in profile.hosts for layer in cluster.own.by_host.get(host, ()))
-        seen[is_kubespray_host(profile.groups)].update(layer.key for layer in (*profile.layers, *own))
-    return frozenset(seen[False] - seen[True])
+    ours: set[object] = set()
+    others: set[object] = set()
+    for site in estate.sites:
+        cluster = site.cluster
+        for profile in cluster.profiles:
+            own = (layer for host in profile.hosts for layer in cluster.own.by_host.get(host, ()))
+            is_ours = is_kubespray_host(profile.groups) and not site.target.is_bystander
+            (ours if is_ours else others).update(layer.key for layer in (*profile.layers, *own))
+        if site.target.is_bystander:
+            others.update(layer.key for layer in cluster.dormant_layers)
+    return frozenset(others - ours)
 
 
 def our_definitions(estate: Estate, name: str) -> list[Definition]:

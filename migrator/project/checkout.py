@@ -5,6 +5,7 @@ import re
 from collections.abc import Iterator
 from functools import cache
 
+from migrator.catalog.files import read_data
 from migrator.catalog.release import releases
 from migrator.inventory.tree import Disk
 
@@ -82,3 +83,16 @@ def is_checkout(folder: str) -> bool:
             os.path.isdir(os.path.join(folder, "roles", name)) for name in ("kubespray-defaults", "kubespray_defaults")
         )
     )
+
+
+def is_upstreams(folder: str, name: str) -> bool:
+    """Whether this entry of a folder is Kubespray's own, in a fork that may have playbooks and roles added."""
+    parent, kind = os.path.split(folder)
+    if kind in ("roles", "playbooks") and is_checkout(parent):
+        return name in _upstream_layout()[kind]
+    return name in _upstream_layout()["top"] and is_checkout(folder)
+
+
+@cache
+def _upstream_layout() -> dict[str, list[str]]:
+    return read_data("layout.yml", dict[str, list[str]])

@@ -4,6 +4,7 @@ import bisect
 import re
 from collections.abc import Iterator
 from functools import lru_cache
+from typing import Any, NamedTuple
 
 import yaml
 from yaml import CSafeLoader
@@ -91,3 +92,30 @@ def comments(text: str) -> list[str]:
             gaps.append(text[start:end].partition("\n")[0])
         position = max(position, end)
     return [comment.strip() for gap in gaps for comment in re.findall(r"#[^\r\n]*", gap)]
+
+
+class Scalar(NamedTuple):
+    route: Route
+    """For a key, that of its mapping."""
+    value: str
+    start: int
+    is_key: bool
+
+
+def scalars(text: str) -> Iterator[Scalar]:
+    """Every scalar of any YAML file. It reads the event stream, so no nesting or alias can exhaust it."""
+    route: list[Any] = []  # for each open collection: a list's next index, a mapping's key, or None while that is due
+    for event in yaml.parse(text.removeprefix(BOM), CSafeLoader):
+        is_key = bool(route) and route[-1] is None
+        if isinstance(event, yaml.CollectionStartEvent):
+            route.append(None if isinstance(event, yaml.MappingStartEvent) else 0)
+            continue
+        if isinstance(event, yaml.ScalarEvent):
+            start = event.start_mark.index if event.start_mark else 0
+            yield Scalar(tuple(route[:-1] if is_key else route), event.value, start, is_key)
+        elif isinstance(event, yaml.CollectionEndEvent):
+            route.pop()
+        if route and isinstance(route[-1], int):
+            route[-1] += 1
+        elif route:
+            route[-1] = getattr(event, "value", "") if route[-1] is None else None

@@ -16,6 +16,7 @@ from migrator.catalog.rules import ACTION_REQUIRED, WARNING, Level
 from migrator.effective.cohort import Cohort
 from migrator.effective.components import (
     KUBELET_NAMES,
+    disclosed,
     is_meant_for,
     mappings_of,
     names_for,
@@ -37,8 +38,8 @@ def status_writes(estate: Estate) -> float:
     total = 0.0
     for cohort in estate.cohorts(KUBELET_NAMES):
         if is_in(cohort.groups, CLUSTER) and not cohort.is_assumed:
-            report = received(REPORT_FREQUENCY, cohort).value
-            update = kubernetes.seconds(update_frequency(cohort).value) or DEFAULT_UPDATE_SECONDS
+            report = disclosed(received(REPORT_FREQUENCY, cohort), cohort)  # the total would give a secret away
+            update = kubernetes.seconds(disclosed(update_frequency(cohort), cohort)) or DEFAULT_UPDATE_SECONDS
             interval = max(update, kubernetes.seconds(report) or 0, 1)
             total += len(cohort.hosts) * 60 / interval
     return total

@@ -11,17 +11,28 @@ from migrator.catalog.release import format_version
 from migrator.catalog.rules import ACTION_REQUIRED, INFO, WARNING, Level
 from migrator.editing import yaml_render
 from migrator.effective.cohort import Cohort
-from migrator.effective.components import State, effective_entry, entry_in, is_meant_for, is_read_by_checkout, names_for
+from migrator.effective.components import (
+    State,
+    effective_entry,
+    entry_in,
+    is_meant_for,
+    is_read_by_checkout,
+    mappings_of,
+    names_for,
+)
+from migrator.effective.disclosure import reached_from
+from migrator.effective.provenance import derive
 from migrator.effective.versions import describe_version, kubernetes_version
 from migrator.inventory.expansion import is_known
-from migrator.plan.draft import Draft, Refusal
+from migrator.plan.draft import Draft
 from migrator.plan.findings import Finding
 from migrator.plan.habits import Habits
 from migrator.plan.placement import Goal
 from migrator.plan.proof import ProofError
+from migrator.plan.refusal import Refusal
 from migrator.tuning.requests import Force, Request
-from migrator.tuning.wiring import with_entry, without_entry
-from migrator.values import MISSING, same
+from migrator.tuning.wiring import other_entries, with_entry, without_entry
+from migrator.values import MISSING, is_template, same
 
 KUBELET_HABITS = Habits((CLUSTER, "all"), ("kubelet_status_", "kubelet_"))
 CONTROLLER_HABITS = Habits((CONTROL_PLANE, CLUSTER, "all"), ("kube_controller_", "kube_kubeadm_"))
@@ -41,13 +52,28 @@ class SettingTuner:
         barred = {cohort.number for cohort in self._cohorts() if self._wants(cohort) and self._is_barred(cohort)}
         self._clusters = {cohort.number for cohort in self._cohorts() if self._wants(cohort)} - barred
         self._native = {n for n in self._clusters if is_read_by_checkout(setting, estate.sites[n])}
-        with self.draft.change(self._about()):
+        # Another mapping that is built on this one would pass the entry to a component that does not know it.
+        with self.draft.change(self._about(), fragile=[setting.mapping]):
+            self._allow_entry_to_change()
             self._withdraw_wiring()
             refusals = self._wire()
             self._define_variable()
             for refusal in refusals:
                 self.draft.cannot_edit(self._about(), refusal)
             self._confirm({host for refusal in refusals for host in refusal.hosts})
+
+    def _allow_entry_to_change(self) -> None:
+        """In the mapping, and in the user's own variables that already carry our variable to the component."""
+        setting = self.setting
+        carriers = {setting.mapping}
+        for cohort in self._cohorts():
+            for mapping in mappings_of(setting.component, cohort):
+                if entry_in(mapping, setting, cohort).state is State.WIRED:
+                    carriers |= reached_from(cohort, [mapping])
+        for name in carriers - {setting.variable}:
+            self.draft.expect_through(name, partial(other_entries, setting))
+        if setting.mapping in self.draft.estate.referenced:
+            self.draft.assume_default(setting.mapping, {}, {})
 
     def _cohorts(self) -> list[Cohort]:
         return self.draft.estate.cohorts(names_for(self.setting))
@@ -78,11 +104,15 @@ class SettingTuner:
         entry = effective_entry(self.setting, cohort)
         return entry.value if entry.state is State.WIRED and is_known(entry.value) else MISSING
 
+    def _asked(self, cohort: Cohort) -> Any:
+        request = self.requests[cohort.number]
+        return request.value if request else self.setting.default
+
     def _outcome(self, cohort: Cohort) -> Any:
         """The value that the variable should have on these hosts, expanded."""
         present, request = self._present(cohort), self.requests[cohort.number]
         if present is MISSING:
-            return request.value if request else self.setting.default
+            return self._asked(cohort)
         if not is_known(present):
             return request.value if request and request.force is Force.EXACTLY else present
         return request.outcome(self.setting, present) if request else present
@@ -139,7 +169,7 @@ class SettingTuner:
 
     def _withdraw_wiring(self) -> None:
         estate, mapping = self.draft.estate, self.setting.mapping
-        if not self._native or self._native != set(range(len(estate.clusters))):
+        if not self._native or self._native != set(range(len(estate.members))):
             return
         found = estate.definitions(mapping)
         new = {item: value for item in found if not same(value := without_entry(self.setting, item.value), item.value)}
@@ -164,10 +194,17 @@ class SettingTuner:
             is_safe = cohort.number in self._clusters - self._native or not is_meant_for(setting, cohort)
             return is_safe and states[cohort] is State.ABSENT
 
-        goal = Goal([cohort for cohort in unserved if states[cohort] is State.ABSENT], partial(with_entry, setting))
-        reason = "what the mapping holds is only known during the play"
-        unknown = [Refusal(reason, c.winner(setting.mapping), c.ids) for c in unserved if states[c] is State.UNKNOWN]
-        return unknown + self.draft.place(setting.mapping, cohorts, [goal], self._habits(), may_follow)
+        absent = [cohort for cohort in unserved if states[cohort] is State.ABSENT]
+        # What each mapping that is given as Jinja comes to. Kubespray takes any empty value for no entries.
+        results = {c: c.expanded(setting.mapping) for c in absent if is_template(c.value(setting.mapping))}
+        no_mappings = {cohort: result for cohort, result in results.items() if not isinstance(result, dict)}
+        reasons = {cohort: "its value is not a mapping" for cohort, result in no_mappings.items() if result}
+        for cohort in (cohort for cohort in unserved if states[cohort] is State.UNKNOWN):
+            reasons[cohort] = "what the mapping holds is only known during the play"
+        wire = partial(with_entry, setting, may_be_empty=bool(no_mappings))
+        goal = Goal([cohort for cohort in absent if cohort not in reasons], wire)
+        refusals = [Refusal(reason, cohort.winner(setting.mapping), cohort.ids) for cohort, reason in reasons.items()]
+        return refusals + self.draft.place(setting.mapping, cohorts, [goal], self._habits(), may_follow)
 
     def _habits(self) -> Habits:
         return KUBELET_HABITS if self.setting.component is KUBELET else CONTROLLER_HABITS
@@ -182,7 +219,7 @@ class SettingTuner:
                 continue
             present, value = self._present(cohort), self._outcome(cohort)
             if value is not present and (present is MISSING or cohort.number in self._clusters):
-                wanted[cohort] = value
+                wanted[cohort] = derive(cohort, self._asked)
             else:
                 content.add(cohort)
 

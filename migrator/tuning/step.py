@@ -10,6 +10,7 @@ from migrator.catalog.playbook import CLUSTER, is_in
 from migrator.catalog.rules import INFO
 from migrator.catalog.tuning import Tuning
 from migrator.effective.estate import Estate
+from migrator.effective.provenance import derive
 from migrator.effective.site import Site
 from migrator.inventory.cluster import Cluster
 from migrator.plan.draft import Draft
@@ -52,7 +53,7 @@ def tuning_step(estate: Estate, options: Tuning) -> Step:
     draft.findings += advice.kubelet_advice(after, requests)
     draft.findings += advice.rate_limit_advice(after, requests)
     changed = {name for change in draft.changes for name in change.variables}
-    parts = _changed_parts(estate.sites, changed)
+    parts = _changed_parts(estate.members, changed)
     saved = advice.status_writes(estate) - advice.status_writes(after)
     story = Story(
         Kind.TUNING,
@@ -86,7 +87,7 @@ def _set_update_frequency(draft: Draft, asked: Sequence[str | None]) -> None:
         return
     cohorts = draft.estate.cohorts([UPDATE_FREQUENCY])
     wanted = {
-        cohort: asked[cohort.number]
+        cohort: derive(cohort, lambda hosts: asked[hosts.number])
         for cohort in cohorts
         if is_in(cohort.groups, CLUSTER)
         and asked[cohort.number]
@@ -122,11 +123,15 @@ def _changed_parts(sites: Sequence[Site], changed: set[str]) -> list[Part]:
 
 
 def _kubelet_part(sites: Sequence[Site]) -> Part:
+    releases = [site.release if site.target.pin else None for site in sites]
+    tags = " or ".join(dict.fromkeys(f"`--tags {rollout.kubelet_tags(release)}`" for release in releases))
     note = (
-        "The inventory changes how often kubelets report their status. Run cluster.yml with"
-        " `--tags download,kubelet` to apply it, which restarts the kubelets."
+        f"The inventory changes how often kubelets report their status. Run cluster.yml with {tags} to apply it,"
+        " which restarts the kubelets."
     )
-    instructions = [item for site in sites for item in rollout.kubelet(site.target.ansible_arguments)]
+    instructions = []
+    for site, release in zip(sites, releases, strict=True):
+        instructions += rollout.kubelet(site.target.ansible_arguments, release)
     return Part("kubelet status reports", KUBELET_REASON, note, instructions)
 
 

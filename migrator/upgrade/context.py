@@ -1,23 +1,37 @@
 """One rule at work on a draft."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from typing import Any, Generic, TypeVar
 
 from migrator.catalog import history
-from migrator.catalog.playbook import is_in
+from migrator.catalog.playbook import is_in, is_kubespray_host
 from migrator.catalog.release import Release
-from migrator.catalog.rules import ACTION_REQUIRED, WARNING, KeepDefault, Level, Move, Notice, RemoveVariables, Rule
+from migrator.catalog.rules import (
+    ACTION_REQUIRED,
+    WARNING,
+    KeepDefault,
+    Level,
+    Move,
+    Notice,
+    OnNames,
+    RemoveVariables,
+    Rule,
+)
 from migrator.editing.operations import CannotEdit
 from migrator.effective import conditions
 from migrator.effective.cohort import Cohort
 from migrator.effective.estate import Estate
 from migrator.inventory.layer import Definition
-from migrator.plan.draft import Draft, Refusal
-from migrator.plan.findings import CANNOT_EDIT, Finding, quoted
-from migrator.plan.scope import findings_by_file, is_kubespray_host, our_definitions
-from migrator.values import map_templates, same
+from migrator.plan.draft import Draft
+from migrator.plan.findings import Finding, all_quoted, quoted
+from migrator.plan.model import Change
+from migrator.plan.refusal import Refusal
+from migrator.plan.rewording import Wordings
+from migrator.plan.scope import findings_by_file, our_definitions
+from migrator.upgrade.leftovers import OldVariable, leftover_findings, own_code_findings
+from migrator.values import same
 
 MOST_UNSET_NAMES = 6
 RuleType = TypeVar("RuleType", bound=Rule, covariant=True)
@@ -108,29 +122,36 @@ class Context(Generic[RuleType]):
         return not self.rule.when or bool(self.where(self.rule.when))
 
     @contextmanager
-    def change(self, variables: Sequence[str] | None = None, **changes: Any) -> Iterator[None]:
+    def change(
+        self, variables: Sequence[str] | None = None, fragile: Collection[str] = (), **changes: Any
+    ) -> Iterator[None]:
         """One all-or-nothing edit. That of a `review` rule is flagged where it lands."""
-        about, done = self.finding(variables, **changes), len(self.draft.changes)
-        is_cleanup, findings = isinstance(self.rule, RemoveVariables), len(self.draft.findings)
-        with self.draft.change(
-            replace(about, action=f"Make the edit by hand; `kubespray-migrator rules {self.rule.id}` shows how."),
-            is_cleanup,
-        ):
+        about, before, findings = self.finding(variables, **changes), self.estate, len(self.draft.findings)
+        is_cleanup = isinstance(self.rule, RemoveVariables)
+        by_hand = f"Make the edit by hand; `kubespray-migrator rules {self.rule.id}` shows how."
+        with self.draft.change(replace(about, action=by_hand), is_cleanup, fragile) as outcome:
             yield
-        for refusal in [item for item in self.draft.findings[findings:] if item.rule == CANNOT_EDIT]:
-            self._report_held_back(refusal)
-        if len(self.draft.changes) > done and self.rule.safety == "review" and not is_cleanup:
-            change = self.draft.changes[-1]
-            places = [
-                item for name in change.variables for item in self.definitions(name) if item.layer.path in change.files
-            ]
-            flagged = replace(
-                about,
-                variables=tuple(dict.fromkeys([*change.variables, *about.variables])),
-                by_hand="",
-                hosts=change.hosts,
-            )
-            self.draft.findings.append(flagged.at(places[0] if places else None))
+        if outcome.refusal:
+            self._report_held_back(outcome.refusal)
+        if outcome.made and not is_cleanup:
+            self._report_leftovers(before, outcome.made, self.draft.findings[findings:])
+            if self.rule.safety == "review":
+                self._flag(about, outcome.made)
+
+    def _flag(self, about: Finding, change: Change) -> None:
+        definitions = (item for name in change.variables for item in self.definitions(name))
+        place = next((item for item in definitions if item.layer.path in change.files), None)
+        variables = tuple(dict.fromkeys([*change.variables, *about.variables]))
+        self.draft.findings.append(replace(about, variables=variables, by_hand="", hosts=change.hosts).at(place))
+
+    def _report_leftovers(self, before: Estate, change: Change, said: Sequence[Finding]) -> None:
+        """Look for what is left of each variable that the change took out of the inventory."""
+        for name in change.variables:
+            if our_definitions(before, name) and not self.definitions(name):
+                new = self.rule.names.get(name) if isinstance(self.rule, OnNames) else None
+                action = f"Use `{new}` there." if new else f"Rewrite it without `{name}`, which is no longer set."
+                about = self.finding([], action=action)
+                self.draft.findings += leftover_findings(self.estate, OldVariable(name), about, said)
 
     def _report_held_back(self, refusal: Finding) -> None:
         """A change is refused whole, so every other file that it would have edited needs a person too."""
@@ -140,28 +161,42 @@ class Context(Generic[RuleType]):
         if not isinstance(self.rule, KeepDefault):
             self.report_at(replace(refusal, message=message, by_hand=""), others)
 
-    def rewrite_each(
-        self, names: Iterable[str], transform: Callable[[Definition], Any], everywhere: bool = False
-    ) -> None:
-        """Give every definition its new value. One that cannot take it is reported, and the others go on."""
-        new_values, refusals = {}, []
-        find = self.estate.definitions if everywhere else self.definitions
-        for item in (item for name in names for item in find(name)):
+    def new_values(self, names: Iterable[str], transform: Callable[[Definition], Any]) -> dict[Definition, Any]:
+        """The definitions that the transform changes. One that cannot take its new value is reported and left out."""
+        new_values = {}
+        for item in (item for name in names for item in self.definitions(name)):
             try:
                 if not same(new := transform(item), item.value):
                     if item.layer.protection:
                         raise CannotEdit(item.layer.protection.value)
                     new_values[item] = new
             except CannotEdit as error:
-                refusals.append((item, str(error)))
-        for item, reason in refusals:
-            hosts = self.estate.audiences(item.name).get(item.layer.key, [])
-            self.draft.cannot_edit(self.finding([item.name], action=""), Refusal(reason, item, hosts))
-        if new_values:
-            with self.change(list(dict.fromkeys(item.name for item in new_values))):
-                self.draft.rewrite(new_values)
+                self._report_left_as_is(item, str(error))
+        return new_values
 
-    def rewritten_expressions(self, words: Iterable[str], change: Callable[[str], str]) -> dict[Definition, Any]:
-        """The definitions whose Jinja mentions one of these words and changes, with their new values."""
-        found = (item for name in self.estate.referrers(words) for item in self.definitions(name))
-        return {item: new for item in found if not same(new := map_templates(item.value, change), item.value)}
+    def _report_left_as_is(self, item: Definition, reason: str) -> None:
+        users = [name for name in self.estate.referrers([item.name]) if name != item.name]
+        action = f"Make the edit by hand, and see that {all_quoted(users)} still gives what it gave." if users else ""
+        hosts = self.estate.audiences(item.name).get(item.layer.key, [])
+        self.draft.cannot_edit(self.finding([item.name, *users], action=action), Refusal(reason, item, hosts))
+
+    def rewrite_each(
+        self, names: Iterable[str], transform: Callable[[Definition], Any], wordings: Wordings | None = None
+    ) -> None:
+        """Give every definition its new value, and the expressions that use it the wording that keeps their own."""
+        if new_values := self.new_values(names, transform):
+            with self.change(list(dict.fromkeys(item.name for item in new_values))):
+                self.rewrite(new_values)
+                if wordings:
+                    self.reword(wordings)
+
+    def rewrite(self, new_values: dict[Definition, Any]) -> None:
+        """Inside a change: give definitions new values, and point out the repository's own code that reads them."""
+        self.draft.rewrite(new_values)
+        for name in dict.fromkeys(item.name for item in new_values):
+            self.draft.findings += own_code_findings(self.estate, name, self.finding([]))
+
+    def reword(self, wordings: Wordings, words: Iterable[str] = ()) -> None:
+        """Inside a change: keep the meaning of the expressions that depend on it, or report why one stays as it is."""
+        for refusal in self.draft.reword(wordings, words):
+            self.draft.cannot_edit(self.finding([], action=""), refusal)

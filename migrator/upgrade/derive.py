@@ -1,19 +1,22 @@
 """Operations that give a host new variables in place of old ones."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import replace
-from functools import partial
 from typing import Any
 
 from migrator.catalog.playbook import CLUSTER
 from migrator.catalog.rules import ACTION_REQUIRED, RenameVariables, ReplaceSwitch, Rule
 from migrator.editing import jinja
 from migrator.editing.operations import CannotEdit
+from migrator.editing.references import rename_keys, rename_references
 from migrator.effective.cohort import Cohort, HostId
+from migrator.effective.meaning.expansion import role_default
+from migrator.effective.provenance import Derived, derive
 from migrator.inventory.expansion import is_known
 from migrator.inventory.layer import Definition
-from migrator.plan.draft import Refusal
+from migrator.plan.findings import all_quoted
 from migrator.plan.habits import Habits
+from migrator.plan.refusal import Refusal
 from migrator.upgrade.context import Context
 from migrator.values import MISSING, Encrypted, is_empty, is_template, mentions, same, truthy
 
@@ -32,7 +35,7 @@ def written(cohort: Cohort, name: str, kind: type | tuple[type, ...]) -> Any:
 
 
 def assign_by_host(
-    context: Context[Rule], name: str, wanted: Mapping[HostId, Any], habits: Habits, **options: Any
+    context: Context[Rule], name: str, wanted: Mapping[HostId, Derived], habits: Habits, **options: Any
 ) -> None:
     cohorts = context.estate.cohorts([name, *habits.replaces])
     pieces = [piece for cohort in cohorts for piece in _alike(cohort, wanted)]
@@ -40,11 +43,11 @@ def assign_by_host(
     context.draft.assign(name, pieces, goals, habits, **options)
 
 
-def _alike(cohort: Cohort, wanted: Mapping[HostId, Any]) -> list[Cohort]:
+def _alike(cohort: Cohort, wanted: Mapping[HostId, Derived]) -> list[Cohort]:
     """The cohort, split where its hosts are to get different values."""
     hosts: dict[int, list[str]] = {}
     for host in cohort.ids:
-        hosts.setdefault(id(wanted.get(host, MISSING)), []).append(host[1])
+        hosts.setdefault(id(wanted.get(host)), []).append(host[1])
     return [cohort] if len(hosts) == 1 else [replace(cohort, hosts=names) for names in hosts.values()]
 
 
@@ -58,17 +61,18 @@ def convert(
 ) -> None:
     """Inside a change: every host that has an old variable gets the conversion's values, and the old ones go."""
     cohorts = [cohort for cohort in context.estate.cohorts([*old, *reads]) if any(cohort.winner(name) for name in old)]
-    wanted: dict[str, dict[HostId, Any]] = {}
+    wanted: dict[str, dict[HostId, Derived]] = {}
     ours = {name for name in old if context.definitions(name)}
     for cohort in cohorts:
         place = next(filter(None, map(cohort.winner, old)))
         if place.name not in ours:
             continue
         try:
-            for name, value in conversion(cohort).items():
+            converted = derive(cohort, conversion)
+            for name, value in converted.value.items():
                 if name in mentions(value):
                     raise CannotEdit(f"`{name}` would refer to itself")
-                wanted.setdefault(name, {}).update(dict.fromkeys(cohort.ids, value))
+                wanted.setdefault(name, {}).update(dict.fromkeys(cohort.ids, converted.part(name)))
         except CannotEdit as error:
             raise Refusal(str(error), place, cohort.ids) from None
     owners = dict.fromkeys(
@@ -77,18 +81,27 @@ def convert(
     habits = Habits((*owners, CLUSTER, "all"), replaces=tuple(old))
     for name in reversed(wanted):  # each lands directly below the old variable
         assign_by_host(context, name, wanted[name], habits)
-    retire(context, [name for name in old if name not in keep])
+    retiring = [name for name in old if name not in keep]
+    for name in retiring:
+        refuse_while_used(context, name, seen_definitions(context, name, context.estate.cohorts([name])), retiring)
+    _retire(context, retiring)
 
 
-def retire(context: Context[Rule], names: Sequence[str]) -> None:
+def refuse_while_used(
+    context: Context[Rule], name: str, going: Sequence[Definition], together: Collection[str] = ()
+) -> None:
+    """Refuse to take definitions away while other variables, apart from those going `together`, refer to them."""
+    if going and (users := sorted(set(context.estate.referrers([name])) - set(together))):
+        verb = "refers" if len(users) == 1 else "refer"
+        raise Refusal(f"{all_quoted(users)} {verb} to `{name}`", going[0], variables=users)
+
+
+def _retire(context: Context[Rule], names: Sequence[str]) -> None:
     """Remove what has been converted. A definition that no host sees was not, and stays unless it is empty."""
     cohorts = context.estate.cohorts(names)
     going = []
     for name in names:
-        seen = seen_definitions(context, name, cohorts)
-        if seen and (users := sorted(set(context.estate.referrers([name])) - set(names))):
-            raise Refusal(f"`{users[0]}` refers to `{name}`", seen[0])
-        converted = set(seen)
+        converted = set(seen_definitions(context, name, cohorts))
         going += [item for item in context.definitions(name) if item in converted or is_empty(item.value)]
     context.draft.remove(going)
 
@@ -126,17 +139,21 @@ def _rename(context: Context[RenameVariables], old: str, new: str) -> None:
         takes_old = present is MISSING or old in mentions(present) or context.rule.conflict == "old-wins"
         return {new: cohort.value(old)} if takes_old and new not in mentions(cohort.value(old)) else {}
 
-    is_taken = bool(context.definitions(new))
-    if is_taken:
+    def wordings(item: Definition, text: str) -> list[str]:
+        options = [rename_references(text, old, new), jinja.replace_variables(text, {old: new})]
+        if item.name == new and options[0] != text:
+            raise Refusal(f"`{new}` would refer to itself", item)
+        return [*options, rename_keys(options[0], {old: new})] if "vars" in text else options
+
+    if context.definitions(new):
         convert(context, [old], [new], conversion, keep=[old])
+        _retire(context, [old])
     else:
         context.draft.rename(context.definitions(old), new)
-    references = context.rewritten_expressions([old], partial(jinja.replace_variables, names={old: new}))
-    if circular := next((item for item in references if item.name == new), None):
-        raise Refusal(f"`{new}` would refer to itself", circular)
-    context.draft.rewrite(references)
-    if is_taken:
-        retire(context, [old])
+    context.draft.assume_default(old, role_default(new))
+    context.draft.assume_default(new, role_default(new), role_default(new))
+    if refusals := context.draft.reword(wordings):
+        raise refusals[0]
 
 
 def replace_switch(context: Context[ReplaceSwitch]) -> None:

@@ -8,9 +8,10 @@ from migrator.catalog.rules import KeepDefault
 from migrator.editing import yaml_render
 from migrator.effective import conditions
 from migrator.effective.cohort import Cohort, HostId
+from migrator.effective.provenance import Derived, derive
 from migrator.inventory.expansion import is_known
-from migrator.plan.draft import Refusal
 from migrator.plan.habits import Habits
+from migrator.plan.refusal import Refusal
 from migrator.upgrade.context import Context
 from migrator.upgrade.derive import assign_by_host
 
@@ -32,14 +33,16 @@ def keep_default(context: Context[KeepDefault]) -> None:
     kept: list[str] = []
     with context.change(by_hand="\n".join(yaml_render.block(rule.values)) if rule.values else ""):
         for name in rule.subjects:
-            wanted: dict[HostId, Any] = {}
+            wanted: dict[HostId, Derived] = {}
             for cohort in (cohort for cohort in matching if not cohort.winner(name)):
-                wanted.update(dict.fromkeys(cohort.ids, _old_default(context, name, cohort)))
+                wanted.update(dict.fromkeys(cohort.ids, derive(cohort, partial(_old_default, context, name))))
             related = (name.rpartition("_")[0] + "_", name.partition("_")[0] + "_", *_triggers(rule.when))
             # The values of one rule stand together, under one comment.
             habits, comment = Habits(groups, related, replaces=tuple(kept[-1:])), "" if kept else rule.comment
             assign_by_host(context, name, wanted, habits, may_follow=partial(may_follow, name), comment=comment)
-            kept += [name] if wanted else []
+            if wanted:
+                kept.append(name)
+                context.draft.assume_default(name, _old_default_for_any_host(rule, name))
 
 
 def _triggers(condition: str) -> list[str]:
@@ -54,3 +57,7 @@ def _old_default(context: Context[KeepDefault], name: str, cohort: Cohort) -> An
     if not is_known(value):
         raise Refusal(f"the old value of `{name}` is only known during the play", None, cohort.ids)
     return value
+
+
+def _old_default_for_any_host(rule: KeepDefault, name: str) -> Any:
+    return rule.values[name] if name in rule.values else f"{{{{ {conditions.spelt_out(rule.computed[name])} }}}}"

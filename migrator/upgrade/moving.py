@@ -11,13 +11,15 @@ from migrator.editing.operations import CannotEdit, Excerpt
 from migrator.editing.yaml_editor import excerpt
 from migrator.effective.cohort import Cohort, HostId
 from migrator.effective.estate import Estate
+from migrator.effective.provenance import Derived, derive
 from migrator.inventory.expansion import is_known
 from migrator.inventory.layer import Definition, Layer
-from migrator.plan.draft import Refusal, route_of
+from migrator.plan.draft import route_of
 from migrator.plan.habits import Habits
 from migrator.plan.proof import comments_around
+from migrator.plan.refusal import Refusal
 from migrator.upgrade.context import Context
-from migrator.upgrade.derive import assign_by_host, seen_definitions, written
+from migrator.upgrade.derive import assign_by_host, refuse_while_used, seen_definitions, written
 from migrator.values import MISSING, is_empty, is_template, leaves, mentions, same
 
 _BROAD_GROUPS = {"all", *(name for group in (CLUSTER, NODE, CONTROL_PLANE) for name in spellings(group))}
@@ -43,35 +45,34 @@ def _move(context: Context[Move], old: str, new: str) -> None:
     rule = context.rule
     members = context.where(rule.when, context.cohorts(rule.when, names=[old, new]))
     is_meant = _meant_for(context.estate, rule.group)
-    wanted: dict[HostId, Any] = {}
+    wanted: dict[HostId, Derived] = {}
     origins: dict[str, Definition] = {}
+
+    def new_value(cohort: Cohort) -> Any:
+        return _merged(cohort, old, new) if rule.merge else _moved(context, cohort, old, new, is_meant)
+
     for cohort in members:
         try:
-            value = _merged(cohort, old, new) if rule.merge else _moved(context, cohort, old, new, is_meant)
+            derived = derive(cohort, new_value)
         except CannotEdit as error:
             raise Refusal(str(error), cohort.winner(old), cohort.ids) from None
-        wanted.update(dict.fromkeys(cohort.ids, value) if value is not MISSING else {})
+        if derived.value is not MISSING:
+            wanted.update(dict.fromkeys(cohort.ids, derived))
         if origin := cohort.winner(old):
-            origins[repr(value)] = origin
+            origins[repr(derived.value)] = origin
     going = seen_definitions(context, old, members)
-    users = context.estate.referrers([old])
-    if going and users and rule.merge:
-        raise Refusal(f"`{users[0]}` refers to `{old}`", going[0])
-    if users:
+    if rule.merge:
+        refuse_while_used(context, old, going)
+    elif context.estate.referrers([old]):
         going, origins = [], {}
     _carry_over(context, old, new, wanted, going, is_meant, _excerpts(origins))
-    if wanted and (others := [name for name in context.estate.referrers([new]) if name != new]):
-        message = f"{rule.note} `{others[0]}` refers to `{new}`, which now has another value on these hosts."
-        context.report(
-            context.finding([new, others[0]], level=WARNING, message=message, action=f"Check `{others[0]}`."), members
-        )
 
 
 def _carry_over(
     context: Context[Move],
     old: str,
     new: str,
-    wanted: dict[HostId, Any],
+    wanted: dict[HostId, Derived],
     going: list[Definition],
     is_meant: Callable[[Layer], bool],
     excerpts: Callable[[Any], Excerpt | None],
@@ -97,7 +98,8 @@ def _carry_over(
     left = [item for item in context.definitions(old) if item.layer.key in keys]
     had, has = comments_around(before, context.estate)
     draft.remove(left, moved=frozenset(has - had))
-    draft.expect(new, {host: wanted.get(host, cohort.value(new)) for cohort in cohorts for host in cohort.ids})
+    draft.expect(new, {host: cohort.value(new) for cohort in cohorts for host in cohort.ids})
+    draft.expect(new, {host: derived.value for host, derived in wanted.items()})
 
 
 def _moved(context: Context[Move], cohort: Cohort, old: str, new: str, is_meant: Callable[[Layer], bool]) -> Any:

@@ -3,23 +3,27 @@
 import os
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
-from functools import partial
 
 from migrator.catalog.playbook import RUN_TIME_GROUPS_SOURCE
 from migrator.catalog.release import Release
-from migrator.catalog.rules import ACTION_REQUIRED, WARNING, RenameGroups
+from migrator.catalog.rules import ACTION_REQUIRED, INFO, WARNING, RenameGroups
 from migrator.editing import jinja
 from migrator.editing.operations import Rename
 from migrator.effective.estate import Estate
+from migrator.effective.meaning.comparing import GROUP_WORDS
 from migrator.errors import FileError
 from migrator.inventory.cluster import Cluster
-from migrator.inventory.layer import Tier
+from migrator.inventory.layer import Definition, Tier
 from migrator.inventory.tree import Tree
 from migrator.inventory.vars_files import SOPS_SUFFIXES, VarsFolder
-from migrator.plan.draft import Draft, Refusal
-from migrator.plan.findings import Finding, quoted
+from migrator.paths import is_within
+from migrator.plan.draft import Draft
+from migrator.plan.findings import CANNOT_EDIT, SIDE_EFFECT, Finding, quoted
+from migrator.plan.refusal import Refusal
+from migrator.plan.secrecy import refuse_other_handling
+from migrator.project.surroundings import surroundings_of
 from migrator.upgrade.context import Context
-from migrator.values import map_templates
+from migrator.upgrade.leftovers import OLD_NAME_LEFT, OldGroup, leftover_findings
 
 
 def enter_release(draft: Draft, release: Release) -> None:
@@ -33,18 +37,58 @@ def enter_release(draft: Draft, release: Release) -> None:
 
 
 def rename_groups(context: Context[RenameGroups]) -> None:
+    names = _names_in_use(context.estate, context.rule.names)
+    obstacles = _obstacles(context, names) if names and context.rule.needed_from else []
+    for obstacle in obstacles:
+        cause = obstacle.message.removeprefix(context.rule.note).strip()
+        message = f"The groups keep their old names, which work until Kubespray {context.rule.needed_from}. {cause}"
+        action = f"Nothing yet. The upgrade to {context.rule.needed_from} renames them, and says what to change."
+        context.draft.findings.append(
+            replace(obstacle, rule=context.rule.id, level=INFO, message=message, action=action)
+        )
+    if names and not obstacles:
+        _rename(context, names)
+    enter_release(context.draft, context.release)
+    with context.change([]):
+        _reword(context)
+
+
+def _obstacles(context: Context[RenameGroups], names: Mapping[str, str]) -> list[Finding]:
+    """Try the rename on a draft of its own, and return what it would break."""
+    trial = replace(context, draft=Draft(context.estate))
+    _rename(trial, names)
+    urgent = (finding for finding in trial.draft.findings if finding.level == ACTION_REQUIRED)
+    return [finding for finding in urgent if finding.rule in (OLD_NAME_LEFT, SIDE_EFFECT, CANNOT_EDIT)]
+
+
+def _rename(context: Context[RenameGroups], names: Mapping[str, str]) -> None:
     """Rename and enter the release at once: under the new release, the old names would leave hosts without values."""
-    draft, before = context.draft, context.estate
-    if names := _names_in_use(before, context.rule.names):
-        listed = ", ".join(f"`{old}` to `{new}`" for old, new in names.items())
-        about = context.finding([], level=ACTION_REQUIRED)
-        with draft.change(replace(about, action=f"Rename {listed} by hand, in the hosts file and in group_vars.")):
-            draft.regroup(about, _renamed(draft, names, context.release))
-            if any(cluster.hosts.incomplete or cluster.sources.vars_only for cluster in before.clusters):
-                action = "Make sure that the source of your hosts uses the new names too."
-                draft.findings.append(context.finding([], level=WARNING, action=action))
-    enter_release(draft, context.release)
-    _rewrite_expressions(context)
+    draft, before, findings = context.draft, context.estate, len(context.draft.findings)
+    listed = ", ".join(f"`{old}` to `{new}`" for old, new in names.items())
+    about = context.finding([], level=ACTION_REQUIRED)
+    by_hand = f"Rename {listed} by hand, in the hosts file and in group_vars."
+    with draft.change(replace(about, action=by_hand)) as outcome:
+        draft.regroup(about, _renamed(draft, names, context.release))
+        _reword(context)
+        if any(cluster.hosts.incomplete or cluster.sources.vars_only for cluster in before.clusters):
+            action = "Make sure that the source of your hosts uses the new names too."
+            draft.findings.append(context.finding([], level=WARNING, action=action))
+    said = draft.findings[findings:]
+    for old, new in names.items() if not outcome.refusal else ():
+        about = replace(about, action=f"If it stands for the group, change it to `{new}`.")
+        draft.findings += leftover_findings(draft.estate, OldGroup(old, new), about, said)
+
+
+def _reword(context: Context[RenameGroups]) -> None:
+    """Use the new name in expressions for each group that the inventory no longer has."""
+    declared = {name for cluster in context.estate.clusters for name in cluster.graph.groups}
+    gone = {old: new for old, new in context.rule.names.items() if old not in declared}
+
+    def wordings(item: Definition, text: str) -> list[str]:
+        return [jinja.rename_groups(text, gone), jinja.rename_groups(text, gone, in_every_tag=True)]
+
+    if context.estate.referrers(GROUP_WORDS):
+        context.reword(wordings, GROUP_WORDS)
 
 
 def _members(cluster: Cluster, group: str) -> set[str]:
@@ -86,8 +130,12 @@ def _renamed(draft: Draft, names: Mapping[str, str], release: Release) -> Estate
         for old, new in names.items()
         for source, destination in _moves(tree, cluster, folder, old, new)
     }
+    _refuse_dangling(before, moves)
+    moved = tree.with_moves(moves)
+    if moves:
+        refuse_other_handling(tree, moved, moves)
     try:
-        after = before.reread(tree.with_moves(moves), release)
+        after = before.reread(moved, release)
     except FileError:
         raise Refusal("the hosts file uses an old name and its new one as parent and child") from None
     for old_cluster, new_cluster in zip(before.clusters, after.clusters, strict=True):
@@ -97,6 +145,19 @@ def _renamed(draft: Draft, names: Mapping[str, str], release: Release) -> Estate
             if not successor or not expected <= new_cluster.graph.with_ancestors(successor.groups):
                 raise Refusal("the hosts file has groups under both an old name and its new one")
     return after
+
+
+def _refuse_dangling(estate: Estate, moves: Mapping[str, str]) -> None:
+    """Refuse to move a file that a symbolic link leads to, or that is also given with -e."""
+    for site in estate.sites if moves else ():
+        for link, target in surroundings_of(site).links.items():
+            for source, destination in moves.items():
+                if is_within(source, target) and not is_within(destination, target):
+                    name = quoted(os.path.relpath(link, os.path.dirname(os.path.commonpath([link, source]))))
+                    raise Refusal(f"the symbolic link {name} would lead nowhere; point it to the new name", file=source)
+        for layer in site.cluster.extra:
+            if layer.path in moves:
+                raise Refusal("this file is also given with -e, under its old name", file=layer.path)
 
 
 def _moves(tree: Tree, cluster: Cluster, folder: VarsFolder, old: str, new: str) -> Iterator[tuple[str, str]]:
@@ -122,18 +183,3 @@ def _moves(tree: Tree, cluster: Cluster, folder: VarsFolder, old: str, new: str)
     is_new_seen = any(new in profile.groups for profile in cluster.profiles)
     prefix = "00-" if is_new_seen and cluster.graph.in_order([old, new])[-1] == new else "zz-"
     yield from move(ours[0], os.path.join(new, prefix + ours[0]))
-
-
-def _rewrite_expressions(context: Context[RenameGroups]) -> None:
-    declared = {name for cluster in context.estate.clusters for name in cluster.graph.groups}
-    renamed = {old: new for old, new in context.rule.names.items() if old not in declared}
-    change = partial(jinja.rename_groups, names=renamed)
-    holders = context.estate.referrers(["groups", "group_names", "inventory_hostnames"])
-    context.rewrite_each(holders, lambda item: map_templates(item.value, change), everywhere=True)
-    used = {name for holder in holders for name in context.estate.references[holder]}
-    for name in sorted(used & context.estate.names):
-        found = [item for item in context.definitions(name) if isinstance(item.value, str) and item.value in renamed]
-        if found:
-            message = f"{context.rule.note} {quoted(name)} holds one of the old names."
-            action = "If it stands for a group, give it the new name."
-            context.report_at(context.finding([], level=WARNING, message=message, action=action), found)

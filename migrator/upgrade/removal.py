@@ -7,6 +7,7 @@ from migrator.catalog.rules import ACTION_REQUIRED, INFO, RemoveVariables
 from migrator.effective.conditions import is_for_unused_component, names_in
 from migrator.inventory.layer import Definition
 from migrator.upgrade.context import Context
+from migrator.upgrade.leftovers import OldVariable, in_own_code
 from migrator.values import is_empty, same
 
 _FALSE_WORDS = ("false", "no", "off")
@@ -22,7 +23,7 @@ def remove(context: Context[RemoveVariables], only: Collection[str] | None = Non
         return
     removable = _unreferenced(context, [name for name in names if _is_worthless(context, name)])
     if removable:
-        with context.change(removable):
+        with context.change(removable, fragile=removable):
             context.draft.remove([item for name in removable for item in context.definitions(name)])
     if only is None:
         _report_kept(context, [name for name in names if name not in removable])
@@ -61,19 +62,24 @@ def _is_worthless(context: Context[RemoveVariables], name: str) -> bool:
     return all(_holds_nothing(context, item) and not item.layer.protection for item in context.definitions(name))
 
 
+def _is_used(context: Context[RemoveVariables], name: str, apart_from: list[str]) -> bool:
+    users = set(context.estate.referrers([name])) - set(apart_from)
+    return bool(users) or any(in_own_code(context.estate, OldVariable(name)))
+
+
 def _unreferenced(context: Context[RemoveVariables], names: list[str]) -> list[str]:
     """Those that nothing refers to, apart from each other."""
-    while needed := [name for name in names if not set(context.estate.referrers([name])) <= set(names)]:
+    while needed := [name for name in names if _is_used(context, name, names)]:
         names = [name for name in names if name not in needed]
     return names
 
 
 def _report_kept(context: Context[RemoveVariables], names: list[str]) -> None:
     rule = context.rule
-    helpers = [name for name in names if not set(context.estate.referrers([name])) <= set(names)]
+    helpers = [name for name in names if _is_used(context, name, names)]
     action = rule.action or "Delete it once you no longer need the value."
     for group, why, is_harmless in (
-        (helpers, "Left in place because other variables refer to it", True),
+        (helpers, "Left in place because your own variables or playbooks refer to it", True),
         ([name for name in names if name not in helpers], "Left in place, where it has no effect", bool(rule.in_use)),
     ):
         definitions = [item for name in group for item in context.definitions(name)]

@@ -1,5 +1,6 @@
 """Operations that change a value where it stands."""
 
+import json
 import re
 from collections.abc import Callable
 from typing import Any
@@ -16,10 +17,12 @@ from migrator.catalog.rules import (
 )
 from migrator.editing import jinja
 from migrator.editing.operations import CannotEdit
+from migrator.editing.references import filtered, rename_keys, replace_compared, with_each
 from migrator.inventory.expansion import Unknown
 from migrator.inventory.layer import Definition
+from migrator.plan.rewording import Wordings
 from migrator.upgrade.context import Context
-from migrator.values import Encrypted, is_template, map_templates, same
+from migrator.values import Encrypted, is_template, same
 
 
 def expansions(context: Context[Rule], item: Definition) -> list[Any]:
@@ -32,7 +35,7 @@ def expansions(context: Context[Rule], item: Definition) -> list[Any]:
     ]
 
 
-def transform_values(context: Context[Rule], transform: Callable[[Any], Any]) -> None:
+def transform_values(context: Context[Rule], transform: Callable[[Any], Any], wordings: Wordings | None = None) -> None:
     """Apply a function of the value to each definition. What a reference leads to is only checked."""
 
     def transformed(item: Definition) -> Any:
@@ -48,11 +51,21 @@ def transform_values(context: Context[Rule], transform: Callable[[Any], Any]) ->
         return new
 
     if (names := context.defined()) and context.applies():
-        context.rewrite_each(names, transformed)
+        context.rewrite_each(names, transformed, wordings)
 
 
 def map_value(context: Context[MapValue]) -> None:
-    transform_values(context, lambda value: next((new for old, new in context.rule.pairs if same(old, value)), value))
+    rule = context.rule
+    literals = {old: _as_jinja(new) for old, new in rule.pairs if isinstance(old, str)}
+
+    def mapped(value: Any) -> Any:
+        return next((new for old, new in rule.pairs if same(old, value)), value)
+
+    transform_values(context, mapped, lambda _, text: [replace_compared(text, rule.variables, literals)])
+
+
+def _as_jinja(value: Any) -> str:
+    return repr(value) if isinstance(value, str) else json.dumps(value)
 
 
 def replace_text(context: Context[ReplaceText]) -> None:
@@ -84,8 +97,12 @@ def to_list(context: Context[ToList]) -> None:
             [item.value] if found and all(isinstance(value, str) for value in found) and not separator else item.value
         )
 
-    context.rewrite_each(context.defined(), wrapped)
-    transform_values(context, listed)
+    def wordings(item: Definition, text: str) -> list[str]:
+        join = f"join('{separator or ' '}')"
+        return [text, with_each(text, context.rule.variables, lambda found: filtered(found.with_default(), join))]
+
+    context.rewrite_each(context.defined(), wrapped, wordings)
+    transform_values(context, listed, wordings)
 
 
 def rename_key(context: Context[RenameKey]) -> None:
@@ -102,7 +119,9 @@ def rename_key(context: Context[RenameKey]) -> None:
             raise CannotEdit(f"it has both `{clash}` and `{names[clash]}`")
         return {names.get(key, key): item for key, item in value.items()}
 
-    transform_values(context, lambda value: renamed(value, context.rule.path))
+    transform_values(
+        context, lambda value: renamed(value, context.rule.path), lambda _, text: [rename_keys(text, names)]
+    )
 
 
 def rewrite_expression(context: Context[RewriteExpression]) -> None:
@@ -114,14 +133,15 @@ def rewrite_expression(context: Context[RewriteExpression]) -> None:
         if new.isidentifier() or not context.defined([old.removesuffix("[]")])
     }
 
-    def rewritten(item: Definition) -> Any:
+    def wordings(item: Definition, text: str) -> list[str]:
         others = {old: new for old, new in names.items() if new != item.name}
-        return map_templates(
-            item.value, lambda text: jinja.rename_filters(jinja.replace_variables(text, others), rule.filters)
-        )
+        return [jinja.rename_filters(jinja.replace_variables(text, others), rule.filters)]
 
-    words = [*(name.removesuffix("[]") for name in names), *rule.filters]
-    context.rewrite_each(context.estate.referrers(words), rewritten)
+    if users := context.estate.referrers([*rule.filters, *(name.removesuffix("[]") for name in names)]):
+        with context.change(users):
+            for old, new in names.items():
+                context.draft.assume_default(old, new if old.endswith("[]") else f"{{{{ {new} }}}}")
+            context.reword(wordings, rule.filters)
     for name in (name.removesuffix("[]") for name in names if name.endswith("[]")):
         left = [
             item

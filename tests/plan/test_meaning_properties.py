@@ -37,6 +37,12 @@ def differences(before, after):
     return found
 
 
+def after_a_broken_link(names, values):
+    """Before 2.19, `hostvars` hands out the text of a template that fails, so Ansible cannot judge what reads it."""
+    broken = {name for found in values.values() for name, value in found.items() if value == ERROR}
+    return {name for name in names for link in broken if link[:-1] == name[:-1] and link < name}
+
+
 def named_by(some_findings):
     return {name for finding in some_findings for name in finding["variables"]}
 
@@ -53,11 +59,12 @@ def test_exactly_the_variables_that_change_are_named_and_a_second_run_edits_noth
         edited = read(new)
         note(f"Afterwards: {edited}")
 
-        changed = differences(judge(old, edit.start, names, {}), judge(new, edit.end, names, {}))
+        before = judge(old, edit.start, names, {})
+        changed = differences(before, judge(new, edit.end, names, {}))
         announced = named_by(findings(result, level="warning") + findings(result, level="action-required"))
         silent = {key: pair for key, pair in changed.items() if pair[0] != ERROR and key[0] not in announced}
         alarms = named_by(findings(result, "side-effect", "action-required")).intersection(names)
-        false_alarms = alarms - {name for name, _ in changed}
+        false_alarms = alarms - {name for name, _ in changed} - after_a_broken_link(names, before)
 
         # A play also has Kubespray's role defaults. Only what is wrong both with and without them is a fault.
         if silent or false_alarms:

@@ -33,9 +33,17 @@ def test_the_rollout_is_true_for_the_release(release, needs_kubeadm):
     run("tune", "--commit", *(["--release", release] if release else []))
     [message] = messages()
     assert note(message).startswith("action required: ")
-    assert "ansible-playbook -b -i inventory/prod/hosts.ini cluster.yml --tags download,kubelet" in message
+    assert "ansible-playbook -b -i inventory/prod/hosts.ini cluster.yml --tags download," in message
     assert "upgrade-cluster.yml --limit kube_control_plane:etcd" in message
     assert ("kubeadm init phase control-plane" in message) == ("kubeadm init phase" in note(message)) == needs_kubeadm
+
+
+@pytest.mark.parametrize(("release", "tag"), [("2.16", "node"), ("2.23", "node"), (None, "node"), ("2.24", "kubelet")])
+def test_the_kubelet_tag_is_advised_only_where_it_gathers_the_nodes_facts(release, tag):
+    write("inventory/prod", {"hosts.ini": HOSTS})
+    commit_all()
+    run("tune", "--commit", *(["--release", release] if release else []))
+    assert set(re.findall(r"download,(\w+)", messages()[0])) == {tag}
 
 
 def test_a_long_name_gives_way_in_the_subject():

@@ -465,7 +465,7 @@ def test_assumed_groups_count_as_renamed_only_when_a_file_changes():
 
 def test_an_old_group_name_in_a_variable_is_reported():
     inventory('ours: kube-master\nfirst: "{{ groups[ours][0] }}"\n', OLD_HOSTS)
-    assert "ours" in flagged(upgrade("2.26", "2.27"), "warning")
+    assert {"ours", "first"} <= flagged(upgrade("2.26", "2.27"), "action-required")
 
 
 def test_the_default_of_kubeadm_version_is_removed_without_a_question():

@@ -13,6 +13,7 @@ mapping-replaced: One definition of a mapping replaces another, and some hosts l
 move-release-pin: A submodule, checkout or requirements.yml pins the old release, and must move with the cluster.
 near-miss: A variable's name is one slip away from one that Kubespray reads.
 not-in-cluster-group: Nodes are not in `k8s_cluster` during a play, so most plays skip them.
+old-name-left: A value, playbook, role or template still has the name of a variable or group that is gone.
 outdated-format: A value or group name is in a form that an earlier release changed.
 own-value-kept: A mapping already has an entry of your own for a setting, which wins over our default.
 provisional-release: The target release's rules come from Kubespray's development branch.
@@ -23,6 +24,7 @@ rival-hosts-files: A folder has several hosts files that each describe a cluster
 run-time-groups: A release puts hosts into other groups while it runs, so values start or stop applying.
 shared-files: Several inventories share files, and were planned together.
 shared-with-other-inventory: An edited file is also read by an inventory that was not asked for.
+side-effect: A variable depends on one that is edited, and its own value changes with it, or may.
 slow-status-updates: The status update frequency is above 10 s, so faults on a living node are noticed later.
 tuning-conflict: An entry of your own keeps a requested value from taking effect.
 tuning-not-wired: A tuning variable has no effect on some hosts, or does not reach them.
@@ -30,6 +32,7 @@ undefined-reference: An expression uses a variable that Kubespray no longer defi
 unknown-controller-flag: No version of the controller manager that we know has this flag.
 unknown-kubelet-key: A key of the kubelet's mapping is no field of its configuration file.
 unused-hosts-file: A file that looks like a hosts file was not read.
+used-by-own-code: A playbook, role or template of yours reads a variable whose format is changed.
 value-unknown: A value that matters is encrypted or looked up, so it could not be checked.
 variable-not-read: The release does not read a variable that another release does.
 variable-outranked: A role variable hides what the inventory sets.

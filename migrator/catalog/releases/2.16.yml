@@ -5,6 +5,7 @@ ansible_core: ">=2.9.0, <2.11"
 rules:
   - id: group-names-underscored
     op: rename-groups
+    needed_from: "2.27"
     names:
       kube-master: kube_control_plane
       kube-node: kube_node

@@ -71,7 +71,7 @@ def _patches(cohort: Cohort, folder: str) -> Iterator[dict[str, Any]]:
     for name, entry in sorted(tree.entries(folder).items()):
         if entry.is_folder or not (match := _PATCH_FILE.fullmatch(name)):
             continue
-        for text in re.split(r"(?m)^---[ \t\r]*$", tree.text(entry.path) or ""):
+        for text in re.split(r"(?m)^---[ \t\r]*$", cohort.file_text(entry.path)):
             try:
                 patch = document.load(entry.path, text)
             except FileError:

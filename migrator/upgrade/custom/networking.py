@@ -6,9 +6,11 @@ from typing import Any
 
 from migrator.catalog.playbook import CLUSTER, is_in
 from migrator.catalog.rules import ACTION_REQUIRED, Custom
-from migrator.editing.operations import CannotEdit
+from migrator.editing.operations import CannotEdit, Splice
+from migrator.editing.references import Reference, with_each
 from migrator.effective.cohort import Cohort
 from migrator.inventory.expansion import is_known
+from migrator.inventory.layer import Definition
 from migrator.upgrade.context import Context
 from migrator.upgrade.derive import convert, written
 from migrator.upgrade.reshape import transform_values
@@ -96,4 +98,22 @@ def join_with_commas(context: Context[Custom]) -> None:
             raise CannotEdit("it holds something other than plain text")
         return ",".join(map(str, value))
 
-    transform_values(context, joined)
+    def wordings(item: Definition, text: str) -> list[str]:
+        return [with_each(text, context.rule.variables, _read_as_list), text]
+
+    transform_values(context, joined, wordings)
+
+
+def _read_as_list(found: Reference) -> list[Splice]:
+    """Drop a `join` that the value no longer needs, or split the value for an expression that wants its items."""
+    if found.followed_by("|", "join", "(", "','", ")"):
+        return [Splice(found.end, found.tag.tokens[found.last + 5].end, "")]
+    if found.followed_by("is"):
+        return []
+    if found.followed_by("|", "default", "(", "[", "]", ")"):
+        end = found.with_default().end
+        return [
+            Splice(found.start, found.start, "("),
+            Splice(found.end, end, " | default('')).split(',') | select | list"),
+        ]
+    return [Splice(found.end, found.end, ".split(',')")]

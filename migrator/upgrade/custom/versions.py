@@ -2,86 +2,107 @@
 
 import re
 from collections.abc import Iterator
+from functools import partial
 from typing import Any
 
 from migrator.catalog import history
+from migrator.catalog.playbook import is_kubespray_host
 from migrator.catalog.rules import WARNING, Custom
 from migrator.editing import jinja
 from migrator.editing.operations import CannotEdit, Splice, spliced
+from migrator.editing.references import Reference, filtered, references
+from migrator.effective.meaning.terms import Term, parts_of, text_of
 from migrator.inventory.expansion import Unknown
 from migrator.inventory.layer import Definition
 from migrator.upgrade.context import Context
 from migrator.upgrade.reshape import expansions, transform_values
-from migrator.values import MISSING, Encrypted, is_template, map_templates
+from migrator.values import MISSING, Encrypted, is_template, leaves
 
-STRIP = "regex_replace('^v', '')"
+STRIP, REGAIN = "regex_replace('^v', '')", "regex_replace('^(?=[0-9])', 'v')"
 _NEVER_HAD_V = {"pod_infra_version"}
+_ANY_VERSION = "9.9.9"
 _PREFIXED = re.compile(r"v(?=\d|\{[{%])")
 _IGNORES_V = re.compile(
     r"""\s*(?:\|\s*string\s*)?(?:\|\s*(?:ansible\.builtin\.)?(?:regex_)?replace|\.(?:lstrip|strip|replace))\(\s*['"]\^?v\??['"]"""
     r"|\s+is\s+(?:not\s+)?(?:un)?defined"
+    rf"|\s*\|\s*{re.escape(REGAIN)}"
 )
 _FOLLOWS_V = re.compile(r"""v['"]\s*[~+]\s*$""")
 
 
 def drop_version_prefix(context: Context[Custom]) -> None:
-    names = context.rule.variables
-    referred = [name for name in names if context.estate.referrers([name])]
-    losing = {name: _loses_v(context, name) for name in referred}
-
-    def regained(item: Definition) -> Any:
-        return map_templates(item.value, lambda text: spliced(text, list(_regain(context, item, text, losing))))
-
-    # Decided first: once expressions have regained their v, they expand to two until the versions have lost theirs.
-    given = (item for name in context.defined() for item in context.definitions(name))
-    prefixed = {(item.layer.key, item.name) for item in given if _expands_with_v(context, item)}
-    context.rewrite_each(context.estate.referrers(referred), regained)
-    context.rewrite_each(context.defined(), lambda item: _stripped(item.value, (item.layer.key, item.name) in prefixed))
-
-
-def _loses_v(context: Context[Custom], name: str) -> bool | None:
-    """Whether the variable's value changes on the cluster's hosts; None if only on some."""
-    verdicts = set()
-    for cohort in context.where("", context.estate.cohorts([name])):
-        value = cohort.expanded(name)
-        if value is MISSING or isinstance(value, Unknown):
-            verdicts.add(name not in _NEVER_HAD_V)
-        else:
-            verdicts.add(bool(_PREFIXED.match(str(value))))
-    return verdicts.pop() if len(verdicts) == 1 else None
+    """Take the v from each version, and put it back in every expression that used to get it from one."""
+    draft, names = context.draft, context.rule.variables
+    stripped = context.new_values(context.defined(), lambda item: _stripped(item.value, _expands_with_v(context, item)))
+    losing = list(dict.fromkeys(item.name for item in stripped))
+    with context.change(losing or context.estate.referrers(names)):
+        for name in names:
+            if name not in _NEVER_HAD_V and (users := _users_of_v(context, name)):
+                _allow_for_default(context, name, users)
+        context.rewrite(stripped)
+        for name in names:
+            draft.expect_through(name, _without_v)
+        context.reword(partial(_wordings, context))
 
 
-def _regain(context: Context[Custom], item: Definition, text: str, losing: dict[str, bool | None]) -> Iterator[Splice]:
-    """Put the v back wherever an expression used to get it from a version."""
-    for tag in jinja.tags(text):
+def _users_of_v(context: Context[Custom], name: str) -> list[tuple[Definition, Reference]]:
+    found = []
+    for item in (item for user in context.estate.referrers([name]) for item in context.definitions(user)):
+        for text in filter(is_template, leaves(item.value)):
+            found += [(item, reference) for reference in _needing_v(context, item, text) if reference.name == name]
+    return found
+
+
+def _allow_for_default(context: Context[Custom], name: str, users: list[tuple[Definition, Reference]]) -> None:
+    """Kubespray's default loses its v too. An inventory that sets the version without one is taken to know that."""
+    ours = (cohort for cohort in context.estate.cohorts([name]) if is_kubespray_host(cohort.groups))
+    values = [cohort.expanded(name) for cohort in ours]
+    if all(value is MISSING or isinstance(value, Unknown) or _PREFIXED.match(str(value)) for value in values):
+        context.draft.assume_default(name, f"v{_ANY_VERSION}", _ANY_VERSION)
+    elif not any(_PREFIXED.match(str(value)) for value in values):
+        for item in (item for item, reference in users if reference.is_alone and item.name.endswith("_url")):
+            message = f"{context.rule.note} `{name}` has no v already, so `{item.name}` was left as it is."
+            finding = context.finding([name], level=WARNING, message=message, action="Check that the URL exists.")
+            context.report_at(finding, [item])
+
+
+def _without_v(value: Any) -> Any:
+    if isinstance(value, Term) and value.operation == "regex_replace" and value.operands[1:] == ("^v", ""):
+        value = value.operands[0]
+    first, *rest = parts_of(value)
+    return text_of([first.removeprefix("v"), *rest]) if isinstance(first, str) else value
+
+
+def _needing_v(context: Context[Custom], item: Definition, text: str) -> Iterator[Reference]:
+    """The references to versions whose v the text neither supplies itself nor throws away."""
+    for found in references(text, context.rule.variables):
+        tag = found.tag
         # Kubespray's own tables lose the v of their keys too.
         tables = (token.text for token in tag.tokens if token.text.endswith(("_checksums", "_supported_versions")))
         if any(table in history.known_names() for table in tables) or _is_other_version(context, item, tag):
             continue
-        for index, token in enumerate(tag.tokens):
-            name, is_alone = token.text.strip("'\""), tag.prints and len(tag.tokens) == 1
-            if name not in losing or not (tag.is_variable(index) or tag.is_host_variable(index)):
-                continue
-            has_v = tag.prints and index == 0 and text[: tag.start].endswith("v")
-            if has_v or _IGNORES_V.match(text, token.end) or _FOLLOWS_V.search(text[: token.start]):
-                continue
-            if losing[name] is False:
-                if is_alone and item.name.endswith("_url") and name not in _NEVER_HAD_V:
-                    message = f"{context.rule.note} `{name}` has no v already, so `{item.name}` was left as it is."
-                    context.report_at(
-                        context.finding([name], level=WARNING, message=message, action="Check that the URL exists."),
-                        [item],
-                    )
-            elif losing[name] is None:
-                raise CannotEdit(f"`{name}` starts with v on some hosts only")
-            elif not tag.is_variable(index) or re.match(r"\s*\|\s*d(?:efault)?\b", text[token.end :]):
-                raise CannotEdit(f"it uses `{name}` in an expression that we cannot rewrite")
-            elif text.startswith("[1:]", token.end):
-                yield Splice(token.end, token.end + len("[1:]"), ".lstrip('v')")
-            else:
-                yield (
-                    Splice(tag.start, tag.start, "v") if is_alone else Splice(token.start, token.end, f"('v' ~ {name})")
-                )
+        has_v = tag.prints and found.first == 0 and text[: tag.start].endswith("v")
+        if not (has_v or _IGNORES_V.match(text, found.with_default().end) or _FOLLOWS_V.search(text[: found.start])):
+            yield found
+
+
+def _wordings(context: Context[Custom], item: Definition, text: str) -> list[str]:
+    """The plainest first. The last also suits hosts whose version keeps its v."""
+    changing = context.draft.changing
+    needing = [found for found in _needing_v(context, item, text) if found.name in changing]
+    plain = [splice for found in needing for splice in _with_v(found)]
+    for_any = [splice for found in needing for splice in filtered(found.with_default(), REGAIN)]
+    return [spliced(text, plain), text, spliced(text, for_any)]
+
+
+def _with_v(found: Reference) -> list[Splice]:
+    if found.has_default:
+        return filtered(found.with_default(), REGAIN)
+    if found.followed_by("[", "1", ":", "]"):
+        return [Splice(found.end, found.tag.tokens[found.last + 4].end, ".lstrip('v')")]
+    if found.is_alone:
+        return [Splice(found.tag.start, found.tag.start, "v")]
+    return [Splice(found.start, found.start, "('v' ~ "), Splice(found.end, found.end, ")")]
 
 
 def _is_other_version(context: Context[Custom], item: Definition, tag: jinja.Tag) -> bool:
@@ -103,8 +124,12 @@ def _stripped(value: Any, expands_with_v: bool) -> Any:
         raise CannotEdit("its value is encrypted, so we cannot see whether it starts with v")
     if isinstance(value, str) and _PREFIXED.match(value):
         return type(value)(value[1:])
+    if not expands_with_v:
+        return value
+    if not any(tag.prints for tag in jinja.tags(value)):
+        return re.sub(r"(%\}\s*)v(?=\d)", r"\1", value)  # a choice between versions that are written out
     # Not in the variable that it comes from, which may have other users.
-    return jinja.append_filter(value, STRIP) if expands_with_v else value
+    return jinja.append_filter(value, STRIP)
 
 
 def drop_prefix_in_tables(context: Context[Custom]) -> None:
