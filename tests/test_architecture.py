@@ -89,9 +89,16 @@ def test_git_has_one_gateway():
     assert importers("subprocess") == {"inventory/vault.py", "verify/runner.py"}
 
 
+def makers_of(name):
+    return {str(module) for module in MODULES if re.search(rf"\b{name}\(", (SOURCE / module).read_text())}
+
+
 def test_only_a_finished_draft_makes_a_step():
-    makers = {str(module) for module in MODULES if re.search(r"\bStep\(", (SOURCE / module).read_text())}
-    assert makers == {"plan/draft.py"}
+    assert makers_of("Step") == {"plan/draft.py"}
+
+
+def test_only_a_traced_computation_makes_a_value_for_a_new_place():
+    assert makers_of("Derived") == {"effective/provenance.py"}
 
 
 @pytest.mark.parametrize("command", ["tune", "check"])

@@ -1,18 +1,14 @@
 from pathlib import Path
 
 import pytest
-from ansible.parsing.vault import VaultLib, VaultSecret
 
 from tests.inventory import resolving
 from tests.support import HOSTS, ansible, findings, read, report, run, write
+from tests.support.inventories import encrypted
 
 TUNE = ("tune", "prod", "--release", "2.31")
 WITH_PASSWORD = (*TUNE, "--vault-password-file", "password")
 SOPS = "sops:\n  mac: ENC[AES256_GCM,data:bWFj]\n  version: 3.9.0\n"
-
-
-def encrypted(text):
-    return VaultLib().encrypt(text, VaultSecret(b"example")).decode()
 
 
 @pytest.fixture(autouse=True)

@@ -4,8 +4,11 @@ import re
 
 import jinja2.nativetypes
 
-from tests.support import HOSTS, report, write
+from tests.support import HOSTS, findings, report, write
 from tests.support.ansible import host_vars
+
+# isort: split
+from ansible.parsing.vault import VaultLib, VaultSecret
 
 KUBELET, CONTROLLER = "kubelet_config_extra_args", "kube_kubeadm_controller_extra_args"
 CLUSTER_VARS = "group_vars/k8s_cluster.yml"
@@ -30,6 +33,7 @@ gpu1
 kube_control_plane
 kube_node
 """
+OLD_HOSTS = "[kube-master]\ncp1\n[etcd]\ncp1\n[kube-node]\nw1\n[k8s-cluster:children]\nkube-master\nkube-node\n"
 _JINJA = jinja2.nativetypes.NativeEnvironment(undefined=jinja2.StrictUndefined)
 _JINJA.filters["combine"] = lambda left, right: {**left, **right}
 _JINJA.filters["regex_replace"] = lambda text, pattern, replacement: re.sub(pattern, replacement, text)
@@ -38,6 +42,15 @@ _JINJA.filters["regex_replace"] = lambda text, pattern, replacement: re.sub(patt
 def inventory(files=None, hosts=HOSTS):
     """`files` is a mapping of paths, or just the text of the cluster's group_vars."""
     write(".", {"hosts.ini": hosts, **({CLUSTER_VARS: files} if isinstance(files, str) else files or {})})
+
+
+def encrypted(text):
+    """With the password `example`."""
+    return VaultLib().encrypt(text, VaultSecret(b"example")).decode()
+
+
+def places(entry, rule, level=None):
+    return {(item["file"], item["line"]) for item in findings(entry, rule, level)}
 
 
 def tune(*options, release="2.31", code=0):

@@ -291,3 +291,9 @@ def test_hosts_that_the_plays_would_skip_are_reported():
     inventory(hosts=HOSTS.replace("kube_node", "kube-node").replace("k8s_cluster", "k8s-cluster"))
     assert not findings(tune(release="2.26"), "not-in-cluster-group")
     assert findings(tune(release="2.27"), "not-in-cluster-group", "action-required")[0]["hosts"] == ["w1"]
+
+
+def test_the_table_promises_nothing_to_workers_whose_own_mapping_wins():
+    inventory("kubelet_node_config_extra_args:\n  nodeStatusReportFrequency: 1m\n")
+    rows = tune(release="2.26")["steps"][0]["values"]
+    assert {host for row in rows if "5m" in str(row) for host in row["hosts"]} == {"cp1"}

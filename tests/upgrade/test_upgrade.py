@@ -7,9 +7,16 @@ from migrator.catalog import history
 from migrator.catalog.release import releases
 from tests.support import FIXTURES, HOSTS, findings, read, report, run, write
 from tests.support.ansible import host_groups, host_vars
-from tests.support.inventories import CLUSTER_VARS, KUBELET, MIXED_HOSTS, inventory, mappings, upgrade, values
-
-OLD_HOSTS = HOSTS.replace("kube_control_plane", "kube-master").replace("kube_node", "kube-node").replace("8s_", "8s-")
+from tests.support.inventories import (
+    CLUSTER_VARS,
+    KUBELET,
+    MIXED_HOSTS,
+    OLD_HOSTS,
+    inventory,
+    mappings,
+    upgrade,
+    values,
+)
 
 
 def flagged(result, level=None):
