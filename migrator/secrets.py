@@ -61,6 +61,17 @@ def mask_lines(lines: list[str]) -> list[str]:
     return masked
 
 
+def mask_every_value(lines: list[str]) -> list[str]:
+    """For a file that is secret as a whole. Only the names of its variables stay."""
+    masked = []
+    for line in lines:
+        body = line.rstrip("\r\n")
+        entry = _ENTRY.match(body)
+        name = f"{entry[2]}: " if entry and not entry[1] else ""
+        masked.append(name + MASK + line[len(body) :] if body.strip() not in ("", "---") else line)
+    return masked
+
+
 def _continues(lead: str, line: str) -> bool:
     """Whether the line is part of the value of a key with this lead, which may be commented out."""
     if "#" in lead and not line.lstrip().startswith("#"):

@@ -28,7 +28,9 @@ def outdated_formats(estate: Estate, release: Release) -> Iterator[Finding]:
         message, action = f"This predates Kubespray {past}. {rule.note}", f"Run `{command_for(rule)}`."
         if is_about_groups and not draft.changes:
             for refusal in (finding for finding in draft.findings if finding.rule == CANNOT_EDIT):
-                yield replace(refusal, rule="outdated-format", message=message, action=action)
+                yield replace(
+                    refusal, rule="outdated-format", message=f"This predates Kubespray {past}. {refusal.message}"
+                )
         for change in draft.changes:
             names = tuple(name for name in change.variables if history.is_read(name, release))
             if not names and not is_about_groups:

@@ -49,7 +49,7 @@ def replaced_mappings(estate: Estate, release: Release) -> Iterator[Finding]:
                 if lost := [key for key in loser.value if key not in (effective or {})]:
                     keys = (
                         "entries"
-                        if loser.layer.protection
+                        if cohort.site.is_secret(loser.layer)
                         else ", ".join(map(quoted, lost[:8])) + " and more" * (len(lost) > 8)
                     )
                     origin = quoted(f"{os.path.join(*loser.layer.path.split(os.sep)[-2:])}:{loser.line}")

@@ -23,7 +23,7 @@ class Problem(NamedTuple):
         problem = self
         if is_protected(cohort, mapping) or _is_from_vault(cohort, mapping, key):
             message = f"An entry of the encrypted `{mapping}` is wrong."
-            problem = self._replace(message=message, action="Look at this line with `ansible-vault view`.")
+            problem = self._replace(message=message, action="Look at this line, if need be with `ansible-vault view`.")
         return problem.finding((mapping,), source).at(cohort.winner(mapping), key).on([cohort])
 
 

@@ -15,7 +15,7 @@ from migrator.plan.model import Plan, Step, combine_edits
 from migrator.reports.message import commit_message
 
 _DIRTY = "has uncommitted changes, which would end up in our commit; commit or stash them, or use --write"
-_IGNORED = "is ignored by git, as inventories are in a Kubespray clone; commit it with `git add -f`, or use --write"
+_IGNORED = "is ignored by git; use --write or, if it holds no secret and belongs in git, commit it with `git add -f`"
 _REWRITTEN = "was changed during the commit, probably by a hook, so it is no longer what we proved; use --write."
 
 

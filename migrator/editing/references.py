@@ -8,6 +8,7 @@ from migrator.editing.jinja import Tag, tags
 from migrator.editing.operations import Splice, spliced
 
 _HOLDERS = ("hostvars", "vars")
+_WITH_SCOPE = ("for", "macro", "with")
 _WHOLE_HOST = ("get", "items", "keys", "values")
 
 
@@ -53,26 +54,36 @@ class Reference(NamedTuple):
 
 
 def references(text: str, names: Collection[str]) -> Iterator[Reference]:
-    """Where the template reads one of these. A name that its own `set` or `for` has taken is another variable."""
+    """Where the template reads one of these. A name that it has bound itself is another variable."""
     scopes: list[set[str]] = [set()]
     for tag in tags(text):
         keyword = "" if tag.prints else tag.text_at(0)
-        bound = {token.text for index, token in enumerate(tag.tokens) if index and tag.binds(index)}
+        binding = [index for index in range(1, len(tag.tokens)) if _binds(tag, index)]
+        bound = {tag.text_at(index) for index in binding}
         in_filter = False
         for index, token in enumerate(tag.tokens):
             in_filter = in_filter or (keyword == "for" and token.text == "if")
-            if token.text.strip("'\"") not in names or tag.binds(index):
+            if token.text.strip("'\"") not in names or index in binding:
                 continue
             is_local = any(token.text in scope for scope in scopes) or (in_filter and token.text in bound)
             if tag.is_variable(index) and not is_local:
                 yield Reference(tag, index, index, index)
             elif span := _through_holder(tag, index):
                 yield Reference(tag, index, *span)
-        if keyword == "for":
+        if keyword in _WITH_SCOPE:
             scopes.append(set())
-        elif keyword == "endfor" and len(scopes) > 1:
+        elif keyword.removeprefix("end") in _WITH_SCOPE and len(scopes) > 1:
             scopes.pop()
         scopes[-1] |= bound
+
+
+def _binds(tag: Tag, index: int) -> bool:
+    keyword, token = "" if tag.prints else tag.text_at(0), tag.tokens[index]
+    if keyword == "macro":
+        return token.depth == 1 and tag.text_at(index - 1) in ("(", ",")
+    if keyword == "with":
+        return token.depth == 0 and tag.text_at(index + 1) == "="
+    return tag.binds(index)
 
 
 def _through_holder(tag: Tag, index: int) -> tuple[int, int] | None:

@@ -16,7 +16,7 @@ def in_effect(cohort: Cohort, name: str) -> list[Definition]:
 
 
 def is_protected(cohort: Cohort, name: str) -> bool:
-    return any(found.layer.protection for found in in_effect(cohort, name))
+    return any(cohort.site.is_secret(found.layer) for found in in_effect(cohort, name))
 
 
 def reached_from(cohort: Cohort, names: Iterable[str]) -> set[str]:

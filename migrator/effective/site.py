@@ -1,11 +1,15 @@
 """One cluster with its release: the type that every command works on."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
 from migrator.catalog.playbook import Kubespray
 from migrator.catalog.release import Release
 from migrator.effective.target import Pin, Target
+from migrator.errors import MigratorError
+from migrator.git.handling import filtered
 from migrator.inventory.cluster import Cluster
+from migrator.inventory.layer import Layer
 from migrator.inventory.reader import Reader
 from migrator.inventory.tree import Tree
 
@@ -32,3 +36,17 @@ class Site:
         """What names this release. None where it is assumed, or lies ahead."""
         pin = self.target.pin
         return pin if pin and pin.release == self.release else None
+
+    @cached_property
+    def filtered_files(self) -> set[str]:
+        """Those that git may keep encrypted, as git-crypt does: all of them if it cannot tell."""
+        cluster = self.cluster
+        paths = cluster.paths() | {layer.path for layer in cluster.dormant_layers}
+        try:
+            return filtered(paths, cluster.tree.text, is_own=not cluster.tree.disk.boundary)
+        except (MigratorError, OSError):
+            return paths
+
+    def is_secret(self, layer: Layer) -> bool:
+        """Whether reports must do without the layer's values."""
+        return bool(layer.protection) or layer.path in self.filtered_files

@@ -124,7 +124,7 @@ def _contenders(variable: str, target: Target, cohort: Cohort) -> Iterator[Conte
     for definition in found:
         layer, value = definition.layer, definition.value
         place = target.relative(layer.path), definition.line, scope_of(layer)
-        shown = MASK if layer.protection else mask_value(variable, value)
+        shown = MASK if cohort.site.is_secret(layer) else mask_value(variable, value)
         if definition is found[0]:
             yield Contender(WINS, *place, shown)
         else:

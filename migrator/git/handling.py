@@ -2,7 +2,7 @@
 
 import os
 import tempfile
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Collection, Iterable, Mapping
 from typing import NamedTuple
 
 from migrator.encoding import encode
@@ -37,6 +37,18 @@ def handling(paths: Iterable[str], text_of: Callable[[str], str | None], is_own:
             _copy_rules(str(root), inside, text_of, os.path.join(scratch, "tree"))
             found |= _ask(str(root), inside, scratch, is_own)
     return found
+
+
+def filtered(paths: Collection[str], text_of: Callable[[str], str | None], is_own: bool) -> set[str]:
+    """Those that git passes through a filter. It is only started if some rule file speaks of one."""
+    rule_files = set()
+    for folder in {os.path.dirname(path) for path in paths}:
+        if root := repository_of(folder):
+            rule_files.add(os.path.join(root, ".git", "info", "attributes"))
+            rule_files.update(os.path.join(above, ".gitattributes") for above in ancestors(folder, root))
+    if not any("filter" in (text_of(path) or "") for path in rule_files):
+        return set()
+    return {path for path, found in handling(paths, text_of, is_own).items() if found.filter}
 
 
 def _copy_rules(root: str, paths: list[str], text_of: Callable[[str], str | None], tree: str) -> None:

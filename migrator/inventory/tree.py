@@ -95,6 +95,8 @@ class FileEdit(NamedTuple):
     old_path: str
     old: str | None
     new: str
+    is_secret: bool = False
+    """Whether every value in it is, as in a file that git encrypts."""
 
 
 @dataclass(frozen=True, eq=False)

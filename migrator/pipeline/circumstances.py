@@ -21,7 +21,8 @@ def circumstances(estate: Estate) -> list[Finding]:
     for site in estate.sites[len(estate.members) :]:
         message = f"{quoted(site.target.name)} is no Kubespray inventory, but reads a file that is edited."
         action = "Its hosts were part of the proof. Check that its playbooks do not use the variables that change."
-        findings.append(Finding("shared-with-other-inventory", WARNING, message, action))
+        file = next(iter(site.cluster.hosts.files), None)
+        findings.append(Finding("shared-with-other-inventory", WARNING, message, action, file=file, line=1, cluster=0))
     paths = [target.path for target in estate.targets]
     are_rivals = all(map(os.path.isfile, paths)) and len(set(map(os.path.dirname, paths))) == 1
     if len(paths) > 1 and not are_rivals:

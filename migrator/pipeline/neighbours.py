@@ -6,6 +6,7 @@ from contextlib import suppress
 from functools import cache
 
 from migrator.catalog.rules import ACTION_REQUIRED, WARNING, Level
+from migrator.editing import jinja
 from migrator.errors import MigratorError
 from migrator.paths import ancestors, folder_of, is_within, repository_of
 from migrator.plan.findings import Finding, quoted
@@ -27,13 +28,31 @@ class Neighbours:
         return [_finding(plan, *item) for item in self._sharing(plan)]
 
     def to_join(self, plan: Plan) -> list[Candidate]:
-        """Those that must be planned along for the edits to be safe. Naming one hosts file of a folder is a choice."""
-        others = (other for other, _ in self._sharing(plan) if not _is_beside(plan, other))
-        return [other._replace(is_asked_for=False) for other in others]
+        """Those that must be planned along for the edits to be safe.
+
+        Naming one hosts file of a folder is a choice, unless the other would lose a file that is moved.
+        """
+        others = (
+            other for other, path in self._sharing(plan) if not _is_beside(plan, other) or path in plan.other_names
+        )
+        return [other._replace(is_asked_for=False) for other in (*others, *self._unused_with_references(plan))]
+
+    def _unused_with_references(self, plan: Plan) -> Iterator[Candidate]:
+        """Other machines' hosts files beside ours, if their own variables refer to one that changes."""
+        changed = {name for change in plan.changes for name in change.variables}
+        tree = self._project.tree
+        for folder in dict.fromkeys(folder_of(target.path) for target in plan.targets if changed):
+            read = {path for cluster in plan.estate.clusters for path in cluster.hosts.files}
+            for name, entry in tree.entries(folder).items():
+                if name.endswith(".ini") and not entry.is_folder and entry.path not in read:
+                    with suppress(MigratorError):
+                        if not changed.isdisjoint(jinja.variables(tree.text(entry.path) or "")):
+                            yield from self._project.candidates_at(os.path.join(folder, name))
 
     def _sharing(self, plan: Plan) -> Iterator[tuple[Candidate, str]]:
-        """Each other inventory, with the first edited file that it reads."""
-        edited = sorted({edit.old_path for step in plan.steps for edit in step.inventory_edits})
+        """Each other inventory, with an edited file that it reads: a moved one, if there is any."""
+        paths = {edit.old_path for step in plan.steps for edit in step.inventory_edits}
+        edited = sorted(paths, key=lambda path: (path not in plan.other_names, path))
         readers = self._readers_below(*self._surroundings(plan.targets[0].path)) if edited else {}
         hosts_files = {path for cluster in plan.estate.clusters for path in cluster.hosts.files}
         first_file: dict[str, str] = {}

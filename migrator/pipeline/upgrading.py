@@ -13,7 +13,7 @@ from migrator.effective.estate import Estate
 from migrator.errors import MigratorError, UsageError
 from migrator.pipeline.circumstances import circumstances
 from migrator.pipeline.work import checked_tuning
-from migrator.plan.findings import Finding
+from migrator.plan.findings import CANNOT_EDIT, Finding
 from migrator.plan.model import Plan, Step
 from migrator.upgrade.step import upgrade_step
 
@@ -59,7 +59,9 @@ def _concluded(estate: Estate, steps: list[Step], to: Release, with_tuning: bool
     said = [finding for step in steps for finding in step.findings]
     reported = {name for finding in said for name in finding.variables}
     broken_flags = {_flag_of(finding) for finding in said if finding.entry and CONTROLLER_MAPPING in finding.variables}
+    refused = {(finding.file, finding.action) for finding in said if finding.rule == CANNOT_EDIT}
     checked = after_upgrade(steps[-1].after, to, reported, with_tuning)
+    checked = [finding for finding in checked if (finding.file, finding.action) not in refused]
     last = steps[-1].with_findings(finding for finding in checked if _flag_of(finding) not in broken_flags)
     return Plan(estate, [*steps[:-1], last], [*circumstances(estate), *_next_steps(estate, to)], destination=to)
 

@@ -83,7 +83,9 @@ class Step:
 
     @cached_property
     def inventory_edits(self) -> list[FileEdit]:
-        return self.after.tree.edits_since(self.before.tree)
+        edits = self.after.tree.edits_since(self.before.tree)
+        secret = {path for site in self.after.sites for path in site.filtered_files} if edits else set()
+        return [edit._replace(is_secret=edit.path in secret) for edit in edits]
 
     @property
     def edits(self) -> list[FileEdit]:
@@ -180,7 +182,5 @@ def combine_edits(edits: Iterable[FileEdit]) -> list[FileEdit]:
     combined: dict[str, FileEdit] = {}
     for edit in edits:
         first = combined.pop(edit.old_path, edit)
-        combined[edit.path] = FileEdit(
-            edit.path, edit.path if first.old is None else first.old_path, first.old, edit.new
-        )
+        combined[edit.path] = edit._replace(old_path=edit.path if first.old is None else first.old_path, old=first.old)
     return [edit for path, edit in sorted(combined.items()) if edit.old != edit.new or edit.old_path != path]

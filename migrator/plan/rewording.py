@@ -38,6 +38,12 @@ def reworded(
     return new_values
 
 
+def _is_valid(template: str) -> bool:
+    from migrator.effective.meaning.interpreter import is_valid
+
+    return is_valid(template)
+
+
 @dataclass
 class _Chooser:
     """For the definitions of one variable."""
@@ -68,7 +74,7 @@ class _Chooser:
         options = [*self.wordings(item, text), text]
         if item not in self._ours:
             options.insert(0, text)  # other machines' variables are edited only where they must be
-        options = list(dict.fromkeys(options))
+        options = [option for option in dict.fromkeys(options) if option == text or _is_valid(option)]
         if len(options) == 1:
             return text
         return min(options, key=partial(self._harm, self._viewers.get(item.layer.key, []), text))

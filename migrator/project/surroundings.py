@@ -1,10 +1,14 @@
 """What else is in an inventory's repository that a rename could break: playbooks, roles, templates and links."""
 
+import enum
 import os
 import re
+from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import lru_cache
 from typing import NamedTuple
+
+import yaml
 
 from migrator.effective.site import Site
 from migrator.errors import FileError
@@ -13,14 +17,31 @@ from migrator.paths import ancestors, folder_of, repository_of
 from migrator.project.checkout import is_upstreams
 from migrator.project.discovery import VARS_FOLDERS
 from migrator.syntax.document import BOM
+from migrator.syntax.outline import scalars
 
-_PASSED_OVER = {"node_modules", "venv", "__pycache__", "ansible_collections", "site-packages"}
+_PASSED_OVER = {".git", "node_modules", "__pycache__", "site-packages", "kubernetes_sigs"}
+# In a virtual environment, and in a collection that was installed.
+_SIGNS_OF_OTHERS_CODE = {"pyvenv.cfg", "MANIFEST.json"}
 _ROLE_PARTS = {"tasks", "handlers", "defaults", "vars", "meta"}
-_TEMPLATE_SUFFIXES = (".j2", ".jinja", ".jinja2")
+_YAML_SUFFIXES = (".yml", ".yaml")
+_TEMPLATE_SUFFIXES = (".j2", ".jinja", ".jinja2", ".tpl")
 _NO_CONTENT = re.compile(r"\s*(?:#|---|$)")
-_PLAY_KEY = re.compile(r"^[- ]{2,6}(?:ansible\.builtin\.)?(?:hosts|import_playbook|when|include_\w+|set_fact):", re.M)
+_PLAY_KEY = re.compile(
+    r"^[- {]{2,6}(?:ansible\.builtin\.)?(?:hosts|import_\w+|include_\w+|when|set_fact|delegate_to):", re.MULTILINE
+)
+_FILE_NAME = re.compile(r"[\w.-]+\.\w+")
+_LOADS_FILE = re.compile(r"template|include|import|vars_files")
 # Outside git, the current folder counts only this far above the inventory, as for inventory/prod.
 _LEVELS_OUTSIDE_GIT = 2
+
+
+class _Holds(enum.Enum):
+    """What the files below a folder are."""
+
+    ANYTHING = enum.auto()
+    YAML = enum.auto()
+    TEMPLATES = enum.auto()
+    NO_CODE = enum.auto()
 
 
 class CodeFile(NamedTuple):
@@ -37,6 +58,8 @@ class Survey:
     """The real path that each leads to."""
     playbook_group_vars: list[str] = field(default_factory=list)
     """Folders of variables beside playbooks."""
+    other_files: dict[str, list[str]] = field(default_factory=dict)
+    """By name. One is code too if something loads it."""
 
 
 def surroundings_of(site: Site) -> Survey:
@@ -55,48 +78,78 @@ def is_playbook(text: str) -> bool:
 
 
 def has_playbook(disk: Disk, folder: str) -> bool:
-    files = (entry.path for name, entry in disk.entries(folder).items() if name.endswith((".yml", ".yaml")))
+    files = (entry.path for name, entry in disk.entries(folder).items() if name.endswith(_YAML_SUFFIXES))
     return any(is_playbook(_text(disk, path)) for path in files)
+
+
+def files_named_in(text: str) -> set[str]:
+    return set(_FILE_NAME.findall(text))
+
+
+def as_code(disk: Disk, path: str) -> CodeFile:
+    return CodeFile(path, _text(disk, path), is_template=not path.endswith(_YAML_SUFFIXES))
 
 
 @lru_cache(maxsize=2)
 def _survey(disk: Disk, top: str) -> Survey:
     found = Survey()
-    pending = [(top, "")]
+    pending = [(top, _Holds.ANYTHING)]
     while pending:
-        folder, part = pending.pop()
+        folder, holds = pending.pop()
         try:
             entries = disk.entries(folder)
         except FileError:
             continue
-        for name, entry in sorted(entries.items()):
+        for name, entry in sorted(entries.items()) if _SIGNS_OF_OTHERS_CODE.isdisjoint(entries) else ():
             if entry.is_link:
                 found.links[os.path.join(folder, name)] = entry.path
-            elif name.startswith(".") or name in _PASSED_OVER or is_upstreams(folder, name):
+            elif name in _PASSED_OVER or is_upstreams(folder, name):
                 continue
-            elif not entry.is_folder:
-                found.code += _as_code(disk, entry.path, part)
-            elif name == "group_vars" and has_playbook(disk, folder):
-                found.playbook_group_vars.append(entry.path)
-                pending.append((entry.path, "vars"))
-            elif name in VARS_FOLDERS:
-                pending.append((entry.path, "inventory"))
-            elif name in _ROLE_PARTS or (name == "templates" and ("tasks" in entries or has_playbook(disk, folder))):
-                pending.append((entry.path, part if part == "inventory" else name))
-            else:
-                pending.append((entry.path, part))
+            elif entry.is_folder:
+                inside = _what_it_holds(disk, entry.path, holds)
+                pending.append((entry.path, inside))
+                if name == "group_vars" and inside is _Holds.YAML:
+                    found.playbook_group_vars.append(entry.path)
+            elif holds is not _Holds.NO_CODE and not name.startswith("."):
+                _add_file(found, disk, entry.path, holds)
+    for file in found.code:  # it grows on the way
+        for name in sorted(_loaded_by(file)):
+            found.code += [as_code(disk, path) for path in found.other_files.pop(name, ())]
     return found
 
 
-def _as_code(disk: Disk, path: str, part: str) -> list[CodeFile]:
-    """`part` is the kind of folder that the file is in, if any is known."""
-    if part == "inventory":
-        return []
-    if part == "templates" or path.endswith(_TEMPLATE_SUFFIXES):
-        return [CodeFile(path, _text(disk, path), True)]
-    if path.endswith((".yml", ".yaml")) and (part or is_playbook(_text(disk, path))):
-        return [CodeFile(path, _text(disk, path), False)]
-    return []
+def _what_it_holds(disk: Disk, path: str, around: _Holds) -> _Holds:
+    folder, name = os.path.split(path)
+    if name.startswith(".") or around is _Holds.NO_CODE:
+        return _Holds.NO_CODE
+    if name in VARS_FOLDERS:
+        return _Holds.YAML if has_playbook(disk, folder) else _Holds.NO_CODE
+    is_in_role = "tasks" in disk.entries(folder) or os.path.basename(os.path.dirname(folder)) == "roles"
+    if name == "templates" and (is_in_role or has_playbook(disk, folder)):
+        return _Holds.TEMPLATES
+    return _Holds.YAML if name in _ROLE_PARTS else around
+
+
+def _add_file(found: Survey, disk: Disk, path: str, holds: _Holds) -> None:
+    name = os.path.basename(path)
+    is_yaml = name.endswith(_YAML_SUFFIXES)
+    if holds is _Holds.TEMPLATES or name.endswith(_TEMPLATE_SUFFIXES):
+        found.code.append(CodeFile(path, _text(disk, path), is_template=True))
+    elif (holds is _Holds.YAML and (is_yaml or "." not in name)) or (is_yaml and is_playbook(_text(disk, path))):
+        found.code.append(CodeFile(path, _text(disk, path), is_template=False))
+    else:
+        found.other_files.setdefault(name, []).append(path)
+
+
+def _loaded_by(file: CodeFile) -> set[str]:
+    """The names of the files that a playbook or role takes as templates, tasks or variables."""
+    names = set()
+    with suppress(yaml.YAMLError):
+        for route, value, _, _ in scalars(file.text) if not file.is_template and _LOADS_FILE.search(file.text) else ():
+            keys = [key for key in route[-2:] if isinstance(key, str)]
+            if "dest" not in keys and (any(map(_LOADS_FILE.search, keys)) or "'template'" in value):
+                names |= files_named_in(value)
+    return names
 
 
 def _text(disk: Disk, path: str) -> str:

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from migrator.encoding import encode
 from migrator.inventory.tree import FileEdit
-from migrator.secrets import mask_lines
+from migrator.secrets import mask_every_value, mask_lines
 
 CONTEXT = 3
 
@@ -66,8 +66,9 @@ def _anchors(old: list[str], new: list[str]) -> list[tuple[int, int]]:
 def hunks(edit: FileEdit, masked: bool = False) -> list[list[Line]]:
     """Context stops short of a line that looks secret, except for the one following line that git insists on."""
     old, new = split_lines(edit.old or ""), split_lines(edit.new)
-    safe_old = mask_lines(old)
-    shown_old, shown_new = (safe_old, mask_lines(new)) if masked else (old, new)
+    mask = mask_every_value if edit.is_secret else mask_lines
+    safe_old = mask(old)
+    shown_old, shown_new = (safe_old, mask(new)) if masked else (old, new)
     found: list[list[Line]] = []
     spans = list(changed_spans(old, new))
     covered = -1

@@ -30,7 +30,8 @@ from migrator.plan.model import Change
 from migrator.plan.refusal import Refusal
 from migrator.plan.rewording import Wordings
 from migrator.plan.scope import findings_by_file, our_definitions
-from migrator.upgrade.leftovers import OldVariable, leftover_findings, own_code_findings
+from migrator.upgrade.leftovers import borrowed_name_findings, leftover_findings, own_code_findings
+from migrator.upgrade.old_names import OldVariable
 from migrator.values import same
 
 MOST_UNSET_NAMES = 6
@@ -148,10 +149,20 @@ class Context(Generic[RuleType]):
         """Look for what is left of each variable that the change took out of the inventory."""
         for name in change.variables:
             if our_definitions(before, name) and not self.definitions(name):
-                new = self.rule.names.get(name) if isinstance(self.rule, OnNames) else None
-                action = f"Use `{new}` there." if new else f"Rewrite it without `{name}`, which is no longer set."
-                about = self.finding([], action=action)
-                self.draft.findings += leftover_findings(self.estate, OldVariable(name), about, said)
+                self.draft.findings += leftover_findings(self.estate, OldVariable(name), self._about_old(name), said)
+
+    def report_borrowed(self, name: str) -> None:
+        """Report the repository's own code that relies on Kubespray for a variable which is gone."""
+        self.draft.findings += borrowed_name_findings(self.estate, name.removesuffix("[]"), self._about_old(name))
+
+    def _about_old(self, name: str) -> Finding:
+        new = self.rule.names.get(name) if isinstance(self.rule, OnNames) else None
+        action = (
+            f"Use `{new.replace('{}', 'HOST')}` there."
+            if new
+            else f"Rewrite it without `{name}`, which is no longer set."
+        )
+        return self.finding([], action=action)
 
     def _report_held_back(self, refusal: Finding) -> None:
         """A change is refused whole, so every other file that it would have edited needs a person too."""

@@ -108,6 +108,8 @@ def _retire(context: Context[Rule], names: Sequence[str]) -> None:
 
 def rename(context: Context[RenameVariables]) -> None:
     for old, new in context.rule.names.items():
+        if not context.rule.when:
+            context.report_borrowed(old)
         if not (context.defined([old]) or context.estate.referrers([old])) or not context.applies():
             continue
         if not _report_conflicts(context, old, new):

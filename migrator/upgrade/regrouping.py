@@ -1,6 +1,7 @@
 """Enter a release: rename its groups, take on its run-time groups, and report what starts or stops applying."""
 
 import os
+import re
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
 
@@ -23,7 +24,11 @@ from migrator.plan.refusal import Refusal
 from migrator.plan.secrecy import refuse_other_handling
 from migrator.project.surroundings import surroundings_of
 from migrator.upgrade.context import Context
-from migrator.upgrade.leftovers import OLD_NAME_LEFT, OldGroup, leftover_findings
+from migrator.upgrade.leftovers import OLD_NAME_LEFT, leftover_findings
+from migrator.upgrade.old_names import OldGroup
+
+# A name that is looked up among the groups, unlike one that is printed.
+_TESTED_GROUP = re.compile(r"""(?<=groups\[['"])[\w-]+|[\w-]+(?=['"]\s+(?:not\s+)?in\s+group(?:s|_names)\b)""")
 
 
 def enter_release(draft: Draft, release: Release) -> None:
@@ -85,7 +90,8 @@ def _reword(context: Context[RenameGroups]) -> None:
     gone = {old: new for old, new in context.rule.names.items() if old not in declared}
 
     def wordings(item: Definition, text: str) -> list[str]:
-        return [jinja.rename_groups(text, gone), jinja.rename_groups(text, gone, in_every_tag=True)]
+        tested = _TESTED_GROUP.sub(lambda found: gone.get(found[0], found[0]), text)
+        return [jinja.rename_groups(text, gone), jinja.rename_groups(text, gone, in_every_tag=True), tested]
 
     if context.estate.referrers(GROUP_WORDS):
         context.reword(wordings, GROUP_WORDS)

@@ -7,7 +7,8 @@ from migrator.catalog.rules import ACTION_REQUIRED, INFO, RemoveVariables
 from migrator.effective.conditions import is_for_unused_component, names_in
 from migrator.inventory.layer import Definition
 from migrator.upgrade.context import Context
-from migrator.upgrade.leftovers import OldVariable, in_own_code
+from migrator.upgrade.leftovers import in_own_code
+from migrator.upgrade.old_names import OldVariable
 from migrator.values import is_empty, same
 
 _FALSE_WORDS = ("false", "no", "off")

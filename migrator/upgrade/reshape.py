@@ -137,6 +137,8 @@ def rewrite_expression(context: Context[RewriteExpression]) -> None:
         others = {old: new for old, new in names.items() if new != item.name}
         return [jinja.rename_filters(jinja.replace_variables(text, others), rule.filters)]
 
+    for name in names:
+        context.report_borrowed(name)
     if users := context.estate.referrers([*rule.filters, *(name.removesuffix("[]") for name in names)]):
         with context.change(users):
             for old, new in names.items():

@@ -65,7 +65,7 @@ def _known_cause(output: str, checkout: Checkout, estate: Estate) -> str | None:
 def _may_hold_secrets(estate: Estate) -> bool:
     cluster = estate.clusters[0]
     return bool(cluster.unchecked()) or any(
-        layer.protection
+        estate.sites[0].is_secret(layer)
         or not same(mask_value("", values := dict(layer.values)), values)
         or not _LOOKUPS.isdisjoint(mentions(values))
         for layer in cluster.layers()

@@ -64,3 +64,16 @@ def test_another_playbooks_inventory_is_proved_but_not_migrated():
 def test_a_neighbour_that_cannot_be_read_is_a_required_action_and_no_failure():
     sharing_a_version({"b/hosts.ini": HOSTS, "b/group_vars/etcd.yml": "a: [\n"})
     assert findings(upgrade("a"), "shared-with-other-inventory", "action-required")
+
+
+def test_a_second_hosts_file_in_the_folder_is_renamed_along_with_the_files_that_it_reads():
+    repository({"a/hosts.ini": OLD_HOSTS, "a/staging.ini": OLD_HOSTS, "a/group_vars/k8s-cluster.yml": "rack: r1\n"}, {})
+    upgrade("a/hosts.ini", "2.26", "2.27")
+    assert templated_vars("a/staging.ini", "2.27", ["rack"])["w1"] == {"rack": "r1"}
+
+
+def test_other_machines_in_the_folder_keep_a_value_that_refers_to_an_edited_one():
+    machines = "[db]\ndb1\n[db:vars]\nurl=get/{{ kube_version }}\n"
+    repository({"a/hosts.ini": HOSTS, "a/db.ini": machines, "a/group_vars/all.yml": "kube_version: v1.31.4\n"}, {})
+    upgrade("a")
+    assert templated_vars("a/db.ini", "2.28", ["url"])["db1"] == {"url": "get/v1.31.4"}

@@ -2,7 +2,9 @@
 
 import pytest
 
+from migrator.catalog.rules import Notice
 from migrator.plan import draft
+from migrator.upgrade.operations import OPERATIONS
 from tests.support import HOSTS, read, run
 from tests.support.inventories import CLUSTER_VARS, inventory
 
@@ -32,3 +34,14 @@ def test_a_host_that_changes_groups_stops_the_run(monkeypatch):
     monkeypatch.setattr(draft, "edit_ini", lambda *arguments: edit_ini(*arguments) + "[gpu]\nw1\n")
     inventory(hosts=HOSTS + "[all:vars]\nkube_version=v1.31.4\n")
     assert "w1 would change groups" in run("upgrade", "hosts.ini", "--from", "2.27", "--write", code=3).stderr
+
+
+def test_an_edit_that_was_made_outside_any_change_stops_the_run_when_the_step_is_finished(monkeypatch):
+    def rule_without_a_change(context):
+        context.draft.rewrite(dict.fromkeys(context.definitions("dns_mode"), "manual"))
+
+    monkeypatch.setitem(OPERATIONS, Notice, rule_without_a_change)
+    inventory(TEXT)
+    result = run("upgrade", "hosts.ini", "--from", "2.30", "--write", code=3)
+    assert "dns_mode would not get the intended value" in result.stderr
+    assert read(".") == {"hosts.ini": HOSTS, CLUSTER_VARS: TEXT}

@@ -85,3 +85,13 @@ def test_groups_are_renamed_if_the_pattern_covers_both_paths(rules):
     git("init", "--quiet")
     assert findings(upgrade("2.26", "2.27"), "cannot-edit") == []
     assert git("check-attr", "filter", "group_vars/k8s_cluster/secrets.yml").endswith("git-crypt\n")
+
+
+@pytest.mark.parametrize("output", ["json", "markdown", "html"])
+def test_reports_and_commit_messages_leave_out_the_values_of_a_file_that_git_encrypts(output):
+    secret = f"bmc_login: admin/{SECRET}\nkubelet_custom_flags: --provider-id={SECRET}\n# and {SECRET}\n"
+    inventory({"group_vars/all.yml": secret, ".gitattributes": "all.yml filter=git-crypt\n"})
+    commit_all()
+    result = run("upgrade", "hosts.ini", "--from", "2.26", "--to", "2.27", "--commit", "--format", output)
+    assert "kubelet_custom_flags" in result.stdout
+    assert SECRET not in result.stdout + result.stderr + git("log", "--format=%B")

@@ -42,6 +42,9 @@ def named(result, level):
         (TO_2_28, VERSION, "{% for kube_version in ['v1.30.8'] %}{{ kube_version }}{% endfor %} {{ kube_version }}"),
         (TO_2_28, "helm_version: '{% if true %}v3.17.0{% else %}v3.16.4{% endif %}'", "helm-{{ helm_version }}.tgz"),
         (TO_2_28, "helm_version: 'v3.{{ 17 }}.0'", "helm-{{ helm_version }}.tgz"),
+        (TO_2_28, VERSION, "{% with kube_version = kube_version %}{{ kube_version }}{% endwith %}"),
+        (TO_2_28, VERSION, "{{ ['v1.31.4'] | select('eq', kube_version) | first }}"),
+        (TO_2_31, "additional_no_proxy: []", "{{ additional_no_proxy + ['localhost'] }}"),
         (TO_2_31, DOMAINS, "localhost,{{ additional_no_proxy | join(',') }}"),
         (TO_2_31, DOMAINS, "{{ additional_no_proxy | default([]) | join(' ') }}"),
         (TO_2_31, DOMAINS, "{{ additional_no_proxy + ['localhost'] }}"),
@@ -65,6 +68,7 @@ def test_a_reference_is_reworded_to_keep_its_value(route, setting, expression):
         "{{ query('inventory_hostnames', 'kube-node:!kube-master') }}",
         "{% set group = 'kube-master' %}{{ groups[group] }}",
         "{{ 'kube-node' in group_names }}",
+        "{{ groups['kube-master'] | difference([inventory_hostname]) | first | default('alone') }}",
     ],
 )
 def test_an_expression_follows_a_renamed_group(expression):
@@ -73,6 +77,18 @@ def test_an_expression_follows_a_renamed_group(expression):
     upgrade(*TO_2_27)
     assert ours("2.27") == before
     assert "kube-" not in read(".")[ALL_VARS]
+
+
+def test_a_group_name_that_is_printed_stays_while_the_one_that_is_tested_follows():
+    with_expression("", "{{ 'kube-master' if 'kube-master' in group_names else 'worker' }}", OLD_HOSTS)
+    upgrade(*TO_2_27)
+    assert ours("2.27") == {"cp1": "kube-master", "w1": "worker"}
+
+
+def test_a_macros_own_argument_is_not_reworded():
+    with_expression(VERSION, "{% macro url(kube_version) %}x/{{ kube_version }}{% endmacro %}{{ url(kube_version) }}")
+    upgrade(*TO_2_28)
+    assert ours("2.28")["w1"] == "x/v1.31.4"
 
 
 def test_a_reference_suits_both_the_cluster_and_a_machine_whose_version_keeps_its_v():

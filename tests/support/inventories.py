@@ -33,7 +33,7 @@ gpu1
 kube_control_plane
 kube_node
 """
-OLD_HOSTS = "[kube-master]\ncp1\n[etcd]\ncp1\n[kube-node]\nw1\n[k8s-cluster:children]\nkube-master\nkube-node\n"
+OLD_HOSTS = HOSTS.replace("kube_control_plane", "kube-master").replace("kube_node", "kube-node").replace("8s_", "8s-")
 _JINJA = jinja2.nativetypes.NativeEnvironment(undefined=jinja2.StrictUndefined)
 _JINJA.filters["combine"] = lambda left, right: {**left, **right}
 _JINJA.filters["regex_replace"] = lambda text, pattern, replacement: re.sub(pattern, replacement, text)

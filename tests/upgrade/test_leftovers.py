@@ -26,6 +26,10 @@ def upgrade(start, end):
         ("site.yml", PLAY + "    - ping:\n      when: inventory_hostname in groups['kube-master']\n", 4),
         ("roles/lb/tasks/main.yml", "- ping:\n  delegate_to: \"{{ groups['kube-master'][0] }}\"\n", 2),
         ("roles/lb/templates/haproxy.cfg.j2", "backend api\n{% for h in groups['kube-master'] %}{% endfor %}\n", 2),
+        ("site.yml", "- {hosts: kube-node, roles: [drivers]}\n", 1),
+        ("site.yml", "- hosts: kube-*\n", 1),
+        ("site.yml", "- hosts: etcd kube-node\n", 1),
+        ("plays/drain.yml", "- ping:\n  delegate_to: \"{{ groups['kube-master'][0] }}\"\n", 2),
         ("inventory/group_vars/all.yml", "ntp: true\nlog_shipping_group: kube-node\n", 2),
     ],
 )
@@ -45,6 +49,8 @@ def test_an_old_group_name_holds_the_rename_back_until_2_27_and_is_then_a_requir
     [
         ("site.yml", "# for kube-node\n- name: kube-node\n  hosts: all\n  roles: [kube-node]\n"),
         ("site.yml", "- hosts: kube-node:kube_node\n"),
+        ("site.yml", PLAY + "    - k8s: {context: k8s-cluster}\n    - user: {name: ops, group: kube-node}\n"),
+        ("inventory/group_vars/all.yml", "monitored_as: k8s-cluster\n"),
         ("manifests/namespace.yml", "kind: Namespace\nmetadata: {name: kube-node}\n"),
         ("inventory/group_vars/all.yml", "cluster_name: k8s-cluster\nlease_namespace: kube-node-lease\n"),
     ],
@@ -70,6 +76,28 @@ def test_an_old_variable_name_is_a_required_action(path, text, line):
     assert "ipv6_stack" in finding["action"]
 
 
+@pytest.mark.parametrize("loader", ["  vars_files: [settings.conf]\n", "  tasks:\n    - template: src=settings.conf\n"])
+def test_a_file_that_a_playbook_loads_is_searched_whatever_its_name(loader):
+    repository(
+        {"site.yml": "- hosts: all\n" + loader, "settings.conf": "a: \"{{ groups['kube-node'] }}\"\n"}, OLD_HOSTS
+    )
+    assert places(upgrade("2.26", "2.27"), "old-name-left") == {("settings.conf", 1)}
+
+
+@pytest.mark.parametrize("is_own", [True, False])
+def test_a_fact_that_kubespray_drops_is_a_required_action_unless_the_repository_defines_it(is_own):
+    defaults = {"roles/ours/defaults/main.yml": "is_kube_master: false\n"} if is_own else {}
+    repository({"site.yml": PLAY + "    - ping:\n      when: is_kube_master\n", **defaults})
+    assert places(upgrade("2.26", "2.27"), "old-name-left") == (set() if is_own else {("site.yml", 4)})
+
+
+def test_a_variable_that_looks_up_a_template_is_named():
+    lookup = "motd: \"{{ lookup('template', inventory_dir ~ '/motd.txt') }}\"\nkube_version: v1.31.4\n"
+    repository({"inventory/group_vars/all.yml": lookup, "inventory/motd.txt": "Runs {{ kube_version }}\n"})
+    [finding] = findings(upgrade("2.27", "2.28"), "used-by-own-code")
+    assert (finding["file"], finding["variables"]) == ("inventory/motd.txt", ["motd", "kube_version"])
+
+
 def test_own_code_that_reads_a_value_with_a_new_form_is_a_warning():
     template = "roles/cli/templates/install.sh.j2"
     repository({"inventory/group_vars/all.yml": "kube_version: v1.31.4\n", template: "get {{ kube_version }}\n"})
@@ -89,11 +117,12 @@ def test_a_dead_variable_stays_while_own_code_reads_it(is_used):
     [
         ("inventory/group_vars/etcd.yml", "kube-master/main.yml"),
         ("inventory/group_vars/etcd", "kube-master"),
-        ("masters.yml", "inventory/group_vars/kube-master/main.yml"),
+        (".ci/masters.yml", "../inventory/group_vars/kube-master/main.yml"),
     ],
 )
 def test_a_rename_leaves_no_link_dangling(link, target):
     repository({"inventory/group_vars/kube-master/main.yml": "ntp_enabled: true\n"}, OLD_HOSTS)
+    os.makedirs(os.path.dirname(link), exist_ok=True)
     os.symlink(target, link)
     [refusal] = findings(upgrade("2.26", "2.27"), "cannot-edit")
     assert os.path.exists(link)

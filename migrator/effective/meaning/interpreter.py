@@ -41,6 +41,14 @@ def _parse(text: str) -> nodes.Template:
     return _PARSER.parse(text)
 
 
+def is_valid(text: str) -> bool:
+    try:
+        _parse(text)
+    except (jinja2.TemplateSyntaxError, RecursionError):
+        return False
+    return True
+
+
 def expand_template(text: str, surroundings: Surroundings) -> Any:
     """The template's value, with a Term for each part that only the play knows."""
     operations = Operations(surroundings)
@@ -95,6 +103,11 @@ class _Interpreter:
                     self._bind(node.target, self.value(node.node, names), names)
                 case nodes.AssignBlock(filter=None):
                     self._bind(node.target, self._do.text(self.run(node.body, names.new_child())), names)
+                case nodes.With():
+                    inner = names.new_child()
+                    for target, value in zip(node.targets, node.values, strict=True):
+                        self._bind(target, self.value(value, names), inner)
+                    pieces += self.run(node.body, inner)
                 case _:
                     raise NotImplementedError
         return pieces

@@ -6,6 +6,8 @@ from collections.abc import Callable
 from functools import partial
 from typing import Any
 
+import jinja2
+
 from migrator.catalog.playbook import STANDARD_GROUPS
 from migrator.effective.meaning.hosts import hosts_matching
 from migrator.effective.meaning.terms import (
@@ -270,4 +272,5 @@ class Operations:
 
 
 def _from_sandbox(name: str, value: Any, /, *arguments: Any, **options: Any) -> Any:
-    return sandboxed().call_filter(name, value, arguments, options)
+    result = sandboxed().call_filter(name, value, arguments, options)
+    return Undefined(name) if isinstance(result, jinja2.Undefined) else result  # such as `first` of an empty list

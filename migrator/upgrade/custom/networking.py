@@ -99,7 +99,8 @@ def join_with_commas(context: Context[Custom]) -> None:
         return ",".join(map(str, value))
 
     def wordings(item: Definition, text: str) -> list[str]:
-        return [with_each(text, context.rule.variables, _read_as_list), text]
+        plain = with_each(text, context.rule.variables, _read_as_list)
+        return [plain, text, with_each(text, context.rule.variables, _read_as_list_that_may_be_empty)]
 
     transform_values(context, joined, wordings)
 
@@ -110,10 +111,20 @@ def _read_as_list(found: Reference) -> list[Splice]:
         return [Splice(found.end, found.tag.tokens[found.last + 5].end, "")]
     if found.followed_by("is"):
         return []
+    return (
+        [Splice(found.end, found.end, ".split(',')")]
+        if not found.has_default
+        else _read_as_list_that_may_be_empty(found)
+    )
+
+
+def _read_as_list_that_may_be_empty(found: Reference) -> list[Splice]:
+    split = ".split(',') | select | list)"
     if found.followed_by("|", "default", "(", "[", "]", ")"):
-        end = found.with_default().end
         return [
-            Splice(found.start, found.start, "("),
-            Splice(found.end, end, " | default('')).split(',') | select | list"),
+            Splice(found.start, found.start, "(("),
+            Splice(found.end, found.with_default().end, f" | default('')){split}"),
         ]
-    return [Splice(found.end, found.end, ".split(',')")]
+    if found.has_default or found.followed_by("is"):
+        return []
+    return [Splice(found.start, found.start, "("), Splice(found.end, found.end, split)]
