@@ -6,6 +6,7 @@ import yaml
 
 from migrator.catalog import history
 from migrator.catalog.release import all_rules, find_release
+from migrator.catalog.rules import RemoveVariables
 
 # The size of the group_vars in Kubespray 2.31's sample, most of which is comments.
 SAMPLE_FILES, SAMPLE_BYTES = 26, 78_000
@@ -14,7 +15,8 @@ _COMMENT = "# A setting that this cluster leaves at its default, explained at so
 
 def _settings(release):
     """The names that the release's sample sets, with values that make an upgrade do its usual work."""
-    stock = {name: values[0] for rule in all_rules().values() for name, values in rule.stock.items()}
+    removals = [rule for rule in all_rules().values() if isinstance(rule, RemoveVariables)]
+    stock = {name: values[0] for rule in removals for name, values in rule.stock.items()}
     chosen = {
         "kube_version": ("v1.19.7" if release == "2.15" else "1.34.3"),
         "kube_network_plugin": "calico",
