@@ -1,7 +1,6 @@
 """Make and remove files and folders with the owner and access rights that their users expect."""
 
 import contextlib
-import hashlib
 import os
 import stat
 
@@ -10,6 +9,8 @@ from migrator.encoding import encode
 
 def temporary(path: str) -> str:
     """A name beside the file that Ansible never loads."""
+    import hashlib
+
     folder, name = os.path.split(path)
     return os.path.join(folder, f".{hashlib.sha256(encode(name)).hexdigest()[:16]}.kubespray-migrator~")
 

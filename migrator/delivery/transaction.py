@@ -5,7 +5,6 @@ temporary file have hidden names, which Ansible never loads.
 """
 
 import contextlib
-import hashlib
 import json
 import os
 import shutil
@@ -48,6 +47,8 @@ def check_unchanged(texts: Texts) -> None:
 
 
 def _digest(text: str | None) -> str | None:
+    import hashlib
+
     return None if text is None else hashlib.sha256(encode(text)).hexdigest()
 
 

@@ -1,7 +1,6 @@
 """How git would treat a file at some path: the attributes that may encrypt it, and whether it is ignored."""
 
 import os
-import tempfile
 from collections.abc import Callable, Collection, Iterable, Mapping
 from typing import NamedTuple
 
@@ -28,6 +27,8 @@ def handling(paths: Iterable[str], text_of: Callable[[str], str | None], is_own:
 
     In a clone that is not the user's own, our settings switch filters off, so its committed rules alone count.
     """
+    import tempfile
+
     by_root: dict[str | None, list[str]] = {}
     for path in paths:
         by_root.setdefault(repository_of(os.path.dirname(path)), []).append(path)

@@ -3,7 +3,6 @@
 import contextlib
 import os
 import re
-import tempfile
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import IO, Any
 
@@ -19,6 +18,8 @@ class GitError(MigratorError):
 
 @contextlib.contextmanager
 def _file_of(text: str) -> Iterator[str]:
+    import tempfile
+
     try:
         with tempfile.NamedTemporaryFile() as file:
             file.write(encode(text))

@@ -12,7 +12,6 @@ from migrator.paths import ancestors, folder_of, is_within, repository_of
 from migrator.plan.findings import Finding, quoted
 from migrator.plan.model import Plan
 from migrator.project.discovery import SEARCH_DEPTH, VARS_FOLDERS
-from migrator.project.surroundings import has_playbook
 from migrator.project.targets import Candidate, Project
 
 SEARCH_DEPTH_OUTSIDE_GIT = 1
@@ -76,6 +75,8 @@ class Neighbours:
 
     def _is_no_cluster(self, folder: str, readers: dict[str, set[str]]) -> bool:
         """For a folder of variables without hosts: whether they are a playbook's, or only there to be linked to."""
+        from migrator.project.surroundings import has_playbook
+
         tree = self._project.tree
         if has_playbook(tree.disk, folder):
             return True

@@ -1,8 +1,8 @@
 """Values that only the play knows, kept as how they are made. Two that are made alike from the same are equal."""
 
-import hashlib
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any, Protocol
 
 from migrator.values import leaves
@@ -17,7 +17,13 @@ class Term:
         self.operation, self.operands = operation, operands
         self.holds_hosts = holds_hosts
         """Whether it may be or hold an item of `hostvars`, so that reading from it may read any variable."""
-        self._digest = hashlib.sha256(ascii((operation, operands)).encode()).hexdigest()
+
+    @cached_property
+    def _digest(self) -> str:
+        """Terms nest deeply and share their parts, so each is known by a digest and not by its whole text."""
+        import hashlib
+
+        return hashlib.sha256(ascii((self.operation, self.operands)).encode()).hexdigest()
 
     def __repr__(self) -> str:
         return self._digest
