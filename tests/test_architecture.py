@@ -90,7 +90,7 @@ def test_git_has_one_gateway():
 
 
 def makers_of(name):
-    return {str(module) for module in MODULES if re.search(rf"\b{name}\(", (SOURCE / module).read_text())}
+    return {str(module) for module in MODULES if re.search(rf"(?<!class )\b{name}\(", (SOURCE / module).read_text())}
 
 
 def test_only_a_finished_draft_makes_a_step():

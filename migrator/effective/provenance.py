@@ -1,16 +1,15 @@
 """Values that carry where they came from. The draft writes no other into a new place, and so can keep secrets in."""
 
 from collections.abc import Callable
-from dataclasses import dataclass, field, replace
-from typing import Any
+from dataclasses import dataclass, field
+from typing import Any, NamedTuple
 
 from migrator.effective.cohort import Cohort
 from migrator.effective.disclosure import in_effect
 from migrator.inventory.layer import Definition
 
 
-@dataclass(frozen=True)
-class Derived:
+class Derived(NamedTuple):
     """Only `derive` makes one."""
 
     value: Any
@@ -20,7 +19,7 @@ class Derived:
     """Those of the definitions, and any other that was read."""
 
     def part(self, key: str) -> "Derived":
-        return replace(self, value=self.value[key])
+        return self._replace(value=self.value[key])
 
 
 @dataclass(eq=False)

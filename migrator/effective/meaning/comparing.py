@@ -3,17 +3,20 @@
 import enum
 import graphlib
 from collections.abc import Callable, Collection, Iterator, Mapping
-from typing import Any
+from functools import cached_property
+from typing import TYPE_CHECKING, Any
 
 from migrator.editing.references import computed_name_starts
 from migrator.effective.cohort import HostId
 from migrator.effective.comparison import Pair
 from migrator.effective.estate import Estate
-from migrator.effective.meaning.expansion import Expansion, Scope
 from migrator.effective.meaning.terms import FAILED, Term, TooMuchWork, Undefined, is_concrete, parts_of
 from migrator.inventory.layer import LayerKey
 from migrator.limits import LimitExceeded
 from migrator.values import is_template, leaves, same
+
+if TYPE_CHECKING:
+    from migrator.effective.meaning.expansion import Expansion, Scope
 
 MOST_HOSTS_ONE_BY_ONE = 200
 GROUP_WORDS = ("groups", "group_names", "inventory_hostnames")
@@ -25,7 +28,7 @@ class Verdict(enum.IntEnum):
     CHANGED = enum.auto()
 
 
-Probe = Callable[[Scope], Any]
+Probe = Callable[["Scope"], Any]
 """Gives the value to compare."""
 
 
@@ -43,12 +46,21 @@ class Comparison:
         self._before, self._after, self.changing = before, after, changing
         self.overlay: dict[tuple[LayerKey, str], Any] = {}
         """Values to try in place of definitions of the later estate."""
+        self._old_defaults, self._new_defaults = old_defaults, new_defaults
 
-        def sides(with_role_defaults: bool) -> tuple[Expansion, Expansion]:
-            old = Expansion(before, changing, old_defaults, with_role_defaults)
-            return old, Expansion(after, changing, new_defaults, with_role_defaults, self.overlay)
+    def _sides(self, with_role_defaults: bool) -> tuple["Expansion", "Expansion"]:
+        from migrator.effective.meaning.expansion import Expansion
 
-        self._with_defaults, self._without_defaults = sides(True), sides(False)
+        old = Expansion(self._before, self.changing, self._old_defaults, with_role_defaults)
+        return old, Expansion(self._after, self.changing, self._new_defaults, with_role_defaults, self.overlay)
+
+    @cached_property
+    def _with_defaults(self) -> tuple["Expansion", "Expansion"]:
+        return self._sides(True)
+
+    @cached_property
+    def _without_defaults(self) -> tuple["Expansion", "Expansion"]:
+        return self._sides(False)
 
     def dependents(self) -> list[str]:
         """The variables that may refer to a changing one, at any depth. Each comes after those that it refers to."""
@@ -95,7 +107,7 @@ class Comparison:
     def _verdict(self, pair: Pair, host: str | None, old: Probe, new: Probe) -> Verdict:
         """A value must stay whether or not Kubespray's roles give their defaults, since other plays lack those."""
 
-        def judged(before: Expansion, after: Expansion) -> Verdict | None:
+        def judged(before: "Expansion", after: "Expansion") -> Verdict | None:
             return _judge(old(before.scope(pair.old, host)), new(after.scope(pair.new, host)))
 
         try:
