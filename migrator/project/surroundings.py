@@ -27,7 +27,8 @@ _YAML_SUFFIXES = (".yml", ".yaml")
 _TEMPLATE_SUFFIXES = (".j2", ".jinja", ".jinja2", ".tpl")
 _NO_CONTENT = re.compile(r"\s*(?:#|---|$)")
 _PLAY_KEY = re.compile(
-    r"^[- {]{2,6}(?:ansible\.builtin\.)?(?:hosts|import_\w+|include_\w+|when|set_fact|delegate_to):", re.MULTILINE
+    r"(?:^|\r)[- {]{2,6}(?:ansible\.builtin\.)?(?:hosts|import_\w+|include_\w+|when|set_fact|delegate_to):",
+    re.MULTILINE,
 )
 _FILE_NAME = re.compile(r"[\w.-]+\.\w+")
 _LOADS_FILE = re.compile(r"template|include|import|vars_files")

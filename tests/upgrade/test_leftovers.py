@@ -28,6 +28,7 @@ def upgrade(start, end):
         ("roles/lb/templates/haproxy.cfg.j2", "backend api\n{% for h in groups['kube-master'] %}{% endfor %}\n", 2),
         ("site.yml", "- {hosts: kube-node, roles: [drivers]}\n", 1),
         ("site.yml", "- hosts: kube-*\n", 1),
+        ("site.yml", "---\r- name: Drivers\r  hosts: kube-node\r", 3),
         ("site.yml", "- hosts: etcd kube-node\n", 1),
         ("plays/drain.yml", "- ping:\n  delegate_to: \"{{ groups['kube-master'][0] }}\"\n", 2),
         ("inventory/group_vars/all.yml", "ntp: true\nlog_shipping_group: kube-node\n", 2),
