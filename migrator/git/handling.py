@@ -45,7 +45,8 @@ def filtered(paths: Collection[str], text_of: Callable[[str], str | None], is_ow
     rule_files = set()
     for folder in {os.path.dirname(path) for path in paths}:
         if root := repository_of(folder):
-            rule_files.add(os.path.join(root, ".git", "info", "attributes"))
+            if is_own and os.path.isfile(private := os.path.join(root, ".git", "info", "attributes")):
+                rule_files.add(private)
             rule_files.update(os.path.join(above, ".gitattributes") for above in ancestors(folder, root))
     if not any("filter" in (text_of(path) or "") for path in rule_files):
         return set()

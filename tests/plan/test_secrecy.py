@@ -95,3 +95,11 @@ def test_reports_and_commit_messages_leave_out_the_values_of_a_file_that_git_enc
     result = run("upgrade", "hosts.ini", "--from", "2.26", "--to", "2.27", "--commit", "--format", output)
     assert "kubelet_custom_flags" in result.stdout
     assert SECRET not in result.stdout + result.stderr + git("log", "--format=%B")
+
+
+@pytest.mark.parametrize("folder", [".", "linked"])
+def test_values_are_shown_where_the_filter_covers_other_files(folder):
+    inventory({CLUSTER_VARS: "kube_version: v1.31.4\n", ".gitattributes": "*.iso filter=lfs\n"})
+    commit_all()
+    git("worktree", "add", "--quiet", "linked")
+    assert "v1.31.4 -> 1.31.4" in run("upgrade", f"{folder}/hosts.ini", "--from", "2.27", "--to", "2.28").stderr
