@@ -137,8 +137,8 @@ def _chains(draw, prefix, subject, groups, may_start_at_group):
             reads = [*READS, COMPUTED_READ]
             if may_start_at_group:
                 kinds += [GROUP_USES] * len(kinds)
-        elif any("hostvars" in template for _, template in chain):
-            # Before ansible-core 2.19, a value that is read through `hostvars` cannot use `hostvars` itself.
+        elif any("hostvars" in template or "vars[" in template for _, template in chain):
+            # Before ansible-core 2.19, a value that is read through `hostvars` can use neither that nor `vars`.
             kinds.remove(ACROSS_HOSTS)
             reads = [read for read in READS if "hostvars" not in read]
         form = draw(st.sampled_from(draw(st.sampled_from(kinds))))
