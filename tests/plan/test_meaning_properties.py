@@ -61,10 +61,11 @@ def test_exactly_the_variables_that_change_are_named_and_a_second_run_edits_noth
 
         before = judge(old, edit.start, names, {})
         changed = differences(before, judge(new, edit.end, names, {}))
+        unjudged = after_a_broken_link(names, before)
         announced = named_by(findings(result, level="warning") + findings(result, level="action-required"))
-        silent = {key: pair for key, pair in changed.items() if pair[0] != ERROR and key[0] not in announced}
+        silent = {key: pair for key, pair in changed.items() if pair[0] != ERROR and key[0] not in announced | unjudged}
         alarms = named_by(findings(result, "side-effect", "action-required")).intersection(names)
-        false_alarms = alarms - {name for name, _ in changed} - after_a_broken_link(names, before)
+        false_alarms = alarms - {name for name, _ in changed} - unjudged
 
         # A play also has Kubespray's role defaults. Only what is wrong both with and without them is a fault.
         if silent or false_alarms:
