@@ -1,94 +1,12 @@
 """What `tune` and `upgrade` share: plan each inventory, deliver the plan, and report."""
 
-from dataclasses import dataclass, field, fields
-from typing import Any
-
-import click
-
 from migrator.cli import console, output
-from migrator.cli.options import bundled, open_pipeline
-from migrator.errors import UsageError
+from migrator.cli.delivering import Delivery
+from migrator.cli.options import open_pipeline
 from migrator.pipeline.running import Work
-from migrator.plan.model import Plan
 from migrator.project.targets import Selection
 from migrator.reports import terminal
-from migrator.reports.message import subject
 from migrator.reports.text import count, printable
-
-
-@dataclass
-class Delivery:
-    dry_run: bool
-    check: bool
-    write: bool
-    commit: bool
-    patch_dir: str | None
-    branch: str | None
-    signoff: bool
-    changelog: str | None
-    format: str
-    patches: list[str] = field(default_factory=list, init=False)
-
-    def deliver(self, plan: Plan) -> str:
-        """Say what was done, or what to do next."""
-        files = count(len(plan.edits), "file")
-        if not plan.edits:
-            return "Nothing to edit."
-        if self.write:
-            from migrator.delivery.writing import write_plan
-
-            write_plan(plan)
-            return f"Wrote {files}."
-        if self.commit:
-            return self._commit(plan)
-        if self.patch_dir:
-            from migrator.delivery.patches import write_patches
-
-            paths = write_patches(plan, self.patch_dir, len(self.patches) + 1, self.signoff)
-            self.patches += paths
-            return "\n".join(["Wrote these patches for `git am`:", *(f"  {printable(path)}" for path in paths)])
-        return f"Dry run: {files} would change. Next: run this again with --commit, or with --write."
-
-    def _commit(self, plan: Plan) -> str:
-        from migrator.delivery.committing import CommitOptions, commit_plan
-        from migrator.git.repository import Repository
-
-        commits = commit_plan(plan, CommitOptions(self.branch, self.signoff))
-        branch = Repository(plan.targets[0].root).branch()
-        where = printable(branch) if branch else "a detached HEAD (keep the work with `git switch -c NAME`)"
-        return "\n".join([f"Committed to {where}:", *(f"  {sha[:10]} {subject(plan, step)}" for step, sha in commits)])
-
-
-def _delivery(arguments: dict[str, Any]) -> Delivery:
-    delivery = Delivery(**{item.name: arguments.pop(item.name) for item in fields(Delivery) if item.init})
-    modes = [name for name in ("dry_run", "check", "write", "commit", "patch_dir") if getattr(delivery, name)]
-    if len(modes) > 1:
-        raise UsageError(f"choose one of {' and '.join('--' + mode.replace('_', '-') for mode in modes)}")
-    if delivery.branch and not delivery.commit:
-        raise UsageError("--branch goes with --commit")
-    if delivery.signoff and not (delivery.commit or delivery.patch_dir):
-        raise UsageError("--signoff goes with --commit or --patch-dir")
-    return delivery
-
-
-delivery_options = bundled(
-    "delivery",
-    _delivery,
-    click.option("--dry-run", is_flag=True, help="Print the diff and change nothing. This is the default."),
-    click.option("--check", is_flag=True, help="A dry run that exits 1 if edits or required actions are pending."),
-    click.option("--write", is_flag=True, help="Edit the files."),
-    click.option("--commit", is_flag=True, help="Edit the files and commit them, with a release note."),
-    click.option("--patch-dir", type=click.Path(file_okay=False), metavar="DIR", help="Write patches for `git am`."),
-    click.option("--branch", metavar="NAME", help="Commit to this new branch."),
-    click.option("--signoff", is_flag=True, help="Add a Signed-off-by line."),
-    click.option("--changelog", type=click.Path(dir_okay=False), help="Add the release note to this changelog too."),
-    click.option(
-        "--format",
-        type=click.Choice(["diff", "json", "markdown", "html"]),
-        default="diff",
-        help="What to print. [default: diff]",
-    ),
-)
 
 
 def migrate(selection: Selection, delivery: Delivery, work: Work, is_whole: bool = True) -> int:

@@ -4,7 +4,8 @@ from dataclasses import replace
 import click
 
 from migrator.catalog.tuning import Tuning
-from migrator.cli.migrate import Delivery, delivery_options, migrate
+from migrator.cli.delivering import Delivery, delivery_options
+from migrator.cli.migrate import migrate
 from migrator.cli.options import input_options, paths_argument, release_option, tuning_options
 from migrator.pipeline.work import plan_tuning
 from migrator.project.targets import Selection

@@ -6,8 +6,10 @@ import click
 
 from migrator.catalog.release import RuleSet, all_rules, find_release, latest
 from migrator.catalog.tuning import Tuning
-from migrator.cli.migrate import Delivery, delivery_options, migrate
+from migrator.cli.delivering import Delivery, delivery_options
+from migrator.cli.migrate import migrate
 from migrator.cli.options import input_options, paths_argument, tuning_options
+from migrator.effective.target import Bump
 from migrator.errors import UsageError
 from migrator.pipeline.upgrading import plan_upgrade
 from migrator.project.checkout import with_data
@@ -19,6 +21,9 @@ from migrator.upgrade import dropped
 @paths_argument
 @click.option("--from", "release", metavar="2.N", help="The release that the cluster runs. [default: detected]")
 @click.option("--to", metavar="2.N", help="The release to go to. [default: the latest that is not provisional]")
+@click.option("--bump", is_flag=True, help="Move the Kubespray pin and kube_version too: one commit for each release.")
+@click.option("--keep-kubernetes", is_flag=True, help="With --bump, raise kube_version only where a release needs it.")
+@click.option("--refresh-sample", is_flag=True, help="Update comments copied from the sample. Needs --kubespray CLONE.")
 @click.option("--only", multiple=True, metavar="ID", help="Apply only this rule. Repeatable.")
 @click.option("--skip", multiple=True, metavar="ID", help="Leave this rule out. Repeatable.")
 @click.option("--tune", is_flag=True, help="Add the tuning too, as a last commit.")
@@ -28,6 +33,9 @@ from migrator.upgrade import dropped
 def upgrade(
     selection: Selection,
     to: str | None,
+    bump: bool,
+    keep_kubernetes: bool,
+    refresh_sample: bool,
     only: tuple[str, ...],
     skip: tuple[str, ...],
     tune: bool,
@@ -46,10 +54,23 @@ def upgrade(
     """
     if not tune and tuning.asks_for_values:
         raise UsageError("the tuning options need --tune")
+    if keep_kubernetes and not bump:
+        raise UsageError("--keep-kubernetes goes with --bump")
+    if bump and only:
+        raise UsageError("--bump moves the pins to a release that needs all its rules, so it cannot go with --only")
+    if refresh_sample and not selection.checkout:
+        raise UsageError("--refresh-sample reads the samples from a git clone of Kubespray: name one with --kubespray")
     checkouts = [selection.checkout] if selection.checkout else []
     destination = with_data(find_release(to, may_be_next=True), checkouts) if to else latest()
     selection = replace(selection, kube_version=tuning.kube_version, release_option="--from", destination=to)
-    work = partial(plan_upgrade, to=destination, rules=_rule_set(only, skip), tuning=tuning if tune else None)
+    selection = replace(selection, bump=Bump(keep_kubernetes) if bump else None)
+    work = partial(
+        plan_upgrade,
+        to=destination,
+        rules=_rule_set(only, skip),
+        tuning=tuning if tune else None,
+        sample_clone=selection.checkout if refresh_sample else None,
+    )
     sys.exit(migrate(selection, delivery, work, is_whole=not only))
 
 

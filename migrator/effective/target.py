@@ -4,6 +4,7 @@ import os
 import shlex
 from typing import NamedTuple
 
+from migrator.catalog import history
 from migrator.catalog.release import Release, find_release, split_release
 from migrator.catalog.tuning import Tuning
 from migrator.inventory.sources import Sources
@@ -25,6 +26,12 @@ class Pin(NamedTuple):
         return cls(find_release(text, may_be_next=True), patch, origin, file, line)
 
 
+class Bump(NamedTuple):
+    """An upgrade that moves the pins too."""
+
+    keeps_kubernetes: bool = False
+
+
 class Acknowledgement(NamedTuple):
     rule: str
     reason: str
@@ -44,6 +51,7 @@ class Target(NamedTuple):
     """Pins outside our configuration file, which the user must move after an upgrade."""
     destination: Pin | None = None
     """What an upgrade was told to go to."""
+    bump: Bump | None = None
     checkout: str | None = None
     checkout_reads: frozenset[str] = frozenset()
     """Our tuning variables that the checkout's own roles read."""
@@ -64,7 +72,9 @@ class Target(NamedTuple):
     def patch_of(self, release: Release) -> int | None:
         """The patch number of the release's exact tag, where that is known."""
         pins = (pin for pin in (self.destination, self.pin) if pin and pin.release == release)
-        return next((pin.patch for pin in pins if pin.patch is not None), None)
+        is_bumped_to = self.bump is not None and self.pin is not None and release > self.pin.release
+        newest = history.patches(release)[-1] if is_bumped_to else None
+        return next((pin.patch for pin in pins if pin.patch is not None), newest)
 
     def relative(self, path: str) -> str:
         prefix = self.root.rstrip(os.sep) + os.sep

@@ -97,6 +97,8 @@ class FileEdit(NamedTuple):
     new: str
     is_secret: bool = False
     """Whether every value in it is, as in a file that git encrypts."""
+    is_submodule: bool = False
+    """If so, `path` is its folder, and `old` and `new` are the full ids of its commits."""
 
 
 @dataclass(frozen=True, eq=False)

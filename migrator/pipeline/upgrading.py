@@ -16,7 +16,13 @@ from migrator.plan.model import Plan, Step
 from migrator.upgrade.step import upgrade_step
 
 
-def plan_upgrade(estate: Estate, to: Release, rules: RuleSet = EVERY_RULE, tuning: Tuning | None = None) -> Plan:
+def plan_upgrade(
+    estate: Estate,
+    to: Release,
+    rules: RuleSet = EVERY_RULE,
+    tuning: Tuning | None = None,
+    sample_clone: str | None = None,
+) -> Plan:
     """A step for every release on the route, even one that needs nothing, and then the tuning if it is given."""
     plan = _concluded(estate, _steps(estate, to, rules), to, rules, with_tuning=tuning is not None)
     if tuning is None:
@@ -85,7 +91,8 @@ def _next_steps(estate: Estate, to: Release) -> Iterator[Finding]:
             " its release notes, so the release may differ."
         )
         yield Finding("provisional-release", WARNING, message, "Read its release notes too.", source=to.source)
-    for pin in dict.fromkeys(pin for target in estate.targets for pin in target.other_pins if pin.release < to):
-        message = f"Kubespray is pinned to {pin.release} by {pin.origin}, which is not ours to edit."
-        action = f"Move it along with each upgrade of the cluster, up to {to}."
+    left_alone = (pin for target in estate.targets if not target.bump for pin in target.other_pins)
+    for pin in dict.fromkeys(pin for pin in left_alone if pin.release < to):
+        message = f"Kubespray is pinned to {pin.release} by {pin.origin}, and no pin was moved."
+        action = f"Move it along with each upgrade of the cluster, up to {to}, or run this with --bump."
         yield Finding("move-release-pin", INFO, message, action, file=pin.file, line=pin.line)

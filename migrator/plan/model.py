@@ -31,6 +31,15 @@ class Change(NamedTuple):
 class Kind(enum.Enum):
     UPGRADE = "upgrade"
     TUNING = "tuning"
+    SAMPLE = "sample"
+
+
+class PinMove(NamedTuple):
+    kind: str
+    """As in the JSON: submodule, requirements, image, clone, configured or ansible."""
+    file: str
+    old: str
+    new: str
 
 
 @dataclass(frozen=True)
@@ -58,7 +67,7 @@ class Story:
 
 @dataclass(frozen=True)
 class Step:
-    """Proved edits that belong together. A step with edits is one commit. Only `Draft.finish` makes one."""
+    """Proved edits that belong together. Only `Draft.finish` makes one."""
 
     story: Story
     before: Estate
@@ -66,7 +75,8 @@ class Step:
     changes: Sequence[Change]
     findings: Sequence[Finding]
     bookkeeping: Sequence[FileEdit] = ()
-    """Edits outside the inventory: the release in our configuration file, and the changelog."""
+    """Edits outside the inventory: the pins, the release in our configuration file, and the changelog."""
+    pins: Sequence[PinMove] = ()
 
     @property
     def kind(self) -> Kind:
@@ -90,6 +100,11 @@ class Step:
     @property
     def edits(self) -> list[FileEdit]:
         return [*self.inventory_edits, *self.bookkeeping]
+
+    @property
+    def is_commit(self) -> bool:
+        """With --bump each release is one, so that there is a commit to check out for every run of the playbook."""
+        return bool(self.edits) or (self.kind is Kind.UPGRADE and self.after.targets[0].bump is not None)
 
     @property
     def actions(self) -> list[Finding]:

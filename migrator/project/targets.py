@@ -8,7 +8,7 @@ from functools import cache, cached_property
 from typing import NamedTuple
 
 from migrator.catalog import kubernetes
-from migrator.effective.target import Pin, Target
+from migrator.effective.target import Bump, Pin, Target
 from migrator.errors import UsageError
 from migrator.inventory.reader import Reader
 from migrator.inventory.settings import AnsibleSettings, find_settings
@@ -33,6 +33,7 @@ class Selection:
     release_option: str = "--release"
     destination: str | None = None
     """The release or tag that an upgrade is to reach."""
+    bump: Bump | None = None
     kube_version: str | None = None
     untrusted_root: str | None = None
     """A clone that is not ours: nothing outside it is read, and our environment does not apply to it."""
@@ -162,6 +163,7 @@ class Project:
             pin=self._pin(candidate, evidence),
             other_pins=tuple(evidence.pins),
             destination=destination,
+            bump=self.selection.bump,
             checkout=folder,
             checkout_reads=checkout.reads(folder, ours) if folder else frozenset(),
             tuning=tuning,

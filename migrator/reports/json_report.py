@@ -66,6 +66,7 @@ def _step(plan: Plan, cluster: int, step: Step) -> dict[str, Any]:
         "release": _release(step),
         "title": story.title,
         "files": [plan.relative(edit.path) for edit in step.edits],
+        "pins": [{**pin._asdict(), "file": plan.relative(pin.file)} for pin in step.pins],
         "release_note": release_note([step]),
         "reasons": [*story.reasons, *story.workings],
         "rollout": [item._asdict() for item in story.rollout],
