@@ -46,7 +46,8 @@ def write_patches(plan: Plan, folder: str, first_number: int, signoff: bool) -> 
 
 
 def _with_line_feeds(edit: FileEdit) -> FileEdit:
-    return edit._replace(old=edit.old and edit.old.replace("\r\n", "\n"), new=edit.new.replace("\r\n", "\n"))
+    old, new = (text and text.replace("\r\n", "\n") for text in (edit.old, edit.new))
+    return edit._replace(old=old, new=new)
 
 
 def _mail(author: str, subject: str, content: bytes) -> bytes:

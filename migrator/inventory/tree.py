@@ -89,12 +89,15 @@ def _list(folder: str) -> dict[str, Entry]:
 
 
 class FileEdit(NamedTuple):
-    """One file before and after. `old` is None for a new file; `old_path` differs from `path` for a moved one."""
+    """One file before and after.
+
+    `old` is None for a new file, and `new` for a deleted one. `old_path` differs from `path` for a moved one.
+    """
 
     path: str
     old_path: str
     old: str | None
-    new: str
+    new: str | None
     is_secret: bool = False
     """Whether every value in it is, as in a file that git encrypts."""
     is_submodule: bool = False
@@ -145,7 +148,8 @@ class Tree:
             else:
                 yield entry
 
-    def with_texts(self, texts: Mapping[str, str]) -> "Tree":
+    def with_texts(self, texts: Mapping[str, str | None]) -> "Tree":
+        """None deletes a file."""
         for path in texts:
             self.disk.confine(path)
         return replace(self, texts={**self.texts, **texts})
@@ -158,12 +162,13 @@ class Tree:
         return {path for path, text in self.texts.items() if text != earlier.text(path)}
 
     def edits_since(self, earlier: "Tree") -> list[FileEdit]:
-        edits = []
-        for path in sorted(self.changed_since(earlier)):
-            if (new := self.text(path)) is not None:
-                origin = path
-                while earlier.text(origin) is None and origin in self.moved_from:
-                    origin = self.moved_from[origin]
-                old = earlier.text(origin)
-                edits.append(FileEdit(path, path if old is None else origin, old, new))
-        return edits
+        edits = [self._edit_of(path, earlier) for path in sorted(self.changed_since(earlier))]
+        moved_away = {edit.old_path for edit in edits if edit.old_path != edit.path}
+        return [edit for edit in edits if edit.new is not None or edit.path not in moved_away]
+
+    def _edit_of(self, path: str, earlier: "Tree") -> FileEdit:
+        origin = path
+        while earlier.text(origin) is None and origin in self.moved_from:
+            origin = self.moved_from[origin]
+        old = earlier.text(origin)
+        return FileEdit(path, path if old is None else origin, old, self.text(path))

@@ -198,4 +198,7 @@ def combine_edits(edits: Iterable[FileEdit]) -> list[FileEdit]:
     for edit in edits:
         first = combined.pop(edit.old_path, edit)
         combined[edit.path] = edit._replace(old_path=edit.path if first.old is None else first.old_path, old=first.old)
-    return [edit for path, edit in sorted(combined.items()) if edit.old != edit.new or edit.old_path != path]
+    # A file that was moved and then deleted is deleted where it first stood.
+    whole = [edit._replace(path=edit.old_path) if edit.new is None else edit for edit in combined.values()]
+    changed = [edit for edit in whole if edit.old != edit.new or edit.old_path != edit.path]
+    return sorted(changed, key=lambda edit: edit.path)

@@ -98,7 +98,7 @@ def comments_around(before: Estate, after: Estate) -> tuple[Counter[str], Counte
             may_be_ini = edit.path in hosts_files and not edit.path.endswith((".yml", ".yaml"))
             find = _comment_lines if may_be_ini else outline.comments
             old.update(find(edit.old or ""))
-            new.update(find(edit.new))
+            new.update(find(edit.new or ""))
     return old, new
 
 

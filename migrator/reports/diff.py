@@ -2,6 +2,7 @@
 
 import bisect
 import difflib
+import os
 import re
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
@@ -65,7 +66,7 @@ def _anchors(old: list[str], new: list[str]) -> list[tuple[int, int]]:
 
 def hunks(edit: FileEdit, masked: bool = False) -> list[list[Line]]:
     """Context stops short of a line that looks secret, except for the one following line that git insists on."""
-    old, new = split_lines(edit.old or ""), split_lines(edit.new)
+    old, new = split_lines(edit.old or ""), split_lines(edit.new or "")
     mask = mask_every_value if edit.is_secret else mask_lines
     safe_old = mask(old)
     shown_old, shown_new = (safe_old, mask(new)) if masked else (old, new)
@@ -110,10 +111,12 @@ def file_diff(edit: FileEdit, relative: Callable[[str], str], masked: bool = Fal
     out = [f"diff --git {old_name} {new_name}\n"]
     if edit.old is None:
         out.append("new file mode 100644\n")
+    elif edit.new is None:
+        out.append(f"deleted file mode {'100755' if os.access(edit.old_path, os.X_OK) else '100644'}\n")
     elif old_path != new_path:
         out.append(f"rename from {_quoted(old_path)}\nrename to {_quoted(new_path)}\n")
-    if edit.old != edit.new:
-        names = ("/dev/null" if edit.old is None else old_name, new_name)
+    if (edit.old or "") != (edit.new or ""):
+        names = ("/dev/null" if edit.old is None else old_name, "/dev/null" if edit.new is None else new_name)
         out += [
             f"{mark} {name}" + ("\t\n" if " " in name else "\n")
             for mark, name in zip(("---", "+++"), names, strict=True)

@@ -33,11 +33,16 @@ _BLANK = Cell("blank", None, "")
 def side_by_side(edit: FileEdit, relative: Callable[[str], str]) -> FileDiff:
     found = hunks(edit, masked=True)
     marks = [line.mark for hunk in found for line in hunk]
-    moved = f"moved from {relative(edit.old_path)}" if edit.old_path != edit.path else ""
     rows = [list(_rows(hunk)) for hunk in found]
-    return FileDiff(
-        relative(edit.path), "new file" if edit.old is None else moved, rows, marks.count("+"), marks.count("-")
-    )
+    return FileDiff(relative(edit.path), _status(edit, relative), rows, marks.count("+"), marks.count("-"))
+
+
+def _status(edit: FileEdit, relative: Callable[[str], str]) -> str:
+    if edit.old is None:
+        return "new file"
+    if edit.new is None:
+        return "deleted"
+    return f"moved from {relative(edit.old_path)}" if edit.old_path != edit.path else ""
 
 
 def _text(line: Line) -> str:
