@@ -30,6 +30,11 @@ def tags() -> dict[str, str]:
     return read_data("tags.json", dict[str, dict[str, str]])["tags"]
 
 
+def ansible_by_tag() -> dict[str, str]:
+    """The version of the `ansible` package in each tag's requirements.txt."""
+    return read_data("tags.json", dict[str, dict[str, str]])["ansible"]
+
+
 def patches(release: Release) -> list[int]:
     """The patch numbers of the release's known tags. Every release has, or will have, a first."""
     known = [int(tag.rpartition(".")[2]) for tag in tags().values() if tag.startswith(f"v{release}.")]

@@ -47,6 +47,17 @@ class Checkout:
         tags = sorted(tag for tag in self._tags if re.fullmatch(rf"v2\.{release.minor}\.\d+", tag))
         return {self._repository.run("rev-parse", f"{tag}^{{commit}}"): tag for tag in tags}
 
+    def ansible_versions(self, tags: Iterable[str]) -> dict[str, str]:
+        """What each tag's requirements.txt pins. In some, that file is a link to another, or only includes one."""
+        found = {}
+        for tag in tags:
+            text = self._repository.attempt("show", f"{tag}:requirements.txt")[1]
+            if other := re.fullmatch(r"(?:-r )?(requirements\S+)\s*", text):
+                text = self._repository.attempt("show", f"{tag}:{other[1]}")[1]
+            if version := re.search(r"^ansible==(\S+)", text, re.MULTILINE):
+                found[tag] = version[1]
+        return found
+
     def files(self, ref: str) -> dict[str, str]:
         """The blob id of each regular file, by path."""
         try:

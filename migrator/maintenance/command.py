@@ -44,7 +44,7 @@ def main(kubespray_checkout: str, write: bool) -> None:
         _update(DATA / "defaults.json", build_defaults(scans), write)
         _update(DATA / "switches.json", build_switches(scans), write)
         tags = {commit: tag for release in releases() for commit, tag in checkout.tagged_commits(release).items()}
-        _update(DATA / "tags.json", {"tags": tags}, write)
+        _update(DATA / "tags.json", {"tags": tags, "ansible": checkout.ansible_versions(tags.values())}, write)
         unsettled = unsettled_assertions(checkout, releases())
     except (MigratorError, OSError) as error:
         click.echo(f"error: {error}", err=True)

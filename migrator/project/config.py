@@ -2,6 +2,8 @@
 
 import glob
 import os
+import re
+from collections.abc import Iterator
 from typing import Any, NamedTuple
 
 import msgspec
@@ -10,6 +12,7 @@ from migrator.catalog.tuning import Tuning, validate
 from migrator.effective.target import Acknowledgement, Pin
 from migrator.errors import FileError
 from migrator.inventory.tree import Disk
+from migrator.syntax.document import BOM
 from migrator.syntax.schema import Count, SchemaFile, Strict, Text
 
 FILE_NAME = ".kubespray-migrator.yml"
@@ -25,12 +28,31 @@ class ConfiguredInventory(NamedTuple):
     acknowledged: tuple[Acknowledgement, ...]
 
 
+class ConfiguredPin(NamedTuple):
+    file: str
+    pattern: re.Pattern[str]
+    line: int
+    """In the configuration file."""
+
+    def spans(self, text: str) -> Iterator[tuple[int, int]]:
+        """Of the pattern's group, without quotes around it, and not on lines that are commented out."""
+        start = len(BOM) if text.startswith(BOM) else 0
+        for line in text[start:].splitlines(keepends=True):
+            for match in self.pattern.finditer(line.rstrip("\r\n")):
+                is_commented_out = line.lstrip().startswith("#") and "#" not in self.pattern.pattern
+                if (version := (match[1] or "").strip("\"'")) and not is_commented_out:
+                    position = start + line.index(version, match.start(1))
+                    yield position, position + len(version)
+            start += len(line)
+
+
 class Config(NamedTuple):
     path: str | None = None
     inventories: tuple[ConfiguredInventory, ...] = ()
     exclude: tuple[str, ...] = ()
     tuning: Tuning = Tuning()
     acknowledged: tuple[Acknowledgement, ...] = ()
+    pins: tuple[ConfiguredPin, ...] = ()
 
 
 class TuningSection(Strict, frozen=True):
@@ -71,7 +93,13 @@ class _InventoryEntry(_Shared, frozen=True):
     release: Text | None = None
 
 
+class _PinEntry(Strict, frozen=True):
+    file: Text
+    pattern: Text
+
+
 class _ConfigFile(_Shared, frozen=True):
+    pins: list[_PinEntry] = msgspec.field(default_factory=list)
     inventories: list[_InventoryEntry] = msgspec.field(default_factory=list)
     exclude: list[Text] = msgspec.field(default_factory=list)
 
@@ -82,18 +110,36 @@ def read_config(path: str, disk: Disk) -> Config:
     inventories = tuple(_inventory(file, disk, entry, position) for position, entry in enumerate(data.inventories))
     with file.at("tuning"):
         tuning = data.tuning.tuning()
-    return Config(path, inventories, tuple(_pattern(file, text) for text in data.exclude), tuning, _settled(file, data))
+    excluded = tuple(_pattern(file, text) for text in data.exclude)
+    pins = tuple(_pin(file, disk, entry, position) for position, entry in enumerate(data.pins))
+    return Config(path, inventories, excluded, tuning, _settled(file, data), pins)
+
+
+def _location(file: SchemaFile, disk: Disk, text: str, *route: Any) -> str:
+    path = os.path.normpath(os.path.join(os.path.dirname(file.path), text.removeprefix("@")))
+    disk.confine(path)
+    if not os.path.exists(path):
+        raise FileError(file.path, f"names {text}, which does not exist", file.line(*route))
+    return os.path.realpath(path) if os.path.isdir(path) else path
+
+
+def _pin(file: SchemaFile, disk: Disk, entry: _PinEntry, position: int) -> ConfiguredPin:
+    route = ("pins", position, "pattern")
+    try:
+        pattern = re.compile(entry.pattern)
+    except (re.error, RecursionError, OverflowError) as error:
+        raise file.error(route, f"`pattern` is no regular expression: {error}") from None
+    if pattern.groups != 1:
+        raise file.error(route, r"`pattern` needs exactly one group, around the tag, as in 'TAG=(\S+)'")
+    path = _location(file, disk, entry.file, "pins", position, "file")
+    return ConfiguredPin(os.path.realpath(path), pattern, file.line(*route))
 
 
 def _inventory(file: SchemaFile, disk: Disk, entry: _InventoryEntry, position: int) -> ConfiguredInventory:
     here = ("inventories", position)
 
     def location(text: str, *keys: Any) -> str:
-        path = os.path.normpath(os.path.join(os.path.dirname(file.path), text.removeprefix("@")))
-        disk.confine(path)
-        if not os.path.exists(path):
-            raise FileError(file.path, f"names {text}, which does not exist", file.line(*here, *keys))
-        return os.path.realpath(path) if os.path.isdir(path) else path
+        return _location(file, disk, text, *here, *keys)
 
     sources = tuple(location(text, "sources", index) for index, text in enumerate(entry.sources))
     extra_vars = tuple(location(text, "extra_vars", index) for index, text in enumerate(entry.extra_vars))

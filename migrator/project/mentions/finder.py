@@ -1,0 +1,120 @@
+"""The mentions of a repository, and which inventories each belongs to."""
+
+import os
+import re
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from functools import cache, cached_property
+
+from migrator.effective.target import Pin
+from migrator.errors import MigratorError, UsageError
+from migrator.inventory.reader import Reader
+from migrator.inventory.tree import Disk, Tree
+from migrator.paths import ancestors, folder_of, is_within, repository_of
+from migrator.project.config import Config, ConfiguredPin
+from migrator.project.discovery import Finder
+from migrator.project.mentions import forms
+from migrator.project.mentions.files import Role, Source, files_below
+from migrator.project.mentions.mention import Mention, Obstacle, mentions_in
+from migrator.project.mentions.traced import Place
+from migrator.project.mentions.variables import Variables
+
+# Outside git, the current folder counts only this far above the inventory, as for inventory/prod.
+_LEVELS_OUTSIDE_GIT = 2
+_ORIGINS = {
+    forms.REQUIREMENTS: "the collection",
+    forms.IMAGE: "the image tag",
+    forms.CLONE: "the clone",
+    forms.VARIABLE: "the variable",
+    forms.CONFIGURED: "the pin",
+}
+
+
+def origin_of(mention: Mention) -> str:
+    return f"{_ORIGINS[mention.kind]} in {os.path.basename(mention.place.source.path)}"
+
+
+class Survey:
+    """One repository."""
+
+    def __init__(self, disk: Disk, top: str) -> None:
+        self.top, self._disk = top, disk
+        self.files = files_below(disk, top)
+        self.variables = Variables(self.files.sources)
+        self._found = mentions_in(self.files.sources, self.variables)
+        self._sources = {source.path: source for source in self.files.sources}
+
+    def mentions(self, config: Config) -> list[Mention]:
+        """The configuration has the last word on the places that it names."""
+        configured = {item.place: item for pin in config.pins for item in self._configured(pin)}
+        others = (item for item in self._found if not any(map(item.place.overlaps, configured)))
+        return [*configured.values(), *others]
+
+    def _configured(self, pin: ConfiguredPin) -> Iterator[Mention]:
+        source = self._sources.setdefault(pin.file, Source(pin.file, Role.AUTOMATION, self._disk.text(pin.file) or ""))
+        for start, end in pin.spans(source.text):
+            mention = Mention(forms.CONFIGURED, Place(source, start, end), source.text[start:end])
+            yield mention if mention.numbers else mention._replace(obstacle=Obstacle.NO_RELEASE)
+
+    @cached_property
+    def _inventories(self) -> set[str]:
+        with suppress(MigratorError):
+            return {folder_of(found.path) for found in Finder(Tree(self._disk), Reader(None)).find(self.top)}
+        return set()
+
+    def scope(self, path: str, folder: str) -> str:
+        """The nearest folder around a pin that holds an inventory, be it only the one in `folder`."""
+        known = {folder, *self._inventories}
+        places = ancestors(os.path.dirname(path), self.top)
+        return next((place for place in places if any(is_within(item, place) for item in known)), self.top)
+
+    def of_inventory(self, folder: str, config: Config) -> list[Mention]:
+        """Those in its scope, but for files that are plainly another inventory's."""
+        mentions = [item for item in self.mentions(config) if is_within(folder, self.scope(_path(item), folder))]
+        sources = {item.place.source for item in mentions if item.place.source.role is Role.AUTOMATION}
+        named = {source: {item for item in self._inventories if self._names(source, item)} for source in sources}
+        # One Makefile may name just the inventory that is its default, so each inventory must have a file.
+        if self._inventories - set().union(*named.values()):
+            return mentions
+        return [item for item in mentions if folder in (named.get(item.place.source) or {folder})]
+
+    def _names(self, source: Source, inventory: str) -> bool:
+        name = os.path.relpath(inventory, self.top)
+        return name in source.text and bool(re.search(rf"(?<![\w-]){re.escape(name)}(?![\w-])", source.text))
+
+
+def _path(mention: Mention) -> str:
+    return mention.place.source.path
+
+
+class MentionFinder:
+    def __init__(self, disk: Disk) -> None:
+        self._disk = disk
+        self._survey = cache(lambda top: Survey(disk, top))
+
+    def survey(self, folder: str, root: str) -> Survey:
+        near = list(ancestors(folder))[: _LEVELS_OUTSIDE_GIT + 1]
+        is_repository = is_within(folder, root) and root in (self._disk.boundary, repository_of(folder))
+        return self._survey(root if is_repository or root in near else folder)
+
+    def claims(self, folder: str, root: str, config: Config) -> list[Pin]:
+        """The releases that the nearest files name for this inventory. Those that we do not know are left out."""
+        survey = self.survey(folder, root)
+        mentions = [item for item in survey.of_inventory(folder, config) if _tells_release(item)]
+        nearest = _nearest(mentions, survey, folder)
+        pins = []
+        for item in [item for item in nearest if item.kind == forms.CONFIGURED] or nearest:
+            minor, patch = item.numbers or (0, None)
+            with suppress(UsageError):
+                text = f"2.{minor}" if patch is None else f"2.{minor}.{patch}"
+                pins.append(Pin.parse(text, origin_of(item), _path(item), item.place.line))
+        return pins
+
+
+def _tells_release(mention: Mention) -> bool:
+    return bool(mention.numbers) and mention.obstacle not in (Obstacle.PROSE, Obstacle.IN_INVENTORY)
+
+
+def _nearest(mentions: Sequence[Mention], survey: Survey, folder: str) -> list[Mention]:
+    scopes = [survey.scope(_path(item), folder) for item in mentions]
+    return [item for item, scope in zip(mentions, scopes, strict=True) if scope == max(scopes, key=len)]
