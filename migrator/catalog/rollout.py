@@ -73,10 +73,11 @@ def controller(inventory: str, release: Release | None, patch: int | None) -> li
     return [*steps, Instruction("Verify every controller manager:", (verify,))]
 
 
-def upgrade(inventories: list[str], release: Release) -> list[Instruction]:
+def upgrade(inventories: list[str], release: Release, patch: int | None) -> list[Instruction]:
+    tag = release if patch is None or release.provisional else f"v{release}.{patch}"
     return [
         Instruction(
-            f"Upgrade the cluster from a checkout of Kubespray {release} (ansible-core {release.ansible_core}) before"
+            f"Upgrade the cluster from a checkout of Kubespray {tag} (ansible-core {release.ansible_core}) before"
             " you move on to the next release. Upstream does not support skipping one.",
             tuple(f"ansible-playbook -b {inventory} upgrade-cluster.yml" for inventory in inventories),
         ),

@@ -1,19 +1,20 @@
 """What to say about a version that a table lacks. The bot keeps ticks by these words."""
 
-from functools import cache
-from itertools import groupby
+import re
+from typing import Any
 
 from migrator.catalog.conditions import VERSION_MATTERS
-from migrator.catalog.downloads import KUBERNETES, MINIMUM, Tag
-from migrator.catalog.release import format_version, parse_version
-from migrator.checks.version_gaps import ARCHITECTURES, USUAL_ARCHITECTURE, Gap, Kind, Walk
+from migrator.catalog.downloads import KUBERNETES, MINIMUM
+from migrator.catalog.release import Version, format_version, parse_version
 from migrator.effective.cohort import Cohort
 from migrator.effective.disclosure import is_secret
+from migrator.effective.version_choice import default_kubernetes, nearest, numbers_of
+from migrator.effective.version_gaps import USUAL_ARCHITECTURE, Gap, Kind, Walk
 from migrator.plan.findings import all_quoted, quoted
 
 
-def stated(cohort: Cohort, name: str) -> str:
-    version = parse_version(cohort.expanded(name))
+def stated(cohort: Cohort, walk: Walk, name: str) -> str:
+    version = parse_version(walk.given.get(name))
     return f"`{name}` is {format_version(version) if version and not is_secret(cohort, name) else 'pinned'}"
 
 
@@ -26,11 +27,11 @@ def message(gaps: list[Gap], cohort: Cohort, walk: Walk, kubespray: str) -> str:
         needs = "a later Kubernetes"
         if MINIMUM not in walk.given or not is_secret(cohort, MINIMUM):
             needs = f"Kubernetes {format_version(gap.wanted)} or later"
-        return f"{stated(cohort, KUBERNETES)}, but {kubespray} needs {needs}."
+        return f"{stated(cohort, walk, KUBERNETES)}, but {kubespray} needs {needs}."
     if gap.kind is Kind.MISSPELT:
-        text = f"{stated(cohort, gap.subject)}, but `{gap.table}` lists it {_form(gap)}."
+        text = f"{stated(cohort, walk, gap.subject)}, but `{gap.table}` lists it {_form(gap)}."
     elif gap.is_pinned:
-        text = f"{stated(cohort, gap.subject)}, for which {_lack(gaps, cohort, walk, kubespray)}."
+        text = f"{stated(cohort, walk, gap.subject)}, for which {_lack(gaps, cohort, walk, kubespray)}."
     elif gap.subject == gap.table:
         text = f"`{gap.table}` replaces Kubespray's own table, and has no entry for the `{gap.key}` of these hosts."
     else:
@@ -63,7 +64,7 @@ def _lack(gaps: list[Gap], cohort: Cohort, walk: Walk, kubespray: str) -> str:
     return f"{kubespray} has no checksum on {quoted(walk.architecture)}"
 
 
-def action(gaps: list[Gap], walk: Walk) -> str:
+def action(gaps: list[Gap], cohort: Cohort, walk: Walk) -> str:
     gap = gaps[0]
     if gap.kind is Kind.MISSPELT:
         return "Write it that way."
@@ -72,7 +73,7 @@ def action(gaps: list[Gap], walk: Walk) -> str:
     if not gap.is_pinned:
         keys = all_quoted(dict.fromkeys(item.key for item in gaps))
         return f"Set {keys} to a version that Kubespray lists.{_remedies(gaps)}"
-    choose = choice(walk, gap.subject)
+    choose = choice(cohort, walk, gap.subject)
     if gap.kind is Kind.TOO_OLD:
         return f"{choose} Kubernetes itself moves one minor version at a time."
     return choose if gap.kind is Kind.NUMBER else choose + _remedies(gaps)
@@ -91,32 +92,45 @@ def _remedies(gaps: list[Gap]) -> str:
     return f" Or {' and '.join(ways)}."
 
 
-def choice(walk: Walk, name: str) -> str:
-    if listed := _working_versions(walk.tag, name, walk.architecture):
-        return f"For {walk.tag.release}, set it to one of {_ranges(listed)}, or remove the pin to take the default."
-    return "Remove it to take the default."
+def choice(cohort: Cohort, walk: Walk, name: str) -> str:
+    """One sentence that starts "For 2.x, set it to". Ticks do not depend on the rest of it."""
+    # The nearest version would give a secret one away.
+    current = () if is_secret(cohort, name) else _meant(name, walk.given.get(name))
+    version = nearest(walk, name, current)
+    if version is None:
+        return "Remove it to take the default."
+    start, wanted = f"For {walk.tag.release}, set it to", numbers_of(version)
+    if not current:
+        return f"{start} a version that it lists, of which the newest is {_as_yaml(version)}."
+    if wanted < current:
+        return f"{start} {_as_yaml(version)}, the newest that it installs, unless the cluster is past that."
+    if name == KUBERNETES and wanted[:2] > _next_minor(current):
+        before = format_version((wanted[0], wanted[1] - 1))
+        return f"{start} {version} once earlier releases have taken the cluster to {before}."
+    if name == KUBERNETES and default_kubernetes(walk.tag)[:2] > _next_minor(current):
+        return f"{start} {version}."
+    return f"{start} {_as_yaml(version)}, or remove the pin to take the default."
 
 
-@cache
-def _working_versions(tag: Tag, name: str, architecture: str) -> list[str]:
-    lookups = (lookup for lookup in tag.lookups.values() if name in (lookup.key, tag.copies.get(lookup.key)))
-    tables = {table for lookup in lookups for table in lookup.tables}
-    candidates = {version for table in tables for version, entry in tag.entries(table, architecture).items() if entry}
-    affected = tag.lookups_following(name)
-    texts = (
-        str(version).removeprefix("v")
-        for version in candidates
-        if name not in Walk(tag, {name: version, ARCHITECTURES[0]: architecture}, _no_options).gaps(affected)
-    )
-    return [text for text in texts if text[:1].isdigit()]
+def reminder(walk: Walk, name: str) -> str:
+    """For a version that we cannot see."""
+    newest = nearest(walk, name, ())
+    listed = f"Make sure that {walk.tag.release} lists it."
+    return listed if newest is None else f"{listed} Its newest is {_as_yaml(newest)}."
 
 
-def _no_options(condition: str) -> bool:
-    return not condition
+def _meant(name: str, value: Any) -> Version:
+    """YAML reads Kubernetes 1.30 as the number 1.3."""
+    numbers = numbers_of(value)
+    is_cut_short = name == KUBERNETES and isinstance(value, float) and len(numbers) == 2 and numbers[1] < 10
+    return (numbers[0], numbers[1] * 10) if is_cut_short else numbers
 
 
-def _ranges(listed: list[str]) -> str:
-    """The first and last listed version of the newest few minor versions."""
-    ordered = sorted(listed, key=lambda text: (parse_version(text) or (), text))
-    runs = [list(run) for _, run in groupby(ordered, lambda text: (parse_version(text) or ())[:2])]
-    return ", ".join(f"{run[0]} to {run[-1]}" if len(run) > 1 else run[0] for run in runs[-4:])
+def _next_minor(version: Version) -> Version:
+    major, minor, *_ = (*version, 0)
+    return major, minor + 1
+
+
+def _as_yaml(version: Any) -> str:
+    """In quotes where the table has a text that YAML would read as a number."""
+    return f'"{version}"' if isinstance(version, str) and re.fullmatch(r"\d+(\.\d+)?", version) else str(version)

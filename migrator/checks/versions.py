@@ -1,26 +1,23 @@
-"""The versions that an inventory sets, against what a release can download. None is ever raised for the user."""
+"""The versions that an inventory sets, against what a release can download."""
 
 from collections.abc import Iterator
 from functools import cache, partial
-from typing import Any
 
 from migrator.catalog.conditions import VERSION_MATTERS
 from migrator.catalog.defaults import default_of
-from migrator.catalog.downloads import ASSERTED_WHEN, READ_WHEN, Tag, downloads, tags_in
-from migrator.catalog.playbook import CLUSTER, is_in
-from migrator.catalog.release import Release, all_rules, find_release, parse_version
+from migrator.catalog.downloads import Tag, downloads, tags_in
+from migrator.catalog.release import Release, parse_version
 from migrator.catalog.rules import ACTION_REQUIRED, INFO, WARNING, Level
 from migrator.checks import version_wording as wording
-from migrator.checks.version_gaps import ARCHITECTURES, DOWNLOADS, Gap, Kind, Walk
-from migrator.effective import conditions
 from migrator.effective.cohort import Cohort
 from migrator.effective.estate import Estate
+from migrator.effective.installing import installing_cohorts, tag_for, version_names, walk_of
+from migrator.effective.version_gaps import Gap, Kind, Walk
 from migrator.inventory.expansion import Unknown, is_known
-from migrator.inventory.layer import Tier
 from migrator.plan.findings import Finding
 from migrator.project.checkout_versions import checkout_tag
 
-RULE, PREFIX_RULE = "version-pin", "version-prefix-dropped"
+RULE = "version-pin"
 
 Verdict = tuple[Level, str, str]
 """Level, message and action."""
@@ -28,15 +25,11 @@ Verdict = tuple[Level, str, str]
 
 def version_findings(estate: Estate, release: Release) -> Iterator[Finding]:
     tags = tags_in(downloads(release), release)
-    names = estate.names & {*ARCHITECTURES, DOWNLOADS}.union(*(tag.names for tag in tags))
-    if not names:
-        return
-    asked = (*VERSION_MATTERS.values(), *ASSERTED_WHEN.values(), *READ_WHEN.values())
-    for cohort in estate.cohorts(names.union(*map(conditions.names_in, asked))):
-        if is_in(cohort.groups, CLUSTER) or "etcd" in cohort.groups:
-            for variables, verdict in _Judge(cohort, names, tags).verdicts():
-                finding = Finding(RULE, *verdict, variables, source=release.source)
-                yield finding.at(cohort.winner(variables[0])).on([cohort])
+    names = version_names(estate, release)
+    for cohort in installing_cohorts(estate, names) if names else ():
+        for variables, verdict in _Judge(cohort, names, tags).verdicts():
+            finding = Finding(RULE, *verdict, variables, source=release.source)
+            yield finding.at(cohort.winner(variables[0])).on([cohort])
 
 
 class _Judge:
@@ -45,10 +38,9 @@ class _Judge:
     def __init__(self, cohort: Cohort, names: set[str], tags: list[Tag]) -> None:
         self._cohort, self._tags = cohort, tags
         self._release, self._patch = tags[0].release, cohort.site.patch
-        self._winners = {name: winner for name in sorted(names) if (winner := cohort.winner(name))}
-        self._holds = cache(partial(conditions.holds, cohort=cohort))
+        self._walk = cache(partial(walk_of, cohort, names))
         self._gaps = cache(lambda tag: self._walk(tag).gaps())
-        self._tag = next(tag for tag in reversed(tags) if tag.patch <= (self._patch or 0))
+        self._tag = tag_for(self._release, self._patch)
 
     def verdicts(self) -> Iterator[tuple[tuple[str, ...], Verdict]]:
         yield from self._unchecked()
@@ -56,16 +48,11 @@ class _Judge:
             return
         checkout = checkout_tag(self._cohort.site, self._tag)
         for subject, gaps in sorted(self._gaps(checkout or self._tag).items()):
+            # The pin moves to the known tag, so what only today's checkout lacks will not be missed.
+            if self._cohort.site.is_bumped and subject not in self._gaps(self._tag):
+                continue
             own_tables = [gap.table for gap in gaps if gap.kind is Kind.NOT_IN_OWN_TABLE]
             yield tuple(dict.fromkeys([subject, *own_tables])), self._verdict(subject, checkout)
-
-    def _walk(self, tag: Tag) -> Walk:
-        given = {
-            name: _without_old_prefix(name, self._cohort.expanded(name), self._release)
-            for name, winner in self._winners.items()
-            if name not in tag.role_vars or winner.layer.tier is Tier.EXTRA
-        }
-        return Walk(tag, given, self._holds, self._cohort.cluster.merge)
 
     def _unchecked(self) -> Iterator[tuple[tuple[str, ...], Verdict]]:
         walk = self._walk(self._tag)
@@ -73,8 +60,8 @@ class _Judge:
         tables = {table for lookup in self._tag.lookups.values() for table in lookup.tables}
         for name, value in walk.given.items():
             message = f"`{name}` is only known during the play, so it was not checked against {self._release}."
-            if name in keys and not is_known(value) and self._holds(VERSION_MATTERS.get(name, "")) is not False:
-                yield (name,), (INFO, message, wording.choice(walk, name))
+            if name in keys and not is_known(value) and walk.holds(VERSION_MATTERS.get(name, "")) is not False:
+                yield (name,), (INFO, message, wording.reminder(walk, name))
             elif name in tables and isinstance(value, Unknown):
                 yield (name,), (INFO, message, "Make sure that it lists the version that these hosts get.")
 
@@ -99,13 +86,14 @@ class _Judge:
     def _refusal(self, subject: str, tag: Tag, kubespray: str) -> Verdict:
         gaps, walk = self._gaps(tag)[subject], self._walk(tag)
         level: Level = ACTION_REQUIRED if any(gap.is_sure for gap in gaps) else WARNING
-        return level, wording.message(gaps, self._cohort, walk, kubespray), wording.action(gaps, walk)
+        return level, wording.message(gaps, self._cohort, walk, kubespray), wording.action(gaps, self._cohort, walk)
 
     def _too_new(self, subject: str) -> Verdict:
         first = self._gaps(self._tags[-1])[subject][0]
         tables = "the checksums" if first.kind is Kind.NO_CHECKSUM else f"the entries of `{first.table}`"
-        lead = f"{wording.stated(self._cohort, subject)}, which is newer than {tables}"
-        action = f"Make sure that your checkout lists it. {wording.choice(self._walk(self._tag), subject)}"
+        walk = self._walk(self._tag)
+        lead = f"{wording.stated(self._cohort, walk, subject)}, which is newer than {tables}"
+        action = f"Make sure that your checkout lists it. {wording.choice(self._cohort, walk, subject)}"
         return WARNING, f"{lead} in any tag of Kubespray {self._release} that we know.", action
 
     def _needs_other_tag(self, subject: str, working: list[Tag]) -> Verdict:
@@ -115,7 +103,8 @@ class _Judge:
             return level, f"{message} The last tag without this problem is {working[-1]}.", action
         first = self._gaps(self._tag)[subject][0]
         if self._patch is None and first.is_pinned and first.kind is Kind.NO_CHECKSUM:
-            lead = f"{wording.stated(self._cohort, subject)}, for which only a later patch release"
+            stated = wording.stated(self._cohort, self._walk(self._tag), subject)
+            lead = f"{stated}, for which only a later patch release"
             use = f"the last {self._release} tag" if later[-1] is self._tags[-1] else f"Kubespray {later[-1]}"
             # A cluster on this release that has a later tag's own default most likely copied it from that tag's sample.
             is_copied = any(default_of(subject, self._release, tag.patch) == first.version for tag in later)
@@ -134,11 +123,3 @@ def _may_be_added(gap: Gap, walk: Walk, is_beyond: bool) -> bool:
     rivals = [other for other in listed if other[:2] == version[:2] and len(other) > 2]
     rivals = rivals or (listed if is_beyond else [])
     return bool(rivals) and version > max(rivals)
-
-
-def _without_old_prefix(name: str, value: Any, release: Release) -> Any:
-    """A leading v that an upgrade rule removes is reported as an outdated format, and once is enough."""
-    if not (isinstance(value, str) and value.startswith("v")):
-        return value
-    rule = all_rules()[PREFIX_RULE]
-    return value[1:] if name in rule.subjects and release >= find_release(rule.release) else value

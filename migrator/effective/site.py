@@ -1,12 +1,13 @@
 """One cluster with its release: the type that every command works on."""
 
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
 
 from migrator.catalog.defaults import default_of
 from migrator.catalog.playbook import Kubespray
-from migrator.catalog.release import Release
+from migrator.catalog.release import Release, Version
 from migrator.effective.target import Pin, Target
 from migrator.errors import MigratorError
 from migrator.git.handling import filtered
@@ -22,6 +23,8 @@ class Site:
     release: Release
     """The one that it is read for: the pinned or assumed one, or the one that an upgrade has reached."""
     cluster: Cluster
+    risen_kubernetes: Mapping[str, Version] = field(default_factory=dict)
+    """By host, the version that --bump has raised it to, or has asked a person to."""
 
     @classmethod
     def read(cls, target: Target, release: Release, tree: Tree, reader: Reader) -> "Site":
@@ -31,7 +34,7 @@ class Site:
         """Read it again with other files, or for another release."""
         release = release or self.release
         cluster = Cluster(self.target.sources, Kubespray(release), tree, self.cluster.reader, self.cluster)
-        return Site(self.target, release, cluster)
+        return Site(self.target, release, cluster, self.risen_kubernetes)
 
     @property
     def pin(self) -> Pin | None:
@@ -42,6 +45,16 @@ class Site:
     @property
     def patch(self) -> int | None:
         return self.target.patch_of(self.release)
+
+    @property
+    def is_bumped(self) -> bool:
+        """Whether --bump has brought it to this release."""
+        target = self.target
+        return bool(target.bump and target.pin and self.release > target.pin.release and not target.is_bystander)
+
+    @property
+    def keeps_kubernetes(self) -> bool:
+        return bool(self.target.bump and self.target.bump.keeps_kubernetes)
 
     def default(self, name: str) -> Any:
         """The literal role default, or MISSING."""

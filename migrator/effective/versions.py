@@ -8,9 +8,20 @@ from migrator.values import MISSING
 
 
 def kubernetes_version(cohort: Cohort) -> Version | None:
-    """The option, else the inventory's, else the release's default. None where that cannot be read."""
-    if given := cohort.site.target.kube_version:
-        return parse_version(given)
+    """The option, else the inventory's, else the release's default. None where that cannot be read.
+
+    The option describes the start of an upgrade, so it gives way once --bump has moved on from there.
+    """
+    site = cohort.site
+    if risen := site.risen_kubernetes.get(cohort.hosts[0]):
+        return risen
+    given = parse_version(site.target.kube_version) if site.target.kube_version else None
+    if given and not site.is_bumped:
+        return given
+    return inventory_version(cohort) or given
+
+
+def inventory_version(cohort: Cohort) -> Version | None:
     value = cohort.expanded("kube_version")
     if value is MISSING:
         site = cohort.site

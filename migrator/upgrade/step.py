@@ -5,39 +5,50 @@ from functools import partial
 
 from migrator.catalog import history, rollout
 from migrator.catalog.release import Release, RuleSet
-from migrator.catalog.rules import ACTION_REQUIRED, RemoveVariables, RenameGroups, Rule
+from migrator.catalog.rules import ACTION_REQUIRED, Notice, RemoveVariables, RenameGroups, Rule
+from migrator.effective import conditions
+from migrator.effective.comparison import pairs
 from migrator.effective.estate import Estate
 from migrator.effective.rows import VariableRows, host_sets
 from migrator.inventory.layer import Protection
 from migrator.plan.draft import Draft
 from migrator.plan.findings import Finding
 from migrator.plan.model import Kind, Step, Story
-from migrator.upgrade import dropped, removal
+from migrator.upgrade import dropped, raising, removal
 from migrator.upgrade.context import Context
 from migrator.upgrade.operations import OPERATIONS
 from migrator.upgrade.regrouping import enter_release
 
 
-def apply_rules(draft: Draft, release: Release, rules: Sequence[Rule]) -> None:
-    """Enter the release and run the rules in order, except that groups are renamed first."""
+def apply_rules(draft: Draft, release: Release, rules: Sequence[Rule], raises_kubernetes: bool = False) -> None:
+    """Enter the release and run the rules in order, except that groups are renamed and Kubernetes is raised first."""
     renames = [rule for rule in rules if isinstance(rule, RenameGroups)]
     if not renames:
         enter_release(draft, release)
-    for rule in (*renames, *(rule for rule in rules if not isinstance(rule, RenameGroups))):
+    _run(draft, release, renames)
+    if raises_kubernetes:
+        raising.raise_kubernetes(draft, release)
+    _run(draft, release, [rule for rule in rules if not isinstance(rule, RenameGroups)])
+
+
+def _run(draft: Draft, release: Release, rules: Sequence[Rule]) -> None:
+    for rule in rules:
         OPERATIONS[type(rule)](Context(draft, rule, release))
 
 
 def upgrade_step(estate: Estate, release: Release, rules: RuleSet) -> Step:
     draft = Draft(estate)
-    apply_rules(draft, release, rules.of(release))
+    raises_kubernetes = any(target.bump for target in estate.targets) and rules.includes(raising.RULE)
+    apply_rules(draft, release, rules.of(release), raises_kubernetes)
+    if raises_kubernetes:
+        _report_caught_up(draft, release, rules)
     _remove_freed(draft, release, rules)
     if rules.includes(dropped.RULE):
         dropped.remove_dropped(draft)
     draft.findings += _locked(draft)
     note = f"The inventory moves to Kubespray {release}. Upgrade the cluster one release at a time, never skipping one."
-    reason = f"These edits keep each host behaving as before when the cluster is upgraded with Kubespray {release}."
-    if not draft.changes:
-        reason = f"Nothing in the inventory needs an edit for Kubespray {release}."
+    patches = {site.patch for site in draft.estate.members}
+    patch = patches.pop() if len(patches) == 1 else None
     names = sorted({name for change in draft.changes for name in change.variables})
     story = Story(
         Kind.UPGRADE,
@@ -45,10 +56,32 @@ def upgrade_step(estate: Estate, release: Release, rules: RuleSet) -> Step:
         note=note,
         deadline=f"upgrading the cluster to {release}",
         values=partial(host_sets, estate, draft.estate, names, VariableRows(names)),
-        reasons=[reason],
-        rollout=rollout.upgrade([target.ansible_arguments for target in estate.targets], release),
+        reasons=_reasons(draft, release),
+        rollout=rollout.upgrade([target.ansible_arguments for target in estate.targets], release, patch),
     )
     return draft.finish(story)
+
+
+def _reasons(draft: Draft, release: Release) -> list[str]:
+    rules = {change.rule for change in draft.changes}
+    keeps = f"keep each host behaving as before when the cluster is upgraded with Kubespray {release}."
+    if raising.RULE not in rules:
+        return [f"These edits {keeps}" if rules else f"Nothing in the inventory needs an edit for Kubespray {release}."]
+    rises = f"`kube_version` rises, so the run with Kubespray {release} upgrades Kubernetes too."
+    return [f"{rises} The other edits {keeps}" if len(rules) > 1 else rises]
+
+
+def _report_caught_up(draft: Draft, release: Release, rules: RuleSet) -> None:
+    """An earlier release's notice about a Kubernetes version reaches the hosts that get to that version only now."""
+    for past, rule in rules.up_to(release.previous):
+        if not isinstance(rule, Notice) or rule.holds or not rule.when:
+            continue
+        names = conditions.names_in(rule.when)
+        if conditions.KUBERNETES in names:
+            context = Context(draft, rule, past)
+            both = pairs(draft.start, draft.estate, [*names, *context.defined()])
+            spared = [pair.new for pair in both if conditions.holds(rule.when, pair.old) is False]
+            context.report(context.finding(), context.where(rule.when, spared))
 
 
 def _remove_freed(draft: Draft, release: Release, rules: RuleSet) -> None:

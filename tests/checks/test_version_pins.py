@@ -53,7 +53,7 @@ def test_the_exact_tag_decides(release, text, level, words):
     ("release", "text", "level", "words"),
     [
         ("2.24", "kube_version: v1.29.1", REQUIRED, "no entry in `crictl_supported_versions`, `crio_supported"),
-        ("2.24", "kube_version: v1.29.1", REQUIRED, "1.28.0 to 1.28.6, or remove"),
+        ("2.24", "kube_version: v1.29.1", REQUIRED, "set it to v1.28.6, the newest that it installs"),
         ("2.24", "kube_version: v1.29.5", REQUIRED, "no entry in"),
         ("2.24", FOR_1_29, None, ""),
         ("2.24", FOR_1_29.replace("etcd_version", "ours"), REQUIRED, "Or set `etcd_version`."),
@@ -249,3 +249,27 @@ def test_defaults_that_go_in_a_circle_decide_nothing():
     fork("2.27.1", helm_version="{{ helm_archive_checksums[helm_version] }}")
     inventory("runc_version: v0.0.1")
     assert pins_with_fork() == []
+
+
+@pytest.mark.parametrize(
+    ("release", "text", "words"),
+    [
+        ("2.31.0", "kube_version: 1.32.5", "For 2.31, set it to 1.33.11. Kubernetes itself"),
+        ("2.31.0", "kube_version: 1.30.5", "set it to 1.33.11 once earlier releases have taken the cluster to 1.32."),
+        ("2.27.0", "kube_version: v1.30.9", "set it to v1.31.4, or remove the pin"),
+        ("2.28.1", "kube_version: 1.30", "set it to 1.30.14."),
+        ("2.31.0", "kube_version: 1.36.0", "set it to 1.35.4, the newest that it installs, unless"),
+        ("2.28.1", "crun_version: '1.0'", "set it to 1.9.2, or remove the pin"),
+        ("2.31.0", "docker_version: '17.03'\ncontainer_manager: docker", 'set it to "18.09", or remove the pin'),
+    ],
+)
+def test_the_action_names_the_nearest_version(release, text, words):
+    inventory(text)
+    [found] = pins(release)
+    assert words in found["action"]
+
+
+def test_without_bump_each_release_names_the_next_minor():
+    inventory("kube_version: v1.28.6\n")
+    actions = [item["action"] for item in findings(upgrade("2.26", "2.29"), "version-pin")]
+    assert [action.split()[5].rstrip(".") for action in actions] == ["v1.29.12", "1.30.13", "1.31.13"]

@@ -6,7 +6,7 @@ import yaml
 
 from migrator.catalog.downloads import READ_WHEN, Downloads, Lookup, downloads, tags_in
 from migrator.catalog.release import Release, format_version, releases
-from migrator.checks.version_gaps import Walk
+from migrator.effective.version_gaps import Walk
 from migrator.upstream.tables import render
 from migrator.upstream.versions import build_versions
 

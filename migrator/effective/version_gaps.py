@@ -108,14 +108,14 @@ class Walk:
             return self._trace(self.tag.copies[name], name, *path)
         if lookup := self.tag.lookups.get(name):
             key, table = self._trace(lookup.key, name, *path), lookup.tables[0]
-            chosen = _entry(self._entries(table) or {}, key.value)
+            chosen = _entry(self.entries(table) or {}, key.value)
             is_told = chosen is not None and is_known(chosen)
             return Traced(chosen if is_told else MISSING, table if table in self.given else key.origin)
         # Where the checksums are role variables, defaults are picked from them, and so follow extra variables.
         follows_extra = any(table in self.given for table in self.tag.role_vars if table.endswith("_checksums"))
         return Traced(MISSING if follows_extra else self.tag.defaults.get(name, MISSING))
 
-    def _entries(self, table: str) -> dict[Any, Any] | None:
+    def entries(self, table: str) -> dict[Any, Any] | None:
         """None where only the play knows."""
         theirs = self.tag.entries(table, self.architecture)
         if table not in self.given:
@@ -143,7 +143,7 @@ class Walk:
         table = lookup.tables[0]
         if key.value is MISSING or not all(self._lacks(each, key.value) for each in lookup.tables):
             return None
-        entries = self._entries(table) or {}
+        entries = self.entries(table) or {}
         is_listed = _entry(entries, key.value) is not MISSING
         is_asserted = not is_listed and self._is_asserted(lookup.key)
         if name in self.given and not is_asserted:
@@ -168,7 +168,7 @@ class Walk:
         return Kind.NO_CHOICE if table in self.tag.choices else Kind.NO_CHECKSUM
 
     def _lacks(self, table: str, version: Any) -> bool:
-        if (entries := self._entries(table)) is None:
+        if (entries := self.entries(table)) is None:
             return False
         entry = _entry(entries, str(version) if self.tag.is_of_packages(table) else version)
         return entry is MISSING or entry is False
