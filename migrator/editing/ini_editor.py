@@ -3,15 +3,18 @@
 import re
 import shlex
 from collections.abc import Iterator
+from itertools import accumulate, pairwise
 from typing import Any
 
-from migrator.editing.operations import CannotEdit, Operation, Remove, Rename, applied
+from migrator.editing.blank_lines import closed_up
+from migrator.editing.operations import CannotEdit, Operation, Remove, Rename, Splice, applied
 from migrator.syntax import ini
 from migrator.values import Encrypted, UnsafeText, leaves, same
 
 
 def edit_ini(text: str, operations: list[Operation]) -> str:
     lines = text.splitlines(keepends=True)
+    spans = list(pairwise(accumulate(map(len, lines), initial=0)))
     in_vars, is_vars_line = False, []
     for line in lines:
         if section := ini.SECTION.fullmatch(line.strip()):
@@ -25,7 +28,8 @@ def edit_ini(text: str, operations: list[Operation]) -> str:
         else:
             body = (_edit_vars_line if is_vars_line[index] else _edit_host_line)(body, operation)
         lines[index] = margin + body + ending if body else ""
-    return "".join(lines)
+    edited = sorted({operation.route[0] - 1 for operation in operations})
+    return closed_up(text, [Splice(*spans[index], lines[index]) for index in edited])
 
 
 def _edit_vars_line(line: str, operation: Operation) -> str:

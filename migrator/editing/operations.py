@@ -132,10 +132,14 @@ class Splice(NamedTuple):
     text: str
 
 
+def in_order(splices: list[Splice]) -> list[Splice]:
+    """As they stand in the text, and in the given order where they start at the same place."""
+    return sorted(dict.fromkeys(splices), key=lambda splice: (splice.start, splice.end))
+
+
 def spliced(text: str, splices: list[Splice]) -> str:
-    """Apply splices, in the given order where they start at the same place."""
     parts, position = [], 0
-    for splice in sorted(dict.fromkeys(splices), key=lambda splice: (splice.start, splice.end)):
+    for splice in in_order(splices):
         if splice.start < position:
             raise CannotEdit("two edits overlap")
         parts += [text[position : splice.start], splice.text]

@@ -5,6 +5,7 @@ from typing import Any
 
 from migrator import limits
 from migrator.editing import yaml_nodes, yaml_splices
+from migrator.editing.blank_lines import closed_up
 from migrator.editing.operations import CannotEdit, Excerpt, Operation, Remove, Splice, applied, spliced
 from migrator.editing.yaml_sharing import unshare
 from migrator.errors import FileError
@@ -47,10 +48,17 @@ def excerpt(text: str, route: Route) -> Excerpt | None:
 def _edit(text: str, data: Any, operations: list[Operation], as_json: bool) -> str:
     splices = yaml_splices.splices_for(yaml_nodes.parse(text), operations, as_json)
     moved = {comment for operation in operations if isinstance(operation, Remove) for comment in operation.moved}
-    result = _checked(text, splices, applied(data, operations), moved)
+    expected = applied(data, operations)
+    result = _checked(text, splices, expected, moved)
+    if (closed := closed_up(text, splices)) != result and _reads_as(closed, expected):
+        result = closed  # unless a block scalar owns the blank lines
     if as_json and not document.is_json(result):
         raise CannotEdit("the file would no longer be JSON")
     return result
+
+
+def _reads_as(text: str, expected: Any) -> bool:
+    return same(document.load("", text) or {}, expected or {})
 
 
 def _unshared(text: str, data: Any, operation: Operation) -> str:

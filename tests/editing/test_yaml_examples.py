@@ -99,7 +99,7 @@ def test_a_move_keeps_style_and_comments():
         "all:\n  vars:\n    b: 1\n", [Put(("all", "vars", "new"), ["x"], excerpt=excerpt(origin, ("old",)))]
     )
     assert arrived == "all:\n  vars:\n    b: 1\n    # About it.\n    new:  # why\n      - 'x'\n"
-    assert edit_yaml(origin, [Remove(("old",), frozenset({"# About it.", "# why"}))]) == "a: 1\n\n\nz: 2\n"
+    assert edit_yaml(origin, [Remove(("old",), frozenset({"# About it.", "# why"}))]) == "a: 1\n\nz: 2\n"
 
 
 @pytest.mark.parametrize(

@@ -1,0 +1,35 @@
+"""Close the hole that a removal leaves, so that the blank lines around it do not add up."""
+
+import re
+from collections.abc import Collection, Iterator
+from itertools import pairwise
+
+from migrator.editing.operations import Splice, in_order, spliced
+
+_BLANK_LINES = re.compile(r"(?:^[ \t]*\r?\n)+", re.MULTILINE)
+
+
+def closed_up(text: str, splices: list[Splice]) -> str:
+    """The spliced text. Where removed lines stood between runs of blank lines, only one of those runs stays."""
+    result, holes = spliced(text, splices), set(_holes(text, splices))
+    return _BLANK_LINES.sub(lambda run: _one_part(run, holes), result) if holes else result
+
+
+def _holes(text: str, splices: list[Splice]) -> Iterator[int]:
+    """Where in the result whole lines are missing."""
+    shift = 0
+    for start, end, replacement in in_order(splices):
+        if end > start and not replacement and (start == 0 or text[start - 1] == "\n"):
+            yield start + shift
+        shift += len(replacement) - (end - start)
+
+
+def _one_part(run: re.Match[str], holes: Collection[int]) -> str:
+    text, (start, end) = run.string, run.span()
+    inner = sorted(hole for hole in holes if start <= hole <= end)
+    parts = [text[left:right] for left, right in pairwise([start, *inner, end])]
+    if end == len(text):
+        return parts[-1]
+    if start == 0 or text[:start].rstrip() == "---":
+        return parts[0]
+    return max(parts, key=lambda part: part.count("\n"))
