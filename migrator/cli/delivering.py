@@ -5,11 +5,12 @@ from typing import Any
 
 import click
 
+from migrator.cli import outcomes
 from migrator.cli.options import bundled
+from migrator.delivery import submodules
 from migrator.errors import UsageError
 from migrator.plan.model import Plan
-from migrator.reports.message import subject
-from migrator.reports.text import count, printable
+from migrator.reports.text import printable
 
 
 @dataclass
@@ -27,32 +28,47 @@ class Delivery:
 
     def deliver(self, plan: Plan) -> str:
         """Say what was done, or what to do next."""
-        files = count(len(plan.edits), "file")
-        if not plan.edits:
-            return "Nothing to edit."
-        if self.write:
-            from migrator.delivery.writing import write_plan
+        return "\n".join(self._delivered(plan))
 
-            write_plan(plan)
-            return f"Wrote {files}."
-        if self.commit:
+    def _delivered(self, plan: Plan) -> list[str]:
+        has_commits = any(step.is_commit for step in plan.steps)
+        if self.commit and has_commits:
             return self._commit(plan)
-        if self.patch_dir:
+        if self.patch_dir and has_commits:
             from migrator.delivery.patches import write_patches
 
             paths = write_patches(plan, self.patch_dir, len(self.patches) + 1, self.signoff)
             self.patches += paths
-            return "\n".join(["Wrote these patches for `git am`:", *(f"  {printable(path)}" for path in paths)])
-        return f"Dry run: {files} would change. Next: run this again with --commit, or with --write."
+            return [*outcomes.patched(plan, paths)]
+        if not plan.edits:
+            return [outcomes.nothing_to_edit(plan)]
+        if self.write:
+            from migrator.delivery.writing import write_plan
 
-    def _commit(self, plan: Plan) -> str:
+            write_plan(plan)
+            return [*outcomes.written(plan), *_check_out_submodules(plan)]
+        return [*outcomes.dry_run(plan)]
+
+    def _commit(self, plan: Plan) -> list[str]:
         from migrator.delivery.committing import CommitOptions, commit_plan
         from migrator.git.repository import Repository
 
         commits = commit_plan(plan, CommitOptions(self.branch, self.signoff))
         branch = Repository(plan.targets[0].root).branch()
-        where = printable(branch) if branch else "a detached HEAD (keep the work with `git switch -c NAME`)"
-        return "\n".join([f"Committed to {where}:", *(f"  {sha[:10]} {subject(plan, step)}" for step, sha in commits)])
+        return [
+            *outcomes.committed(plan, commits, branch),
+            *_check_out_submodules(plan),
+            *outcomes.releases_in_turn(plan, commits, branch),
+        ]
+
+
+def _check_out_submodules(plan: Plan) -> list[str]:
+    """Say which could not be."""
+    lines: list[str] = []
+    for move in submodules.moves_in(plan.edits):
+        if why := submodules.check_out(move):
+            lines += outcomes.left_behind(move, printable(why))
+    return lines
 
 
 def _delivery(arguments: dict[str, Any]) -> Delivery:

@@ -35,7 +35,12 @@ def print_diff(plans: Sequence[Plan]) -> None:
     is_terminal = sys.stdout.isatty()
     for root in dict.fromkeys(plan.targets[0].root for plan in plans):
         here = [plan for plan in plans if plan.targets[0].root == root]
-        diff = unified_diff(combine_edits(edit for plan in here for edit in plan.edits), here[0].relative, is_terminal)
+        edits = combine_edits(edit for plan in here for edit in plan.edits)
+        if any(edit.is_submodule for edit in edits):  # only `git apply --index` takes those
+            from migrator.delivery.patches import as_stored, converted_files
+
+            edits = as_stored(edits, converted_files(root, edits))
+        diff = unified_diff(edits, here[0].relative, is_terminal)
         if is_terminal:
             console.show(terminal.coloured_diff(diff) + "\n" * bool(diff))
         else:

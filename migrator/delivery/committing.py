@@ -1,20 +1,24 @@
-"""`--commit`: one commit for each step with edits, all or none."""
+"""`--commit`: one commit for each step that is one, all or none."""
 
 import contextlib
 import os
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 
-from migrator.delivery.transaction import Transaction, origins, texts_after, texts_before
+from migrator.delivery import files
+from migrator.delivery.submodules import moves_in
+from migrator.delivery.transaction import CHANGED, Transaction, reversed_edit, texts_before
 from migrator.delivery.writing import check_inputs, journal_of, locked
 from migrator.errors import FileError
 from migrator.git.repository import GitError, Repository
 from migrator.inventory.tree import FileEdit
-from migrator.paths import folder_of, is_within, repository_of
+from migrator.paths import ancestors, folder_of, is_within, repository_of
 from migrator.plan.model import Plan, Step, combine_edits
 from migrator.reports.message import commit_message
 
 _DIRTY = "has uncommitted changes, which would end up in our commit; commit or stash them, or use --write"
+_UNTRACKED = "has uncommitted changes, since git does not track it yet; commit it first, or use --write"
+_STAGED = "is a submodule whose commit is staged but not committed; commit or unstage that, or use --write"
 _IGNORED = "is ignored by git; use --write or, if it holds no secret and belongs in git, commit it with `git add -f`"
 _REWRITTEN = "was changed during the commit, probably by a hook, so it is no longer what we proved; use --write."
 
@@ -30,7 +34,8 @@ class CommitOptions:
 
 def commit_plan(plan: Plan, options: CommitOptions) -> list[tuple[Step, str]]:
     """Each step that was committed, with its commit's id."""
-    if not plan.edits:
+    steps = [step for step in plan.steps if step.is_commit]
+    if not steps:
         return []
     repository = Repository(_root(plan), options.environment)
     flags = ["--signoff"] * options.signoff + ["--gpg-sign"] * options.sign
@@ -38,17 +43,17 @@ def commit_plan(plan: Plan, options: CommitOptions) -> list[tuple[Step, str]]:
     with locked(repository.root):
         check_inputs(plan)
         _check_committed(repository, plan)
-        start = repository.head()
+        start, modes = repository.head(), _modes_of_deleted(repository, plan.edits)
         with _on_branch(repository, options.branch):
             try:
-                for step in plan.steps:
-                    if step.edits:
-                        _commit(repository, step.edits, commit_message(plan, step), flags)
-                        done.append((step, repository.head() or ""))
+                for step in steps:
+                    _commit(repository, step.edits, commit_message(plan, step), flags)
+                    done.append((step, repository.head() or ""))
             except BaseException:
                 # A journal that is left means that even the undo failed: the next run starts from there.
                 if done and not os.path.isdir(journal_of(repository.root)):
                     _take_back(repository, start, combine_edits(edit for step, _ in done for edit in step.edits))
+                    files.restore_modes(modes)
                 raise
     return done
 
@@ -57,30 +62,53 @@ def _root(plan: Plan) -> str:
     root = repository_of(folder_of(plan.targets[0].path))
     if not root:
         raise GitError(f"{plan.targets[0].path} is not in a git repository; use --write")
-    for folder in {os.path.dirname(edit.path) for edit in plan.edits}:
+    for folder, path in {os.path.dirname(edit.path): edit.path for edit in plan.edits}.items():
         if repository_of(folder) != root:
             cause = f"is not in the repository {root}, so one commit cannot hold the edits; use --write"
-            raise FileError(folder, cause)
+            raise FileError(path, cause)
     return root
 
 
 def _check_committed(repository: Repository, plan: Plan) -> None:
+    for move in moves_in(plan.edits):
+        if repository.submodule_commit(move.path) != move.old:
+            raise FileError(move.path, CHANGED)
+        if repository.committed_submodule(move.path) != move.old:
+            raise FileError(move.path, _STAGED)
     if dirty := repository.uncommitted(list(texts_before(plan.edits))):
         path = os.path.join(repository.root, dirty[0])
-        raise FileError(path, _IGNORED if repository.is_ignored(path) else _DIRTY)
+        if repository.is_ignored(path):
+            raise FileError(path, _IGNORED)
+        raise FileError(path, _UNTRACKED if repository.untracked([path]) else _DIRTY)
     # New files alone would pass that check, and be committed without the inventory that they belong to.
-    if all(edit.old is None for edit in plan.edits) and repository.is_ignored(plan.edits[0].path):
+    edits = combine_edits(edit for step in plan.steps for edit in step.inventory_edits)
+    if edits and all(edit.old is None for edit in edits) and repository.is_ignored(edits[0].path):
         for path in (path for cluster in plan.estate.clusters for path in cluster.hosts.files):
             if is_within(path, repository.root) and repository.is_ignored(path):
                 raise FileError(path, _IGNORED)
 
 
+def _modes_of_deleted(repository: Repository, edits: list[FileEdit]) -> dict[str, int]:
+    """Of those files and their folders. Once a deletion is committed, nothing else remembers them."""
+    paths = (path for edit in edits if edit.new is None for path in ancestors(edit.path, repository.root))
+    return {path: files.mode_of(path) for path in paths if os.path.exists(path)}
+
+
+def _transaction(repository: Repository) -> Transaction:
+    return Transaction(journal_of(repository.root), commits=True, environment=repository.environment)
+
+
 def _commit(repository: Repository, edits: list[FileEdit], message: str, flags: list[str]) -> None:
-    transaction, head = Transaction(journal_of(repository.root), commits=True), repository.head()
-    transaction.apply(texts_before(edits), texts_after(edits), origins(edits))
+    transaction, head = _transaction(repository), repository.head()
+    transaction.apply(edits)
     try:
-        repository.commit(transaction.paths, message, flags)
-        if changed := transaction.deviating():
+        if pins := {move.path: move.new for move in transaction.submodules}:
+            repository.commit_with_submodules(transaction.paths, pins, message, flags, transaction.journal)
+        else:
+            repository.commit(transaction.paths, message, flags)
+        # A hook's `git add --all` stages the commit that a submodule has checked out.
+        lost = [path for path, commit in pins.items() if repository.committed_submodule(path) != commit]
+        if changed := lost or transaction.deviating():
             raise GitError(f"{changed[0]} {_REWRITTEN}")
     except BaseException as error:
         # The journal goes last, so that whatever fails here is made up for by the next run.
@@ -89,7 +117,7 @@ def _commit(repository: Repository, edits: list[FileEdit], message: str, flags: 
                 _reset(repository, head)
         finally:
             transaction.undo()
-        repository.unstage(transaction.paths)
+        repository.unstage(transaction.index_paths)
         transaction.finish()
         if isinstance(error, GitError):
             raise GitError(f"{error}\nNothing was committed, and the files are as they were.") from None
@@ -102,10 +130,10 @@ def _reset(repository: Repository, commit: str | None) -> None:
 
 
 def _take_back(repository: Repository, start: str | None, edits: list[FileEdit]) -> None:
-    transaction = Transaction(journal_of(repository.root), commits=True)
-    transaction.apply(texts_after(edits), texts_before(edits), {edit.old_path: edit.path for edit in edits})
+    transaction = _transaction(repository)
+    transaction.apply([reversed_edit(edit) for edit in edits])
     _reset(repository, start)
-    repository.unstage(transaction.paths)
+    repository.unstage(transaction.index_paths)
     transaction.finish()
 
 

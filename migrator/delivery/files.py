@@ -3,6 +3,7 @@
 import contextlib
 import os
 import stat
+from collections.abc import Mapping
 
 from migrator.encoding import encode
 
@@ -50,6 +51,12 @@ def make_folders(path: str, like: str | None = None) -> None:
 
 def mode_of(path: str) -> int:
     return stat.S_IMODE(os.stat(path).st_mode)
+
+
+def restore_modes(modes: Mapping[str, int]) -> None:
+    for path, mode in modes.items():
+        if os.path.exists(path) and mode_of(path) != mode:
+            os.chmod(path, mode)
 
 
 def prune(folder: str) -> None:

@@ -4,6 +4,7 @@ import base64
 import contextlib
 import os
 import re
+from collections.abc import Sequence
 from email.header import Header
 from email.utils import formatdate, quote
 
@@ -11,38 +12,78 @@ from migrator.encoding import encode
 from migrator.errors import FileError
 from migrator.git.repository import GitError, Repository
 from migrator.inventory.tree import FileEdit
-from migrator.plan.model import Plan
-from migrator.reports.diff import unified_diff
+from migrator.paths import is_within, repository_of
+from migrator.plan.model import Plan, Step, combine_edits
+from migrator.reports.diff import unchanged_diff, unified_diff
 from migrator.reports.message import commit_message
 
 NOBODY = "kubespray-migrator <kubespray-migrator@invalid>"
+_NO_EDITS = "This commit changes no file. One is renamed to itself, because `git am` stops at an empty patch.\n\n"
 
 
 def write_patches(plan: Plan, folder: str, first_number: int, signoff: bool) -> list[str]:
-    author, converted = NOBODY, set[str]()
+    _check_pins(plan)
+    author, converted = NOBODY, converted_files(plan.targets[0].root, plan.edits)
     with contextlib.suppress(GitError):  # patches need neither git nor a repository
-        repository = Repository(plan.targets[0].root)
-        author = repository.identity() or NOBODY
-        converted = repository.stored_with_line_feeds([edit.old_path for edit in plan.edits])
-    # Under autocrlf the new files get converted too, and `git am` compares with what is stored.
-    converted |= {edit.path for edit in plan.edits if converted and (edit.old is None or edit.old_path in converted)}
+        author = Repository(plan.targets[0].root).identity() or NOBODY
     paths: list[str] = []
     try:
-        for number, step in enumerate((step for step in plan.steps if step.edits), first_number):
+        for number, step in enumerate((step for step in plan.steps if step.is_commit), first_number):
             subject, _, body = commit_message(plan, step).partition("\n\n")
             body += f"\nSigned-off-by: {author}\n" * signoff
-            edits = [_with_line_feeds(edit) if edit.old_path in converted else edit for edit in step.edits]
+            if step.edits:
+                diff = unified_diff(as_stored(step.edits, converted), plan.relative)
+            else:
+                diff = _NO_EDITS + unchanged_diff(plan.relative(_tracked_file(plan, step)))
             name = re.sub(r"[^a-z0-9.]+", "-", subject.lower()).strip("-.")
             paths.append(os.path.join(folder, f"{number:04}-{name}.patch"))
             os.makedirs(folder, exist_ok=True)
             with open(paths[-1], "wb") as file:
-                file.write(_mail(author, subject, encode(f"{body}---\n{unified_diff(edits, plan.relative)}")))
+                file.write(_mail(author, subject, encode(f"{body}---\n{diff}")))
     except OSError as error:
         for path in paths:  # half a series would leave the inventory between two releases
             with contextlib.suppress(OSError):
                 os.unlink(path)
         raise FileError(paths[-1], f"cannot be written: {error.strerror}") from None
     return paths
+
+
+def _check_pins(plan: Plan) -> None:
+    """`git am` would stop at a pin that the repository does not hold, perhaps after some of the releases."""
+    root = repository_of(plan.targets[0].root)
+    if not root or plan.targets[0].bump is None:
+        return
+    edits = combine_edits(edit for step in plan.steps for edit in step.bookkeeping)
+    for edit in edits:
+        if repository_of(os.path.dirname(edit.path)) != root:
+            raise FileError(edit.path, f"is not in the repository {root}, so a patch cannot edit it; use --write")
+    for path in Repository(root).untracked([edit.path for edit in edits if edit.old is not None]):
+        raise FileError(path, "is not tracked by git, so `git am` cannot edit it; commit it first, or use --write")
+
+
+def _tracked_file(plan: Plan, step: Step) -> str:
+    """A file of the inventory as this step finds it, and one that git has unchanged if there is any."""
+    root, cluster = plan.targets[0].root, step.before.clusters[0]
+    paths = sorted(path for path in cluster.paths() if step.before.tree.text(path) is not None)
+    inside = [path for path in paths if is_within(path, root)]
+    with contextlib.suppress(GitError):
+        unfit = Repository(root).uncommitted(inside)
+        inside.sort(key=lambda path: plan.relative(path) in unfit)
+    return [*inside, *paths, plan.targets[0].path][0]
+
+
+def converted_files(root: str, edits: Sequence[FileEdit]) -> set[str]:
+    """Those that have CRLF here and LF in git, as under autocrlf. New files then get converted too."""
+    try:
+        converted = Repository(root).stored_with_line_feeds([edit.old_path for edit in edits])
+    except GitError:
+        return set()
+    return converted | {edit.path for edit in edits if converted and (edit.old is None or edit.old_path in converted)}
+
+
+def as_stored(edits: Sequence[FileEdit], converted: set[str]) -> list[FileEdit]:
+    """`git am` and `git apply --index` compare with what git stores, not with the work tree."""
+    return [_with_line_feeds(edit) if edit.old_path in converted else edit for edit in edits]
 
 
 def _with_line_feeds(edit: FileEdit) -> FileEdit:

@@ -1,5 +1,6 @@
 """Replace several files so that each is always wholly old or wholly new, and all can be put back.
 
+Submodules' entries in git's index move with them.
 A journal, written before anything else, lets the next run undo the work of one that was killed. It and every
 temporary file have hidden names, which Ansible never loads.
 """
@@ -8,13 +9,15 @@ import contextlib
 import json
 import os
 import shutil
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from migrator.delivery import files
+from migrator.delivery.submodules import SubmoduleMove, moves_in, superproject
 from migrator.encoding import encode
 from migrator.errors import FileError
+from migrator.git.repository import GitError
 from migrator.inventory.tree import Disk, FileEdit
 from migrator.paths import ancestors
 
@@ -25,18 +28,17 @@ Texts = Mapping[str, str | None]
 """By path. None stands for a file that does not exist."""
 
 
+def reversed_edit(edit: FileEdit) -> FileEdit:
+    return edit._replace(path=edit.old_path, old_path=edit.path, old=edit.new, new=edit.old)
+
+
 def texts_after(edits: Iterable[FileEdit]) -> dict[str, str | None]:
-    edits = list(edits)
+    edits = [edit for edit in edits if not edit.is_submodule]
     return {**{edit.old_path: None for edit in edits}, **{edit.path: edit.new for edit in edits}}
 
 
 def texts_before(edits: Iterable[FileEdit]) -> dict[str, str | None]:
-    edits = list(edits)
-    return {**{edit.path: None for edit in edits}, **{edit.old_path: edit.old for edit in edits}}
-
-
-def origins(edits: Iterable[FileEdit]) -> dict[str, str]:
-    return {edit.path: edit.old_path for edit in edits}
+    return texts_after(map(reversed_edit, edits))
 
 
 def check_unchanged(texts: Texts) -> None:
@@ -66,6 +68,9 @@ class Transaction:
     entries: list[Entry] = field(default_factory=list)
     folders: dict[str, int | None] = field(default_factory=dict)
     """Those that may come or go, parents first, each with its mode if it was there."""
+    submodules: list[SubmoduleMove] = field(default_factory=list)
+    environment: Mapping[str, str] = field(default_factory=dict)
+    """For git."""
 
     @classmethod
     def interrupted(cls, journal: str) -> "Transaction | None":
@@ -81,7 +86,8 @@ class Transaction:
             if record["version"] == JOURNAL_VERSION:
                 entries = [Entry(absolute(path), *rest) for path, *rest in record["files"]]
                 folders = {absolute(path): mode for path, mode in record["folders"]}
-                return cls(journal, record["commits"], entries, folders)
+                moves = [SubmoduleMove(absolute(path), old, new) for path, old, new in record.get("submodules", ())]
+                return cls(journal, record["commits"], entries, folders, moves)
         except FileNotFoundError:
             return cls(journal)  # killed before it touched a file, or after it had finished
         except (OSError, ValueError, LookupError, TypeError):
@@ -92,13 +98,30 @@ class Transaction:
     def paths(self) -> list[str]:
         return [entry.path for entry in self.entries]
 
-    def deviating(self) -> list[str]:
-        """The files that are not as this transaction leaves them."""
-        disk = Disk()
-        return [entry.path for entry in self.entries if _digest(disk.text(entry.path)) != entry.new_digest]
+    @property
+    def index_paths(self) -> list[str]:
+        """All that a commit of this transaction stages."""
+        return [*self.paths, *(move.path for move in self.submodules)]
 
-    def apply(self, before: Texts, after: Texts, origins: Mapping[str, str]) -> None:
-        """Turn the files from one set of texts into the other. A moved file takes mode and owner from its origin."""
+    def deviating(self) -> list[str]:
+        """The files and submodules that are not as this transaction leaves them."""
+        disk = Disk()
+        paths = [entry.path for entry in self.entries if _digest(disk.text(entry.path)) != entry.new_digest]
+        return paths + [move.path for move in self.submodules if self._staged(move.path) != move.new]
+
+    def _staged(self, submodule: str) -> str | None:
+        return superproject(submodule, self.environment).submodule_commit(submodule)
+
+    def _stage(self, submodule: str, commit: str) -> None:
+        superproject(submodule, self.environment).stage_submodule(submodule, commit)
+
+    def apply(self, edits: Sequence[FileEdit]) -> None:
+        """A moved file takes mode and owner from its origin."""
+        before, after, moves = texts_before(edits), texts_after(edits), moves_in(edits)
+        origins = {edit.path: edit.old_path for edit in edits}
+        for move in moves:
+            if self._staged(move.path) != move.old:
+                raise FileError(move.path, CHANGED)
         path = self.journal
         try:
             os.mkdir(self.journal, 0o700)
@@ -106,13 +129,15 @@ class Transaction:
             cause = f"cannot hold our journal ({error.strerror}), so nothing was written"
             raise FileError(os.path.dirname(path), cause) from None
         try:
-            self._begin(after)
+            self._begin(after, moves)
             written = {path: text for path, text in after.items() if text is not None}
             for path, text in written.items():
                 origin = origins.get(path, path)
                 files.make_folders(os.path.dirname(path), os.path.dirname(origin) if origin != path else None)
                 files.write(files.temporary(path), encode(text), origin if os.path.exists(origin) else None)
             check_unchanged(before)  # as late as can be: thousands of files take a while to prepare
+            for move in moves:
+                self._stage(move.path, move.new)
             for path in written:
                 os.replace(files.temporary(path), path)
             for path in sorted(after.keys() - written.keys()):
@@ -123,9 +148,11 @@ class Transaction:
             self.finish()
             if isinstance(error, OSError):
                 raise FileError(path, f"cannot be written ({error.strerror}), so nothing was") from None
+            if isinstance(error, GitError):
+                raise GitError(f"{error}\nNothing was written.") from None
             raise
 
-    def _begin(self, texts: Texts) -> None:
+    def _begin(self, texts: Texts, moves: list[SubmoduleMove]) -> None:
         entries, nearby = [], set[str]()
         for index, (path, text) in enumerate(texts.items()):
             entries.append(Entry(path, os.path.exists(path), _digest(text)))
@@ -141,11 +168,12 @@ class Transaction:
             "commits": self.commits,
             "files": [entry._replace(path=os.path.relpath(entry.path, self.journal)) for entry in entries],
             "folders": [(os.path.relpath(path, self.journal), mode) for path, mode in folders.items()],
+            "submodules": [move._replace(path=os.path.relpath(move.path, self.journal)) for move in moves],
         }
         path = os.path.join(self.journal, _RECORD)
         files.write(files.temporary(path), json.dumps(record).encode(), None)
         os.replace(files.temporary(path), path)
-        self.entries, self.folders = entries, folders
+        self.entries, self.folders, self.submodules = entries, folders, moves
 
     def _back_up(self, path: str, index: int) -> None:
         """A hard link where possible, so that putting the file back needs no free space."""
@@ -178,6 +206,9 @@ class Transaction:
         except OSError as error:
             cause = f"could not be put back ({error.strerror}); mend that and run this again, which finishes the undo"
             raise FileError(path, cause) from None
+        for move in self.submodules:
+            if self._staged(move.path) == move.new:
+                self._stage(move.path, move.old)
 
     def finish(self) -> None:
         """The files stay as they are now."""

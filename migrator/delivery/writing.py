@@ -6,8 +6,9 @@ import os
 import time
 from collections.abc import Iterator
 
-from migrator.delivery.transaction import CHANGED, Transaction, check_unchanged, origins, texts_after, texts_before
+from migrator.delivery.transaction import CHANGED, Transaction, check_unchanged
 from migrator.errors import FileError
+from migrator.git.repository import Repository
 from migrator.inventory.tree import Tree
 from migrator.inventory.vars_files import VarsFolder
 from migrator.paths import folder_of, repository_of
@@ -80,16 +81,14 @@ def recover(folder: str) -> str | None:
         if not (transaction := Transaction.interrupted(journal_of(folder))):
             return None
         if transaction.commits:
-            from migrator.git.repository import Repository
-
             repository = Repository(folder)
-            repository.unstage(transaction.paths)
+            repository.unstage(transaction.index_paths)
             if not transaction.deviating() and not repository.uncommitted(transaction.paths):
                 transaction.finish()
                 return f"{_INTERRUPTED} What it committed stays, and this run goes on from there."
         transaction.undo(spare_other_edits=True)
         transaction.finish()
-    if not transaction.entries:
+    if not transaction.index_paths:
         return f"{_INTERRUPTED} It left no edit half done, and this run goes on from there."
     return f"{_INTERRUPTED} Its unfinished edits were undone, and this run starts afresh."
 
@@ -114,5 +113,5 @@ def write_plan(plan: Plan) -> None:
     with locked(folder):
         check_inputs(plan)
         transaction = Transaction(journal_of(folder))
-        transaction.apply(texts_before(plan.edits), texts_after(plan.edits), origins(plan.edits))
+        transaction.apply(plan.edits)
         transaction.finish()

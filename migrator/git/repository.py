@@ -10,6 +10,11 @@ from migrator.encoding import decode, encode
 from migrator.errors import MigratorError
 
 _PATHS_PER_CALL = 500
+_SUBMODULE_MODE = "160000"
+_COMMIT = ("commit", "--quiet", "--allow-empty", "--cleanup=whitespace")
+_UNFINISHED = {"MERGE_HEAD": "a merge", "CHERRY_PICK_HEAD": "a cherry-pick"}
+# With another index in use, garbage collection would take what only the real one holds for garbage.
+_NO_COLLECTION = ("-c", "gc.auto=0", "-c", "maintenance.auto=false")
 
 
 class GitError(MigratorError):
@@ -35,16 +40,19 @@ class Repository:
             import git
         except ImportError:
             raise GitError("git is not installed, or not on PATH") from None
-        self.root, self._environment = root, dict(environment or {})
+        self.root, self.environment = root, dict(environment or {})
         self._git: Any = git.Git(root)
 
-    def attempt(self, *arguments: str, given: IO[bytes] | None = None) -> tuple[int, str, str]:
+    def attempt(
+        self, *arguments: str, given: IO[bytes] | None = None, settings: Sequence[str] = ()
+    ) -> tuple[int, str, str]:
+        command = ["git", *settings, *arguments]
         options = {"with_extended_output": True, "with_exceptions": False, "stdout_as_string": False}
-        status, output, errors = self._git.execute(["git", *arguments], env=self._environment, istream=given, **options)
+        status, output, errors = self._git.execute(command, env=self.environment, istream=given, **options)
         return status, decode(output), errors
 
-    def run(self, *arguments: str) -> str:
-        status, output, errors = self.attempt(*arguments)
+    def run(self, *arguments: str, settings: Sequence[str] = ()) -> str:
+        status, output, errors = self.attempt(*arguments, settings=settings)
         if status:
             cause = (errors or output).strip()[-1500:] or f"exit {status}"
             raise GitError(f"git {arguments[0]} failed in {self.root}: {cause}")
@@ -85,8 +93,29 @@ class Repository:
 
     def submodule_commit(self, path: str) -> str | None:
         """The commit that the index has for a submodule, even where it is not checked out."""
-        words = self.attempt("ls-files", "--stage", "--", *self._pathspecs([path]))[1].split()
-        return words[1] if words[:1] == ["160000"] else None
+        entries = self.attempt("ls-files", "--stage", "-z", "--", *self._pathspecs([path]))[1]
+        name = re.escape(os.path.relpath(path, self.root))
+        match = re.fullmatch(rf"{_SUBMODULE_MODE} (\w+) 0\t{name}\0", entries)
+        return match[1] if match else None
+
+    def committed_submodule(self, path: str) -> str | None:
+        """The commit that HEAD has for a submodule."""
+        return self.attempt("rev-parse", "--quiet", "--verify", f"HEAD:{os.path.relpath(path, self.root)}")[1] or None
+
+    def stage_submodule(self, path: str, commit: str) -> None:
+        """Neither the submodule nor the commit needs to be here."""
+        name = os.path.relpath(path, self.root)
+        is_sparse = any(item.startswith("S") for item in self._list([path], "ls-files", "-t"))
+        keeping_sparse = ["--skip-worktree", "--", name] if is_sparse else []
+        self.run("update-index", "--cacheinfo", f"{_SUBMODULE_MODE},{commit},{name}", *keeping_sparse)
+
+    def has_whole(self, commit: str) -> bool:
+        """Whether the commit is here with all its files, which a partial clone may lack."""
+        status, output, _ = self.attempt("rev-list", "--objects", "--no-walk", "--missing=print", commit, "--")
+        return status == 0 and output.startswith(commit) and "\n?" not in output
+
+    def is_clean(self) -> bool:
+        return self.attempt("status", "--porcelain", "--untracked-files=normal")[:2] == (0, "")
 
     def submodules(self) -> dict[str, dict[str, str]]:
         """The settings in .gitmodules, by submodule."""
@@ -107,6 +136,10 @@ class Repository:
         present = (os.path.relpath(path, self.root) for path in paths if os.path.exists(path))
         return sorted({*(item[3:] for item in changed), *(path for path in present if path not in tracked)})
 
+    def untracked(self, paths: Sequence[str]) -> list[str]:
+        tracked = set(self._list(paths, "ls-files"))
+        return [path for path in paths if os.path.relpath(path, self.root) not in tracked]
+
     def stored_with_line_feeds(self, paths: Sequence[str]) -> set[str]:
         """Those of the paths that git keeps with LF, but checks out with CRLF."""
         items = (item.partition("\t") for item in self._list(paths, "ls-files", "--eol"))
@@ -116,12 +149,35 @@ class Repository:
         return self.attempt("check-ignore", "--quiet", "--", os.path.join(self.root, path))[0] == 0
 
     def commit(self, paths: Sequence[str], message: str, options: Sequence[str]) -> None:
-        """Only these paths: other staged work stays staged."""
-        if present := [path for path in paths if os.path.exists(path)]:
-            self._run_on(present, "add", "--force")
+        """Only these paths, which may be none: other staged work stays staged."""
+        self._stage(paths)
         with _file_of(message) as file:
-            self._run_on(paths, "commit", "--quiet", "--only", "--cleanup=whitespace", f"--file={file}", *options)
+            self._run_on(paths, *_COMMIT, "--only", f"--file={file}", *options)
+
+    def commit_with_submodules(
+        self, paths: Sequence[str], submodules: Mapping[str, str], message: str, options: Sequence[str], scratch: str
+    ) -> None:
+        """As `commit`, from an index of its own, because `--only` takes what a submodule has checked out.
+
+        The submodules must be staged already. `scratch` is a folder inside the git directory.
+        """
+        for name, work in _UNFINISHED.items():
+            if self.attempt("rev-parse", "--quiet", "--verify", name)[0] == 0:
+                raise GitError(f"{self.root}: cannot commit during {work}; finish or abort it first")
+        index = os.path.join(scratch, "index")
+        self.run("read-tree", "--reset", "--no-recurse-submodules", f"--index-output={index}", "HEAD")
+        apart = Repository(self.root, {**self.environment, "GIT_INDEX_FILE": index})
+        for repository in (self, apart):
+            repository._stage(paths)
+        for path, commit in submodules.items():
+            apart.stage_submodule(path, commit)
+        with _file_of(message) as file:
+            apart.run(*_COMMIT, f"--file={file}", *options, settings=_NO_COLLECTION)
+
+    def _stage(self, paths: Sequence[str]) -> None:
+        if paths:
+            self._run_on(paths, "add", "--force")
 
     def unstage(self, paths: Sequence[str]) -> None:
-        if paths and self._list(paths, "diff", "--cached", "--name-only", "--no-renames"):
+        if paths and self._list(paths, "diff", "--cached", "--name-only", "--no-renames", "--ignore-submodules=none"):
             self._run_on(paths, "reset", "--quiet")

@@ -1,4 +1,4 @@
-"""Unified diffs that `git apply` takes."""
+"""Unified diffs that `git apply` takes. It moves a submodule only with `--index`."""
 
 import bisect
 import difflib
@@ -64,9 +64,15 @@ def _anchors(old: list[str], new: list[str]) -> list[tuple[int, int]]:
     return found[::-1]
 
 
+def _texts(edit: FileEdit) -> tuple[str, str]:
+    if edit.is_submodule:
+        return f"Subproject commit {edit.old}\n", f"Subproject commit {edit.new}\n"
+    return edit.old or "", edit.new or ""
+
+
 def hunks(edit: FileEdit, masked: bool = False) -> list[list[Line]]:
     """Context stops short of a line that looks secret, except for the one following line that git insists on."""
-    old, new = split_lines(edit.old or ""), split_lines(edit.new or "")
+    old, new = map(split_lines, _texts(edit))
     mask = mask_every_value if edit.is_secret else mask_lines
     safe_old = mask(old)
     shown_old, shown_new = (safe_old, mask(new)) if masked else (old, new)
@@ -109,7 +115,9 @@ def file_diff(edit: FileEdit, relative: Callable[[str], str], masked: bool = Fal
     old_path, new_path = relative(edit.old_path), relative(edit.path)
     old_name, new_name = _quoted(f"a/{old_path}"), _quoted(f"b/{new_path}")
     out = [f"diff --git {old_name} {new_name}\n"]
-    if edit.old is None:
+    if edit.is_submodule:
+        out.append(f"index {edit.old}..{edit.new} 160000\n")
+    elif edit.old is None:
         out.append("new file mode 100644\n")
     elif edit.new is None:
         out.append(f"deleted file mode {'100755' if os.access(edit.old_path, os.X_OK) else '100644'}\n")
@@ -133,6 +141,12 @@ def file_diff(edit: FileEdit, relative: Callable[[str], str], masked: bool = Fal
         ]
         shift += len(new_numbers) - len(old_numbers)
     return "".join(out)
+
+
+def unchanged_diff(path: str) -> str:
+    """One that applies to the file and changes nothing."""
+    names = f"{_quoted(f'a/{path}')} {_quoted(f'b/{path}')}"
+    return f"diff --git {names}\nrename from {_quoted(path)}\nrename to {_quoted(path)}\n"
 
 
 def unified_diff(edits: Iterable[FileEdit], relative: Callable[[str], str], masked: bool = False) -> str:

@@ -38,6 +38,8 @@ def side_by_side(edit: FileEdit, relative: Callable[[str], str]) -> FileDiff:
 
 
 def _status(edit: FileEdit, relative: Callable[[str], str]) -> str:
+    if edit.is_submodule:
+        return "submodule"
     if edit.old is None:
         return "new file"
     if edit.new is None:

@@ -7,9 +7,9 @@ import pytest
 
 from migrator.inventory.tree import FileEdit, Tree
 from migrator.plan.model import combine_edits
-from tests.delivery.inventories import UPGRADE, add_hook
+from tests.delivery.inventories import UPGRADE, add_hook, git_state, snapshot
 from tests.delivery.steps import with_bookkeeping
-from tests.support import commit_all, git, read, run, write
+from tests.support import commit_all, git, run, write
 
 DOOMED = {"old/unused.yml": "# Unused\r\n# a: 1", "old/empty.yml": ""}
 
@@ -18,6 +18,7 @@ DOOMED = {"old/unused.yml": "# Unused\r\n# a: 1", "old/empty.yml": ""}
 def deleting(repository):
     write(".", DOOMED)
     os.chmod("old/unused.yml", 0o750)
+    os.chmod("old", 0o700)
     commit_all()
     edits = [FileEdit(str(repository / name), str(repository / name), text, None) for name, text in DOOMED.items()]
     with with_bookkeeping(edits, []):
@@ -43,9 +44,9 @@ def test_the_page_says_deleted(deleting):
 
 def test_a_later_failure_brings_the_files_back(deleting):
     add_hook("commit-msg", '! grep -q ^Tune "$1"')
-    before = read(".")
+    before = snapshot(), git_state()
     run(*UPGRADE, "--commit", code=3)
-    assert read(".") == before
+    assert (snapshot(), git_state()) == before
 
 
 def test_a_move_is_no_deletion(tmp_path):

@@ -17,7 +17,7 @@ from tests.delivery.inventories import TUNE, UPGRADE, add_hook, git_state, snaps
 from tests.support import git, read, run, write
 
 WRITES = ("mkdir", "link", "fchmod", "fsync", "replace", "unlink", "rmdir")
-GIT_WRITES = ("switch", "add", "commit", "reset", "update-ref", "symbolic-ref HEAD")
+GIT_WRITES = ("switch", "add", "commit", "reset", "read-tree", "update-index", "update-ref", "symbolic-ref HEAD")
 MODES = pytest.mark.parametrize("mode", [["--write"], ["--commit", "--branch", "next"]], ids=["write", "commit"])
 
 
