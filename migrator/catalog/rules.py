@@ -171,6 +171,8 @@ class ReplaceSwitch(OnVariables, frozen=True, tag="replace-switch"):
 
 class Notice(OnVariables, frozen=True, tag="notice"):
     variables: list[str] = field(default_factory=list)
+    warn_when: Expression | None = None
+    """For a note that nearly everyone gets: what in an inventory shows that it matters, and makes it a warning."""
 
 
 class Custom(OnVariables, frozen=True, tag="custom"):

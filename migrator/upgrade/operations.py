@@ -1,9 +1,10 @@
 """What each `op` of a rule does."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import Any
 
 from migrator.catalog.rules import (
+    WARNING,
     Custom,
     KeepDefault,
     MapValue,
@@ -19,7 +20,8 @@ from migrator.catalog.rules import (
     Rule,
     ToList,
 )
-from migrator.effective.conditions import may_hold
+from migrator.effective.cohort import Cohort
+from migrator.effective.conditions import holds, may_hold, names_in
 from migrator.upgrade import derive, keeping, moving, regrouping, removal, reshape
 from migrator.upgrade.context import Context
 from migrator.upgrade.custom import FUNCTIONS
@@ -29,7 +31,7 @@ def notice(context: Context[Notice]) -> None:
     rule = context.rule
     if rule.when:
         if may_hold(context.estate, rule.when) and (hosts := context.where(rule.when)):
-            context.report(context.finding(), hosts)
+            report_notice(context, hosts)
     elif rule.holds:
         names = context.defined()
         hosts = [cohort for cohort in context.where(rule.when) if any(map(cohort.winner, names))]
@@ -38,6 +40,19 @@ def notice(context: Context[Notice]) -> None:
         context.report_at(
             context.finding([]), [item for name in context.defined() for item in context.definitions(name)]
         )
+
+
+def report_notice(context: Context[Notice], hosts: Sequence[Cohort]) -> None:
+    condition = context.rule.warn_when
+    if not condition:
+        context.report(context.finding(), hosts)
+        return
+    ids = {host for cohort in hosts for host in cohort.ids}
+    cohorts = [cohort for cohort in context.cohorts(context.rule.when, condition) if cohort.ids[0] in ids]
+    warned = [cohort for cohort in cohorts if holds(condition, cohort)]
+    reasons = sorted(names_in(condition) & context.estate.names)
+    context.report(context.finding([*reasons, *context.finding().variables], level=WARNING), warned)
+    context.report(context.finding(), [cohort for cohort in cohorts if cohort not in warned])
 
 
 OPERATIONS: dict[type[Rule], Callable[[Context[Any]], None]] = {

@@ -16,7 +16,7 @@ from migrator.plan.findings import Finding
 from migrator.plan.model import Kind, Step, Story
 from migrator.upgrade import dropped, raising, removal
 from migrator.upgrade.context import Context
-from migrator.upgrade.operations import OPERATIONS
+from migrator.upgrade.operations import OPERATIONS, report_notice
 from migrator.upgrade.regrouping import enter_release
 
 
@@ -81,7 +81,7 @@ def _report_caught_up(draft: Draft, release: Release, rules: RuleSet) -> None:
             context = Context(draft, rule, past)
             both = pairs(draft.start, draft.estate, [*names, *context.defined()])
             spared = [pair.new for pair in both if conditions.holds(rule.when, pair.old) is False]
-            context.report(context.finding(), context.where(rule.when, spared))
+            report_notice(context, context.where(rule.when, spared))
 
 
 def _remove_freed(draft: Draft, release: Release, rules: RuleSet) -> None:

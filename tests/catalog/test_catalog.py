@@ -10,7 +10,7 @@ from migrator.catalog.conditions import FAMILY_MATTERS, VERSION_MATTERS
 from migrator.catalog.downloads import downloads
 from migrator.catalog.kubernetes_data import controller_data
 from migrator.catalog.release import all_rules, general_findings, releases
-from migrator.catalog.rules import AnyRule, Custom, Function, KeepDefault, RemoveVariables
+from migrator.catalog.rules import AnyRule, Custom, Function, KeepDefault, Notice, RemoveVariables
 from migrator.effective.conditions import spelt_out
 from migrator.errors import UsageError
 from migrator.inventory import sandbox
@@ -45,6 +45,7 @@ def test_every_condition_compiles():
     flags = [row.when for row in controller_data().set_by_kubespray]
     of_rules = [rule.when for rule in RULES] + [rule.in_use for rule in RULES if isinstance(rule, RemoveVariables)]
     of_rules += [text for rule in RULES if isinstance(rule, KeepDefault) for text in rule.computed.values()]
+    of_rules += [rule.warn_when for rule in RULES if isinstance(rule, Notice)]
     conditions = filter(None, [*of_rules, *flags, *VERSION_MATTERS.values(), *FAMILY_MATTERS.values()])
     for text in conditions:
         assert sandbox._compile(f"{{{{ {spelt_out(text)} }}}}")

@@ -38,7 +38,8 @@ def test_the_twelve_problems_of_the_legacy_cluster_are_fixed_or_reported():
     assert worker["kubeadm_patches"] == [{"target": "kube-scheduler", "type": "merge", "patch": patch}]
     assert worker["kubelet_download_url"] == "{{ files_repo }}/kubernetes/v{{ kube_version }}/kubelet"
     assert (worker["cilium_version"], worker["cilium_kube_proxy_replacement"]) == ("1.13.4", True)
-    assert flagged(result, "warning") >= {"system_reserved", "kubelet_status_report_frequency"}
+    assert "kubelet_status_report_frequency" in flagged(result, "warning")
+    assert "system_reserved" in flagged(result, "info")
     assert flagged(result, "action-required") >= {
         *("kube_kubeadm_controller_extra_args", "cilium_version", "loadbalancer_apiserver", "kube_version"),
         *("krew_enabled", "ingress_nginx_enabled", "dashboard_enabled"),

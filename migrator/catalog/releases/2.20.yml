@@ -123,7 +123,8 @@ rules:
     variables: [container_manager]
     when: uses_docker and not cri_dockerd_enabled | bool and cri_dockerd_download_url is not defined
     safety: manual
-    level: warning
+    level: info
+    warn_when: files_repo is defined or kubelet_download_url is defined
     note: The kubelet now always reaches Docker through cri-dockerd, which Kubespray downloads from GitHub.
     action: Without internet access, mirror the archive and set `cri_dockerd_download_url`.
     source: https://github.com/kubernetes-sigs/kubespray/commit/fad296616c6a1c739703fb13b79899d0b2644e48

@@ -75,7 +75,10 @@ rules:
       - kube_master_memory_reserved
     when: not kube_reserved | bool and 'kubeReserved' not in (kubelet_config_extra_args or {})
     safety: manual
-    level: warning
+    level: info
+    warn_when: >-
+      kube_cpu_reserved is defined or kube_memory_reserved is defined or kube_master_cpu_reserved is defined or
+      kube_master_memory_reserved is defined
     note: >-
       The kubelet reserves CPU and memory for Kubernetes daemons again even when `kube_reserved` is false, so nodes have
       less to allocate. The defaults are 100m and 256Mi on workers, 200m and 512Mi on the control plane.

@@ -222,7 +222,10 @@ rules:
       system_ephemeral_storage_reserved is not defined or system_pid_reserved is not defined) and 'systemReserved' not
       in (kubelet_config_extra_args or {})
     safety: manual
-    level: warning
+    level: info
+    warn_when: >-
+      system_cpu_reserved is defined or system_memory_reserved is defined or system_ephemeral_storage_reserved is
+      defined or system_pid_reserved is defined
     note: >-
       Nodes now reserve resources for the system even when `system_reserved` is false: by default 500m CPU, 512Mi
       memory, 500Mi disk and 1000 process IDs.

@@ -364,7 +364,8 @@ rules:
     variables: [kubelet_bind_address]
     when: kubelet_bind_address is not defined and ip is not defined
     safety: manual
-    level: warning
+    level: info
+    warn_when: kubelet_address is defined
     note: On a host without `ip`, the kubelet now listens on the host's main address only, instead of on all of them.
     action: >-
       If anything reaches port 10250 through localhost or another interface, set `kubelet_bind_address: 0.0.0.0`.
@@ -1156,7 +1157,8 @@ rules:
     variables: [containerd_version, containerd_extra_args]
     when: uses_containerd and containerd_version is not defined
     safety: manual
-    level: warning
+    level: info
+    warn_when: containerd_extra_args | default('', true) | length > 0
     note: The default containerd is now 2.0, which has a new configuration format.
     action: >-
       Read containerd's notes on 2.0, and check any `containerd_extra_args` against the new section names. Pin a 1.7

@@ -76,7 +76,8 @@ rules:
     variables: [populate_inventory_to_hosts_file]
     when: populate_inventory_to_hosts_file | bool
     safety: manual
-    level: warning
+    level: info
+    warn_when: populate_inventory_to_hosts_file is defined
     note: >-
       Kubespray no longer writes the names of the nodes to `/etc/hosts`. Existing entries stay, but are not kept up to
       date.

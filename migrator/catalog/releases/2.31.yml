@@ -182,7 +182,8 @@ rules:
     when: >-
       etcd_version | string is match('3[.]6[.]') if etcd_version is defined else kubernetes is version('1.35.0', '>=')
     safety: manual
-    level: warning
+    level: info
+    warn_when: etcd_version is defined
     note: Kubernetes 1.35 comes with etcd 3.6, and Kubespray upgrades to it only from a running etcd 3.5.26 or later.
     action: Check the running version. If it is older, upgrade with 2.30 first, without a lower pin in `etcd_version`.
     source: https://github.com/kubernetes-sigs/kubespray/pull/12634
