@@ -16,20 +16,19 @@ from migrator.inventory.tree import Disk
 from migrator.paths import ancestors, folder_of, repository_of
 from migrator.project.checkout import is_upstreams
 from migrator.project.discovery import VARS_FOLDERS
-from migrator.syntax.document import BOM
+from migrator.project.playbooks import is_playbook
 from migrator.syntax.outline import scalars
 
 _PASSED_OVER = {".git", "node_modules", "__pycache__", "site-packages", "kubernetes_sigs"}
 # In a virtual environment, and in a collection that was installed.
 _SIGNS_OF_OTHERS_CODE = {"pyvenv.cfg", "MANIFEST.json"}
 _ROLE_PARTS = {"tasks", "handlers", "defaults", "vars", "meta"}
+_ROLE_ENTRIES = {"main.yml", "main.yaml", "main"}
+# As in roles/kubernetes/node.
+_LEVELS_BELOW_ROLES = 2
+_SIGNS_OF_ANSIBLE = {"ansible.cfg", "playbooks", "roles"}
 _YAML_SUFFIXES = (".yml", ".yaml")
 _TEMPLATE_SUFFIXES = (".j2", ".jinja", ".jinja2", ".tpl")
-_NO_CONTENT = re.compile(r"\s*(?:#|---|$)")
-_PLAY_KEY = re.compile(
-    r"(?:^|\r)[- {]{2,6}(?:ansible\.builtin\.)?(?:hosts|import_\w+|include_\w+|when|set_fact|delegate_to):",
-    re.MULTILINE,
-)
 _FILE_NAME = re.compile(r"[\w.-]+\.\w+")
 _LOADS_FILE = re.compile(r"template|include|import|vars_files")
 # Outside git, the current folder counts only this far above the inventory, as for inventory/prod.
@@ -70,12 +69,6 @@ def surroundings_of(site: Site) -> Survey:
         near = list(ancestors(folder))[: _LEVELS_OUTSIDE_GIT + 1]
         top = site.target.root if site.target.root in near else folder
     return _survey(disk, top)
-
-
-def is_playbook(text: str) -> bool:
-    """Or a file of tasks."""
-    first = next((line for line in text.removeprefix(BOM).splitlines() if not _NO_CONTENT.match(line)), "")
-    return first.lstrip().startswith("-") and bool(_PLAY_KEY.search(text))
 
 
 def has_playbook(disk: Disk, folder: str) -> bool:
@@ -125,10 +118,30 @@ def _what_it_holds(disk: Disk, path: str, around: _Holds) -> _Holds:
         return _Holds.NO_CODE
     if name in VARS_FOLDERS:
         return _Holds.YAML if has_playbook(disk, folder) else _Holds.NO_CODE
-    is_in_role = "tasks" in disk.entries(folder) or os.path.basename(os.path.dirname(folder)) == "roles"
-    if name == "templates" and (is_in_role or has_playbook(disk, folder)):
+    if name == "templates" and (_is_role(disk, folder) or has_playbook(disk, folder)):
         return _Holds.TEMPLATES
-    return _Holds.YAML if name in _ROLE_PARTS else around
+    if name in _ROLE_PARTS and (_is_role(disk, folder) or _is_ansible_project(disk, folder)):
+        return _Holds.YAML
+    return around
+
+
+def _is_role(disk: Disk, folder: str) -> bool:
+    """Other tools have folders called `tasks` or `defaults` too."""
+    parents = folder.split(os.sep)[-_LEVELS_BELOW_ROLES - 1 : -1]
+    if "roles" in parents:
+        return True
+    tasks = disk.entries(folder).get("tasks")
+    if not tasks or not tasks.is_folder:
+        return False
+    try:
+        return not _ROLE_ENTRIES.isdisjoint(disk.entries(tasks.path)) or has_playbook(disk, tasks.path)
+    except FileError:
+        return False
+
+
+def _is_ansible_project(disk: Disk, folder: str) -> bool:
+    """Its plays may load the files of its `tasks` and `vars` by names that only the play knows."""
+    return not _SIGNS_OF_ANSIBLE.isdisjoint(disk.entries(folder)) or has_playbook(disk, folder)
 
 
 def _add_file(found: Survey, disk: Disk, path: str, holds: _Holds) -> None:

@@ -129,3 +129,27 @@ def test_a_rename_leaves_no_link_dangling(link, target):
     assert os.path.exists(link)
     assert os.path.basename(link) in refusal["message"]
     assert findings(report("check", "inventory", "--release", "2.27", code=1), "outdated-format")
+
+
+USE = "enable_dual_stack_networks"
+
+
+@pytest.mark.parametrize(
+    ("files", "is_code"),
+    [
+        ({"data/rules.yml": f"- key: dual\n  kind: choice\n  when: {USE}\n"}, False),
+        ({"data/rules.yml": f"- shared:\n    hosts: all\n  rules:\n    - when: {USE}\n"}, False),
+        ({"data/tls.yml": f"- hosts: [example.org]\n  secret: '{{{{ {USE} }}}}'\n"}, False),
+        ({"chart/defaults/values.yml": f"{USE}: true\n"}, False),
+        ({"ci/tasks/build.yml": f"kind: Task\nspec: {{{USE}: true}}\n"}, False),
+        ({"data/net.yml": f"{USE}: true\n", "site.yml": "- hosts: all\n  vars_files: [data/net.yml]\n"}, True),
+        ({"vars/prod.yml": f"{USE}: true\n", "ansible.cfg": ""}, True),
+        ({"ours/fw/defaults/main.yml": f"{USE}: true\n", "ours/fw/tasks/main.yml": "- ping:\n"}, True),
+        ({"plays/fw.yml": f"- community.general.ufw: {{state: enabled}}\n  when: {USE}\n"}, True),
+        ({"site.yml": f"\ufeff---\n# ours\n- hosts: all\n  sudo: true\n  roles: [{{role: fw, when: {USE}}}]\n"}, True),
+    ],
+)
+def test_only_yaml_that_ansible_would_run_or_load_is_own_code(files, is_code):
+    repository({"inventory/group_vars/all.yml": f"{USE}: true\n", **files})
+    found = {path for path, _ in places(upgrade("2.27", "2.28"), "old-name-left", "action-required")}
+    assert found == ({next(iter(files))} if is_code else set())
