@@ -8,7 +8,7 @@ from migrator.bot.advice import for_reviewers
 from migrator.bot.forges.base import Text
 from migrator.bot.proposals import Proposal
 from migrator.catalog import rollout
-from migrator.catalog.rules import ACTION_REQUIRED, INFO, WARNING
+from migrator.catalog.rules import INFO, WARNING
 from migrator.errors import MigratorError
 from migrator.project.config import FILE_NAME
 from migrator.reports import markdown
@@ -21,6 +21,7 @@ _CUT = "**Cut to fit the forge's size limit: {} left out here.** The command at 
 _ITEM = re.compile(r"(?=\n- |\n\| (?!Hosts \||Release \|))")
 _TICKED = re.compile(r"^- \[[xX]\] (.*?)\r?$", re.MULTILINE)
 _LINE_NUMBER = re.compile(r":\d+`")
+_PLACE = re.compile(r"^(\*\*[\d.]+\*\* )?`[^`]+`: ")
 
 
 def describe(proposal: Proposal, limit: int) -> Text:
@@ -29,13 +30,13 @@ def describe(proposal: Proposal, limit: int) -> Text:
     note = f"```release-note\n{release_note(plan.steps)}\n```"
     opening, closing = disarmed(_opening(proposal)), disarmed(_closing(proposal))
     sections = [
-        markdown.findings_section(plan, plan.steps, ACTION_REQUIRED),
+        markdown.checklist_section(plan),
         markdown.step_section(plan, step) if step.inventory_edits else [],
-        markdown.findings_section(plan, plan.steps, WARNING),
+        markdown.findings_section(plan, WARNING),
         markdown.rollout_section(plan.steps),
         _route(proposal),
         _links(proposal),
-        markdown.findings_section(plan, plan.steps, INFO),
+        markdown.findings_section(plan, INFO),
         _unchecked(proposal),
     ]
     room = limit - _MARKER_ROOM - size(note + opening + closing)
@@ -83,6 +84,8 @@ def _cut(section: Sequence[str], room: int) -> str:
 def with_ticks_of(old: str, new: str) -> str:
     """What people have ticked off stays ticked, even if its line in the file has moved."""
     ticked = {_LINE_NUMBER.sub("`", item) for item in _TICKED.findall(old)}
+    # Earlier versions put a finding that has no place of its own on the hosts file.
+    ticked |= {_PLACE.sub(r"\1", item) for item in ticked}
     return re.sub(
         r"^- \[ \] (.*)$",
         lambda item: f"- [x] {item[1]}" if _LINE_NUMBER.sub("`", item[1]) in ticked else item[0],
@@ -121,7 +124,7 @@ def _opening(proposal: Proposal) -> str:
 
 
 def _route(proposal: Proposal) -> list[str]:
-    section = markdown.route_section([*proposal.plan.steps, *proposal.plan.later])
+    section = markdown.route_section(proposal.plan, [*proposal.plan.steps, *proposal.plan.later])
     if proposal.plan.later:
         section.append(
             f"This pull request ends at {proposal.plan.destination}. Once it is merged, the bot proposes the next"

@@ -20,7 +20,7 @@ from migrator.pipeline.work import plan_tuning
 from migrator.plan.model import Plan
 from migrator.project.config import FILE_NAME
 from migrator.project.targets import Candidate, Project, Selection
-from migrator.reports.locations import location
+from migrator.reports.locations import own_place, shown_place
 
 
 @dataclass(frozen=True)
@@ -46,16 +46,13 @@ class Proposal:
         return min(pins, key=lambda pin: pin.release, default=None)
 
     def actions(self) -> list[str]:
-        return [
-            "{}{}:{}: {} {}".format(
-                f"Before {step.release}: " if step and step.release else "",
-                *location(self.plan, finding),
-                finding.message,
-                finding.action,
-            ).strip()
-            for step, finding in for_reviewers(self.plan).findings_by_step
-            if finding.level == ACTION_REQUIRED
-        ]
+        found = []
+        for step, finding in for_reviewers(self.plan).findings_by_step:
+            if finding.level == ACTION_REQUIRED:
+                deadline = f"Before {step.release}" if step and step.release else ""
+                place = shown_place(self.plan, own_place(self.plan, finding))
+                found.append(": ".join(filter(None, [deadline, place, f"{finding.message} {finding.action}".strip()])))
+        return found
 
 
 @dataclass(frozen=True)

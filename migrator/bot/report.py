@@ -42,12 +42,14 @@ def totals(result: RunResult) -> str:
     return line + " Dry run: nothing was changed." * result.is_dry_run
 
 
-def table(result: RunResult) -> str:
+def table(result: RunResult, is_verbose: bool = False) -> str:
     """Details stand below their row, so that a long one neither widens the table nor is cut."""
     rows: list[tuple[tuple[str, ...], list[str]]] = [(_HEADINGS, [])]
     for name, outcome in _rows(result):
-        cells = (name, some(outcome.inventories, 2), _work(outcome), verdict(outcome.status, result.is_dry_run))
-        details = [*outcome.details, *(f"[ ] {action}" for action in _unproposed_actions(outcome))]
+        inventories = ", ".join(outcome.inventories) if is_verbose else some(outcome.inventories, 2)
+        actions = outcome.actions if is_verbose else _unproposed_actions(outcome)
+        cells = (name, inventories, _work(outcome), verdict(outcome.status, result.is_dry_run))
+        details = [*outcome.details, *(f"[ ] {action}" for action in actions)]
         rows.append((tuple(printable(cell or "-") for cell in (*cells, outcome.url)), details))
     widths = [max(len(cells[column]) for cells, _ in rows) for column in range(len(_HEADINGS))]
     lines = []

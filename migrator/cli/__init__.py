@@ -7,6 +7,7 @@ from typing import Any
 import click
 
 from migrator import __version__
+from migrator.cli.verbosity import verbose_option
 from migrator.errors import MigratorError
 
 COMMANDS = ("tune", "upgrade", "check", "explain", "verify", "rules", "bot")
@@ -37,6 +38,7 @@ class _Commands(click.Group):
 
 @click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110})
 @click.version_option(__version__, prog_name="kubespray-migrator")
+@verbose_option
 def cli() -> None:
     """Tune and upgrade Kubespray inventories, keeping every comment and proving that no other value changes.
 

@@ -6,6 +6,7 @@ import click
 
 from migrator.cli import console
 from migrator.cli.options import tuning_options
+from migrator.cli.verbosity import is_verbose, verbose_option
 from migrator.errors import MigratorError, UsageError
 
 if TYPE_CHECKING:
@@ -42,6 +43,7 @@ if TYPE_CHECKING:
     default="table",
     help="What to print. [default: table]",
 )
+@verbose_option
 def bot(config: str | None, jobs: int, shard: str, dry_run: bool, report_format: str, **options: Any) -> None:
     """Open, update and close one pull request for each inventory and kind of work.
 
@@ -79,7 +81,7 @@ def _print(result: "RunResult", report_format: str) -> None:
     if report_format == "table":
         for heading, diff in report.previews(result):
             console.show(f"{click.style(heading, bold=True)}\n{coloured_diff(diff)}\n")
-        console.show(report.table(result))
+        console.show(report.table(result, is_verbose()))
     else:
         console.emit(report.json_report(result) if report_format == "json" else report.markdown_report(result))
-        console.say(report.table(result).rstrip("\n"))
+        console.say(report.table(result, is_verbose()).rstrip("\n"))

@@ -7,9 +7,10 @@ from migrator.catalog.rules import ACTION_REQUIRED, INFO, WARNING, Level
 from migrator.catalog.tuning import Tuning, validate
 from migrator.cli import console, output
 from migrator.cli.options import input_options, kube_version_option, open_pipeline, paths_argument, release_option
+from migrator.cli.verbosity import is_verbose
 from migrator.pipeline.work import plan_checks
 from migrator.project.targets import Selection
-from migrator.reports import terminal
+from migrator.reports.summary import overview, summary
 from migrator.reports.text import count
 
 
@@ -42,7 +43,11 @@ def check(selection: Selection, kube_version: str | None, format: str) -> None:
     if format != "text":
         output.print_report(format, plans, failures)
     elif plans:
-        console.show("\n".join(terminal.summary(plan, every_finding=True) for plan in plans) + "\n")
+        console.show(summary(plans, is_verbose()) + "\n")
         nouns: dict[Level, str] = {ACTION_REQUIRED: "required action", WARNING: "warning", INFO: "note"}
         console.say(", ".join(count(levels.count(level), noun) for level, noun in nouns.items()) + ".")
-    sys.exit(output.exit_code(failures, any(level != INFO for level in levels)))
+    code = output.exit_code(failures, any(level != INFO for level in levels))
+    failed = [path for failure in failures for path in failure.paths]
+    if format == "text" and sum(len(plan.targets) for plan in plans) + len(failed) > 1:
+        console.show(f"\n{overview(plans, failed)}\n")
+    sys.exit(code)

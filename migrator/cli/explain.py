@@ -6,6 +6,7 @@ import click
 
 from migrator.cli import console, output
 from migrator.cli.options import input_options, open_pipeline, path_argument, release_option
+from migrator.cli.verbosity import is_verbose
 from migrator.errors import UsageError
 from migrator.explain.explanation import explain_variable
 from migrator.explain.output import explanation_json, explanation_text
@@ -44,5 +45,5 @@ def explain(selection: Selection, variable: str, host: str | None, format: str) 
     if format == "json":
         console.emit(explanation_json(variable, explanations, output.errors(failures)))
     else:
-        console.show(explanation_text(variable, explanations))
+        console.show(explanation_text(variable, explanations, is_verbose()))
     sys.exit(output.exit_code(failures, False))

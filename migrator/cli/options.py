@@ -10,6 +10,7 @@ import click
 
 from migrator.catalog.tuning import PROFILES, Tuning, validate
 from migrator.cli import console
+from migrator.cli.verbosity import verbose_option
 from migrator.pipeline.opening import open_project
 from migrator.pipeline.running import Pipeline
 from migrator.project.targets import Selection
@@ -103,6 +104,7 @@ input_options = bundled(
         metavar="DIR",
         help="The Kubespray checkout that you run.",
     ),
+    verbose_option,
 )
 
 tuning_options = bundled(

@@ -5,6 +5,7 @@ import click
 
 from migrator.catalog.release import all_rules, general_findings
 from migrator.cli import console
+from migrator.cli.verbosity import is_verbose, verbose_option
 from migrator.errors import UsageError
 from migrator.reports import rule_reference
 from migrator.reports.json_report import SCHEMA
@@ -19,6 +20,7 @@ def _complete(_context: click.Context, _parameter: click.Parameter, start: str) 
 @click.option(
     "--format", type=click.Choice(["text", "json", "markdown"]), default="text", help="What to print. [default: text]"
 )
+@verbose_option
 def rules(name: str | None, format: str) -> None:
     """List the upgrade rules and findings, or show one with its example.
 
@@ -39,6 +41,9 @@ def rules(name: str | None, format: str) -> None:
             "findings": [{"id": key, "note": note} for key, note in findings.items() if name in (None, key)],
         }
         console.emit(json.dumps(data, indent=2) + "\n")
+    elif not name and format == "text" and is_verbose():
+        texts = [rule_reference.rule_text(rule).rstrip("\n") for rule in known.values()]
+        console.emit("\n\n".join([*texts, *(f"{key}: {note}" for key, note in findings.items())]) + "\n")
     elif not name:
         console.emit(rule_reference.rule_list() if format == "text" else rule_reference.reference())
     elif name in findings:

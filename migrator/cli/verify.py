@@ -7,6 +7,7 @@ import click
 from migrator.catalog.release import Release, find_release
 from migrator.cli import console, output
 from migrator.cli.options import input_options, open_pipeline, path_argument
+from migrator.cli.verbosity import is_verbose
 from migrator.errors import UsageError
 from migrator.inventory.tree import Disk
 from migrator.project.checkout import is_checkout, version_of, with_data
@@ -69,7 +70,7 @@ def verify(selection: Selection, against: str | None, against_kubespray: str | N
     if format == "json":
         console.emit(verification_json(results, ansible, output.errors(failures)))
     else:
-        console.show(verification_text(results, ansible, full))
+        console.show(verification_text(results, ansible, full or is_verbose()))
     sys.exit(output.exit_code(failures, any(result.problems for result in results)))
 
 

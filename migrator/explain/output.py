@@ -19,21 +19,22 @@ MOST_SETS = 20
 _COLOURS = {WINS: "green", MERGED: "cyan", LOSES: "yellow"}
 
 
-def explanation_text(variable: str, explanations: Sequence[Explanation]) -> str:
-    return "\n".join("\n".join(_inventory(variable, item)) + "\n" for item in explanations)
+def explanation_text(variable: str, explanations: Sequence[Explanation], is_verbose: bool = False) -> str:
+    return "\n".join("\n".join(_inventory(variable, item, is_verbose)) + "\n" for item in explanations)
 
 
-def _inventory(variable: str, explanation: Explanation) -> Iterator[str]:
+def _inventory(variable: str, explanation: Explanation, is_verbose: bool) -> Iterator[str]:
     yield f"{style(printable(variable), bold=True)} in {printable(explanation.target.name)}"
     yield from (wrap(sentence, 2) for sentence in explanation.usage)
     if explanation.is_assumed:
         yield wrap("The hosts cannot all be seen, so those in brackets are assumed from Kubespray's groups.", 2)
     pin = explanation.target.pin
     is_read = history.is_read(variable, pin.release) if pin else bool(history.readers(variable))
-    for verdict in explanation.verdicts[:MOST_SETS]:
+    shown = explanation.verdicts if is_verbose else explanation.verdicts[:MOST_SETS]
+    for verdict in shown:
         yield from ("", *_verdict(verdict, is_read))
-    if (more := len(explanation.verdicts) - MOST_SETS) > 0:
-        yield from ("", f"And {count(more, 'more set')} of hosts: ask for one with --host, or use --format json.")
+    if more := len(explanation.verdicts) - len(shown):
+        yield from ("", f"And {count(more, 'more set')} of hosts: ask for one with --host, or use --verbose.")
     if explanation.unused:
         yield from ("", style("Definitions that reach no host", bold=True))
         yield from (wrap(f"{item.file}:{item.line}: {item.reason}", 2) for item in explanation.unused)

@@ -12,7 +12,7 @@ from migrator.catalog.rules import ACTION_REQUIRED, INFO, WARNING
 from migrator.encoding import encode
 from migrator.plan.findings import Finding, by_urgency
 from migrator.plan.model import Plan
-from migrator.reports.locations import location
+from migrator.reports.locations import cluster_of, location
 from migrator.reports.text import host_names, printable, some
 from migrator.secrets import mask_lines
 
@@ -80,7 +80,10 @@ def _result(item: _Item, rule_index: int, seen: Counter[str]) -> dict[str, Any]:
     finding = item.finding
     path, line = location(item.plan, finding)
     # Without the line, so that an alert keeps its identity when text above it moves.
-    identity = hashlib.sha256(json.dumps([item.plan.name, finding.rule, path, finding.variables]).encode()).hexdigest()
+    # One without a place of its own goes by the inventory, whichever file it is shown in.
+    source = item.plan.estate.clusters[cluster_of(finding)].sources.inventories[-1]
+    home = path if finding.file else item.plan.relative(source)
+    identity = hashlib.sha256(json.dumps([item.plan.name, finding.rule, home, finding.variables]).encode()).hexdigest()
     seen[identity] += 1
     result = {
         "ruleId": finding.rule,

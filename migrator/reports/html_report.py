@@ -11,15 +11,17 @@ import jinja2
 
 from migrator import __version__
 from migrator.catalog.rollout import Instruction
-from migrator.catalog.rules import ACTION_REQUIRED, INFO, WARNING
+from migrator.catalog.rules import ACTION_REQUIRED, INFO, WARNING, Level
 from migrator.effective.cohort import HostId
 from migrator.effective.rows import UNSET, Row
 from migrator.plan.findings import Finding
 from migrator.plan.model import Kind, Plan, Step
+from migrator.reports.folding import Entry, fold, fold_instructions, grouped, in_plan
 from migrator.reports.html_diff import FileDiff, side_by_side
-from migrator.reports.locations import location
+from migrator.reports.locations import shown_place
 from migrator.reports.message import release_note
-from migrator.reports.text import change_lines, count, host_names, printable, releases_line, some
+from migrator.reports.route import Stop, stops
+from migrator.reports.text import change_lines, count, host_names, pin_line, printable, releases_line, some
 from migrator.secrets import mask_lines
 
 MOST_SETS, MOST_FILES, MOST_PLACES, MOST_HOSTS = 50, 200, 50, 30
@@ -32,11 +34,12 @@ class Hosts(NamedTuple):
 
 
 class Card(NamedTuple):
-    """Findings with the same words, under all their places."""
+    """One problem, with all its places."""
 
     finding: Finding
     release: str
-    by_hand: list[str]
+    advice: list[tuple[str, list[str]]]
+    """What to do, with the lines to add."""
     places: list[tuple[str, Hosts]]
     reason: str
 
@@ -48,6 +51,12 @@ class StepView:
     """Each with its upstream source."""
     values: list[tuple[Hosts, tuple[Row, ...]]]
     diffs: list[FileDiff]
+
+    @property
+    def anchor(self) -> str:
+        """A route has a sample step for each of several releases."""
+        step = self.step
+        return str(step.release or f"{step.kind.value}-{step.after.sites[0].release}")
 
     @property
     def has_long_values(self) -> bool:
@@ -63,6 +72,7 @@ class InventoryView:
     cards: dict[str, list[Card]]
     counts: dict[str, int]
     acknowledged: list[Card]
+    route: list[Stop]
     steps: list[StepView]
     rollouts: list[tuple[str, Sequence[Instruction]]]
 
@@ -115,41 +125,44 @@ def _name(plan: Plan) -> str:
 
 
 def _inventory(plan: Plan, number: int) -> InventoryView:
-    levels = (ACTION_REQUIRED, WARNING, INFO)
-    found = {
-        level: [(step, item, "") for step, item in plan.findings_by_step if item.level == level] for level in levels
-    }
+    levels: list[Level] = [ACTION_REQUIRED, WARNING, INFO]
+    found = grouped(in_plan(plan, plan.findings_by_step), lambda item: item.finding.level)
+    settled = grouped(plan.acknowledged, lambda pair: pair[1])
     return InventoryView(
         f"inventory-{number}",
         _name(plan),
         plan,
         sum(len(cluster.graph.hosts) - len(cluster.assumed) for cluster in plan.estate.clusters),
-        {level: _cards(plan, found[level]) for level in levels},
-        {level: len(found[level]) for level in levels},
-        _cards(plan, [(None, *entry) for entry in plan.acknowledged]),
+        {level: [_card(plan, entry) for entry in fold(found.get(level, ()))] for level in levels},
+        {level: len(found.get(level, ())) for level in levels},
+        [
+            _card(plan, entry, reason)
+            for reason, pairs in settled.items()
+            for entry in fold(in_plan(plan, ((None, finding) for finding, _ in pairs)))
+        ],
+        stops(plan),
         [_step(plan, step) for step in plan.steps],
         _rollouts(plan),
     )
 
 
-def _cards(plan: Plan, findings: Iterable[tuple[Step | None, Finding, str]]) -> list[Card]:
-    cards: dict[tuple[str, ...], Card] = {}
-    for step, item, reason in findings:
-        release = str(step.release) if step and step.release else ""
-        key = (release, item.rule, item.message, item.action, item.by_hand, reason)
-        card = cards.setdefault(key, Card(item, release, mask_lines(item.by_hand.splitlines()), [], reason))
-        hosts = _hosts(plan, item.hosts)
+def _card(plan: Plan, entry: Entry, reason: str = "") -> Card:
+    places = []
+    for place, items in grouped(entry.occurrences, lambda item: shown_place(plan, item.place)).items():
+        hosts = _hosts(plan, list(dict.fromkeys(host for item in items for host in item.finding.hosts)))
         if hosts.total == sum(len(cluster.graph.hosts) for cluster in plan.estate.clusters) > 1:
             hosts = Hosts("every host", hosts.total)
-        card.places.append((":".join(map(str, location(plan, item))), hosts))
-    return list(cards.values())
+        places.append((place, hosts))
+    advice = [(text, mask_lines(by_hand.splitlines())) for text, by_hand in entry.advice]
+    return Card(entry.finding, ", ".join(entry.releases), advice, places, reason)
 
 
 def _step(plan: Plan, step: Step) -> StepView:
     sources = {change.message: change.source for change in step.changes}
+    lines = [*change_lines(step.changes), *(pin_line(plan, pin) for pin in dict.fromkeys(step.pins))]
     return StepView(
         step,
-        [(line, sources.get(line, "")) for line in change_lines(step.changes)],
+        [(line, sources.get(line, "")) for line in lines],
         [(_hosts(plan, item.hosts), item.rows) for item in step.values],
         [side_by_side(edit, plan.relative) for edit in step.edits[:MOST_FILES]],
     )
@@ -163,7 +176,7 @@ def _rollouts(plan: Plan) -> list[tuple[str, Sequence[Instruction]]]:
         found.append((heading, upgrades[0].story.rollout))
     for step in plan.steps:
         if step.kind is not Kind.UPGRADE and step.edits and step.story.rollout:
-            found.append((f"The {step.kind.value}", step.story.rollout))
+            found.append((f"The {step.kind.value}", fold_instructions([step.story.rollout])))
     return found
 
 

@@ -3,17 +3,19 @@
 import re
 from collections.abc import Iterable, Sequence
 
-from migrator.catalog.rules import ACTION_REQUIRED, INFO, WARNING
-from migrator.plan.findings import Finding
+from migrator.catalog.rules import ACTION_REQUIRED, INFO, WARNING, Level
 from migrator.plan.model import Plan, Step
 from migrator.reports.diff import unified_diff
+from migrator.reports.folding import Entry, Occurrence, fold, fold_instructions, grouped, in_plan
 from migrator.reports.inert import prose
-from migrator.reports.locations import location
+from migrator.reports.locations import shown_place
 from migrator.reports.message import release_note
-from migrator.reports.text import change_lines, code, count, host_names, printable, releases_line, some
+from migrator.reports.route import stops
+from migrator.reports.text import change_lines, code, count, host_names, pin_line, printable, releases_line, some
 from migrator.secrets import mask_lines
 
 MOST_SETS = 25
+_TITLES = {ACTION_REQUIRED: "Required actions", WARNING: "Warnings", INFO: "Notes"}
 
 
 def fenced(text: str, language: str = "") -> str:
@@ -29,23 +31,43 @@ def section(title: str, blocks: Iterable[str]) -> list[str]:
     return [f"### {title}", *blocks] if blocks else []
 
 
-def finding_item(plan: Plan, finding: Finding, step: Step | None = None) -> str:
-    bullet = "- [ ]" if finding.level == ACTION_REQUIRED else "-"
-    release = f"**{step.release}** " if step and step.release else ""
-    hosts = f" On {some(map(code, host_names(plan, finding.hosts)))}." if finding.hosts else ""
-    rule = f"[{finding.rule}]({finding.source})" if finding.source else finding.rule
-    place = code(":".join(map(str, location(plan, finding))))
-    text = f"{bullet} {release}{place}: {prose(finding.message)} {prose(finding.action)}".rstrip() + f"{hosts} ({rule})"
-    by_hand = "\n".join(mask_lines(finding.by_hand.split("\n")))
-    return "\n  ".join([text, *fenced(by_hand, "yaml").split("\n")]) if by_hand else text
+def _item(plan: Plan, entry: Entry) -> str:
+    """Several places, or things to do, are listed below it."""
+    finding, advice = entry.finding, entry.advice
+    places = grouped(entry.occurrences, lambda item: shown_place(plan, item.place))
+    words = ["- [ ]" if finding.level == ACTION_REQUIRED else "-"]
+    words.append(f"**{', '.join(entry.releases)}**" if entry.releases else "")
+    words += [f"{code(place)}:" for place in places if place and len(places) == 1]
+    words += [prose(finding.message), prose(advice[0].text) if len(advice) == 1 else ""]
+    words.append(_on_hosts(plan, entry.occurrences) if len(places) == 1 else "")
+    words.append(f"([{finding.rule}]({finding.source}))" if finding.source else f"({finding.rule})")
+    lines = [" ".join(filter(None, words))]
+    for text, by_hand in advice:
+        lines += [f"- {prose(text)}"] if len(advice) > 1 else []
+        lines += fenced("\n".join(mask_lines(by_hand.split("\n"))), "yaml").split("\n") if by_hand else []
+    for place, items in places.items() if len(places) > 1 else ():
+        if words := list(filter(None, [place and code(place), _on_hosts(plan, items)])):
+            lines.append(f"- {': '.join(words)}")
+    return "\n  ".join(lines)
 
 
-def findings_section(plan: Plan, steps: Sequence[Step], level: str) -> list[str]:
-    items = [finding_item(plan, finding) for finding in plan.general_findings if finding.level == level]
-    items += [
-        finding_item(plan, finding, step) for step in steps for finding in step.findings if finding.level == level
-    ]
-    return section({ACTION_REQUIRED: "Required actions", WARNING: "Warnings", INFO: "Notes"}[level], ["\n".join(items)])
+def _on_hosts(plan: Plan, occurrences: Sequence[Occurrence]) -> str:
+    hosts = dict.fromkeys(host for item in occurrences for host in item.finding.hosts)
+    return f"On {some(map(code, host_names(plan, hosts)))}." if hosts else ""
+
+
+def _of_level(plan: Plan, level: Level) -> list[Occurrence]:
+    return in_plan(plan, (pair for pair in plan.findings_by_step if pair[1].level == level))
+
+
+def findings_section(plan: Plan, level: Level) -> list[str]:
+    return section(_TITLES[level], ["\n".join(_item(plan, entry) for entry in fold(_of_level(plan, level)))])
+
+
+def checklist_section(plan: Plan) -> list[str]:
+    """The required actions unfolded, so that each place and release is ticked off alone and keeps its tick."""
+    items = (_item(plan, Entry([item])) for item in _of_level(plan, ACTION_REQUIRED))
+    return section(_TITLES[ACTION_REQUIRED], ["\n".join(items)])
 
 
 def values_table(plan: Plan, step: Step) -> str:
@@ -71,6 +93,7 @@ def step_section(plan: Plan, step: Step) -> list[str]:
         f"- {prose(line)}" + (f" ([upstream]({sources[line]}))" if sources.get(line) else "")
         for line in change_lines(step.changes)
     ]
+    changes += [f"- {prose(pin_line(plan, pin))}" for pin in dict.fromkeys(step.pins)]
     return section(
         step.story.title,
         [
@@ -84,21 +107,22 @@ def step_section(plan: Plan, step: Step) -> list[str]:
 
 
 def rollout_section(steps: Sequence[Step]) -> list[str]:
-    instructions = dict.fromkeys(item for step in steps if step.edits for item in step.story.rollout)
+    each = (fold_instructions([step.story.rollout]) for step in steps if step.is_commit)
+    instructions = dict.fromkeys(item for rollout in each for item in rollout)
     return section(
         "Roll out and verify",
         (block for item in instructions for block in (item.text, fenced("\n".join(item.commands), "sh"))),
     )
 
 
-def route_section(steps: Sequence[Step]) -> list[str]:
+def route_section(plan: Plan, steps: Sequence[Step]) -> list[str]:
     rows = [
-        f"| {step.release} | {count(len(step.edits), 'file') if step.edits else 'none'} |"
-        f" {len(step.actions) or 'none'} | `{step.release.ansible_core}` |"
-        for step in steps
-        if step.release
+        f"| {release}{f' (`{tag}`)' if tag else ''} | {count(len(step.edits), 'file') if step.edits else 'none'} |"
+        f" {len(step.actions) or 'none'} | {', '.join(kubernetes)} | `{release.ansible_core}` |"
+        for step, release, tag, kubernetes, *_ in stops(plan, steps)
     ]
-    table = "\n".join(["| Release | Edits | Required actions | ansible-core |", "|---|---|---|---|", *rows])
+    heading = ["| Release | Edits | Required actions | Kubernetes | ansible-core |", "|---|---|---|---|---|"]
+    table = "\n".join([*heading, *rows])
     return section("Route", ["Upgrade the cluster one release at a time, never skipping one.", table] if rows else [])
 
 
@@ -115,9 +139,9 @@ def markdown_report(plans: Sequence[Plan], errors: Sequence[tuple[str, str]] = (
             prose(releases_line(plan)) + ".",
         ]
         blocks += [fenced(release_note(plan.steps), "release-note")] if plan.steps else []
-        blocks += findings_section(plan, plan.steps, ACTION_REQUIRED) + route_section(plan.steps)
+        blocks += route_section(plan, plan.steps) + findings_section(plan, ACTION_REQUIRED)
         blocks += [block for step in plan.steps for block in step_section(plan, step)]
-        blocks += findings_section(plan, plan.steps, WARNING) + findings_section(plan, plan.steps, INFO)
+        blocks += findings_section(plan, WARNING) + findings_section(plan, INFO)
         blocks += rollout_section(plan.steps) + unchecked_section(plan)
         if diff := unified_diff(plan.edits, plan.relative, masked=True):
             blocks += section("Diff", [fenced(diff, "diff")])

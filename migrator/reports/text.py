@@ -6,11 +6,14 @@ from collections.abc import Iterable, Sequence
 from typing import Any
 
 from migrator.effective.cohort import HostId
+from migrator.effective.target import Target
 from migrator.plan.findings import Finding
-from migrator.plan.model import Change, Plan
+from migrator.plan.model import Change, PinMove, Plan
 from migrator.values import MISSING
 
 _CONTROL = re.compile("[\x00-\x08\x0a-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069\udc80-\udcff]")
+# Not inside code, where an odd number of backticks would follow.
+_SENTENCE_END = re.compile(r"(?<=\.) (?=[^`]*(?:`[^`]*`[^`]*)*$)")
 
 
 def printable(text: object) -> str:
@@ -38,9 +41,8 @@ def host_names(plan: Plan, hosts: Iterable[HostId]) -> list[str]:
     return [f"{plan.estate.sites[number].target.name}:{name}" for number, name in hosts]
 
 
-def some_hosts(plan: Plan, hosts: Sequence[HostId]) -> str:
-    total = sum(len(cluster.graph.hosts) for cluster in plan.estate.clusters)
-    return f"all {total:,} hosts" if len(hosts) == total > 3 else some(host_names(plan, hosts))
+def sentences(text: str) -> list[str]:
+    return _SENTENCE_END.split(text) if text else []
 
 
 def full_message(finding: Finding) -> str:
@@ -49,19 +51,22 @@ def full_message(finding: Finding) -> str:
     )
 
 
-def change_lines(changes: Sequence[Change]) -> list[str]:
+def change_lines(changes: Sequence[Change], most_removed: int | None = 12) -> list[str]:
     """One line for each kind of change, and one for all harmless removals."""
     lines = list(dict.fromkeys(change.message for change in changes if not change.is_cleanup))
     if removed := sorted({name for change in changes if change.is_cleanup for name in change.variables}):
-        lines.append(
-            f"Remove {count(len(removed), 'variable')} that Kubespray no longer reads: {some(map(code, removed), 12)}."
-        )
+        names = some(map(code, removed), most_removed or len(removed))
+        lines.append(f"Remove {count(len(removed), 'variable')} that Kubespray no longer reads: {names}.")
     return lines
 
 
-def releases_line(plan: Plan) -> str:
+def pin_line(plan: Plan, pin: PinMove) -> str:
+    return f"Move the {pin.kind} pin in {code(plan.relative(pin.file))} from {code(pin.old)} to {code(pin.new)}."
+
+
+def releases_line(plan: Plan, targets: Sequence[Target] = ()) -> str:
     parts = []
-    for target in plan.targets:
+    for target in targets or plan.targets:
         text = f"Kubespray {target.pin.release} (by {target.pin.origin})" if target.pin else "Kubespray release unknown"
         parts.append(text + (f" to {plan.destination}" if plan.destination else ""))
     return "; ".join(dict.fromkeys(parts))

@@ -80,9 +80,9 @@ def test_fingerprints_survive_moved_lines_and_tell_twins_apart(plan):
 def test_github_annotations_are_one_escaped_line_each(plan):
     assert github_annotations([plan], ERRORS).splitlines() == [
         "::error file=broken,title=Cannot be read::broken/hosts.ini:2: is no hosts file",
-        "::error file=inv/hosts.ini,line=1,title=bad::Bad. Fix it. On w1.%0Ahttps://example.org/",
+        "::error file=inv/group_vars/all.yml,line=1,title=bad::Bad. Fix it. On w1.%0Ahttps://example.org/",
         "::warning file=inv/a b%2Cc%3Ad.yml,line=3,title=odd::100%25\ufffd::error::forged%0Aa: 1%0Aapi_token: ********",
-        "::notice file=inv/hosts.ini,line=1,title=note::A note.",
+        "::notice file=inv/group_vars/all.yml,line=1,title=note::A note.",
         "::notice file=inv/group_vars/all.yml,title=Not checked::Not checked: encrypted with ansible-vault: give"
         " --vault-password-file",
     ]

@@ -82,3 +82,23 @@ def test_actions_of_a_later_release_without_a_commit_are_not_lost():
     run("upgrade", "--from", "2.27", "--commit")
     [message] = messages()
     assert "To do by hand before 2.31:\n- `group_vars/all.yml:1`" in message
+
+
+def test_a_tuning_lists_each_setting_once_with_its_values():
+    write(".", {"hosts.ini": HOSTS})
+    commit_all()
+    run("tune", "--release", "2.31", "--api-qps", "100", "--api-burst", "150", "--commit")
+    [message] = messages()
+    assert message.count("kube-api-qps") == message.count("kube_controller_api_qps") == 1
+    assert "`kube-api-qps`.\n      unset (20) -> 100\n" in message
+
+
+def test_a_series_says_a_general_warning_once_and_a_recurring_action_once_a_message():
+    variables = "kube_version: v1.29.1\nkubelet_custom_flags: --v=2\nkube_network_plugin: calico\n"
+    write("prod", {"group_vars/k8s_cluster.yml": variables})
+    commit_all()
+    run("upgrade", "prod", "--from", "2.26", "--commit")
+    first, last = (" ".join(message.split()) for message in messages())
+    assert "standard groups were assumed" in first and "standard groups were assumed" not in last
+    assert "To do by hand before 2.28, 2.29, 2.30, 2.31:" in last and last.count("`kube_version` is 1.29.1") == 1
+    assert re.findall(r"- For (2\.\d+)", last) == ["2.28", "2.29", "2.30", "2.31"]

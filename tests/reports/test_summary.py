@@ -11,16 +11,16 @@ from tests.support import FIXTURES, program, report, run, write
 from tests.support.inventories import KUBELET, inventory
 
 
-def test_the_summary_leads_with_required_actions_and_folds_harmless_removals():
+def test_the_summary_leads_with_the_route_and_folds_harmless_removals():
     inventory("krew_enabled: false\nrbd_provisioner_enabled: false\nkube_version: v1.28.6\n")
     done = run("upgrade", "hosts.ini", "--from", "2.27", "--to", "2.28")
     assert done.stdout.startswith("diff --git")
-    assert done.stderr.splitlines()[2] == "Action required"
+    assert done.stderr.splitlines()[2].startswith("Route")
     assert (
         "Remove 2 variables that Kubespray no longer reads: `krew_enabled`, `rbd_provisioner_enabled`." in done.stderr
     )
     assert "kube_version  v1.28.6 -> 1.28.6" in done.stderr
-    assert "2.28  commit 1, 1 required action first" in done.stderr
+    assert re.search(r"2\.28 +commit 1 +1\.28\.6 \(too old\) +>=2\.16\.4, <2\.17 +1\n", done.stderr)
 
 
 def test_effective_values_are_given_by_set_of_hosts():

@@ -1,0 +1,198 @@
+"""The findings in the summary, each once with its places, releases and inventories."""
+
+import os
+import textwrap
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from click import style
+
+from migrator.catalog.rules import ACTION_REQUIRED, INFO, WARNING, Level
+from migrator.paths import is_within
+from migrator.plan.model import Kind
+from migrator.reports.folding import Entry, Occurrence, fold, grouped, in_inventories, releases_of
+from migrator.reports.inventories import Inventory, named
+from migrator.reports.terminal import section, wrap
+from migrator.reports.text import count, printable, sentences
+
+MOST_PLACES = 12
+_LINE_WIDTH, _SHORT_PATH, _LEAST_MESSAGE = 132, 28, 40
+
+
+class _Spot(NamedTuple):
+    """Occurrences at one line, or at the same line of the same file in several inventories."""
+
+    occurrences: list[Occurrence]
+
+    @property
+    def inventories(self) -> list[Inventory]:
+        return list(dict.fromkeys(item.inventory for item in self.occurrences if item.inventory))
+
+    @property
+    def place(self) -> str:
+        """From the inventory's folder where it stands for several files."""
+        first = self.occurrences[0]
+        if not first.place:
+            return ""
+        is_one_file = len({item.place for item in self.occurrences}) == 1
+        return _with_line(self.inventories[0].relative(first.place.path) if is_one_file else _inside(first), first)
+
+    @property
+    def hosts(self) -> str:
+        """Empty where they differ among the inventories."""
+        texts = set()
+        for inventory in self.inventories:
+            names = dict.fromkeys(name for item in self.occurrences for name in _own_hosts(item, inventory))
+            texts.add(inventory.some_hosts(list(names)))
+        return texts.pop() if len(texts) == 1 else ""
+
+
+def _own_hosts(item: Occurrence, inventory: Inventory) -> list[str]:
+    return inventory.own_hosts(item.finding.hosts) if item.inventory is inventory else []
+
+
+def _with_line(path: str, item: Occurrence) -> str:
+    return printable(f"{path}:{item.place.line}" if item.place and item.place.line else path)
+
+
+def _inside(item: Occurrence) -> str:
+    """The file, from its inventory's folder if it lies there."""
+    if not (item.place and item.inventory):
+        return ""
+    path, folder = item.place.path, item.inventory.folder
+    return os.path.relpath(path, folder) if is_within(path, folder) else item.inventory.relative(path)
+
+
+def _short_place(item: Occurrence) -> str:
+    """The file's name alone, if its path is long and the inventory has no other of that name."""
+    path = _inside(item)
+    if item.place and item.inventory and len(path) > _SHORT_PATH:
+        name, tree = os.path.basename(path), item.inventory.plan.estate.tree
+        namesakes = [file for file in item.inventory.files if os.path.basename(file) == name and tree.text(file)]
+        path = name if namesakes == [item.place.path] else path
+    return _with_line(path, item)
+
+
+class FindingsView:
+    """An upgrade has much to say, so its warnings take a line each and its notes are counted. Others stay whole."""
+
+    def __init__(self, inventories: Sequence[Inventory], is_verbose: bool) -> None:
+        self._inventories, self._is_verbose = inventories, is_verbose
+        self._is_upgrade = any(item.plan.upgrades for item in inventories)
+        self._is_brief = self._is_upgrade and not is_verbose
+        self._entries = fold(in_inventories(inventories), across_releases=not is_verbose)
+
+    def actions(self) -> list[str]:
+        lines = [line for entry in self._of(ACTION_REQUIRED) for line in self._in_full(entry)]
+        return section("Action required", lines, "red")
+
+    def warnings(self) -> list[str]:
+        entries = self._of(WARNING)
+        lines = [line for entry in entries if not self._is_shortened(entry) for line in self._in_full(entry)]
+        return section("Warnings", [*self._in_a_line_each(list(filter(self._is_shortened, entries))), *lines], "yellow")
+
+    def notes(self) -> list[str]:
+        shown = (entry for entry in self._of(INFO) if not self._is_shortened(entry))
+        return section("Notes", [line for entry in shown for line in self._in_full(entry)], "cyan")
+
+    def what_is_left_out(self) -> list[str]:
+        if not self._is_brief:
+            return []
+        notes = sum(map(self._is_shortened, self._of(INFO)))
+        counted = f"{count(notes, 'note')} not shown. " if notes else ""
+        return ["", f"{counted}--verbose gives every finding in full, with its source, and every edit."]
+
+    def _of(self, level: Level) -> list[Entry]:
+        return [entry for entry in self._entries if entry.finding.level == level]
+
+    def _is_shortened(self, entry: Entry) -> bool:
+        """Not what a tuning or a refresh of the sample says, since those were asked for on top of the upgrade."""
+        step = entry.occurrences[0].step
+        return self._is_brief and (step is None or step.kind is Kind.UPGRADE)
+
+    def _spots(self, entry: Entry) -> list[_Spot]:
+        def key(item: Occurrence) -> object:
+            if self._is_verbose:
+                return item.inventory, item.place
+            return _inside(item), item.place and item.place.line
+
+        return [_Spot(items) for items in grouped(entry.occurrences, key).values()]
+
+    def _in_full(self, entry: Entry) -> Iterator[str]:
+        spots = self._spots(entry)
+        shown = spots[:MOST_PLACES] if self._is_cut() else spots
+        yield from (self._heading(spot) for spot in shown)
+        if len(spots) > len(shown):
+            others = [inventory for spot in spots[len(shown) :] for inventory in spot.inventories]
+            where = f" in {named(others, self._inventories)}" if len(self._inventories) > 1 else ""
+            yield wrap(f"and {count(len(spots) - len(shown), 'more place')}{where}, which --verbose lists", 2)
+        finding, advice = entry.finding, entry.advice
+        is_compact = self._is_brief or (finding.level == INFO and not self._is_verbose)
+        if is_compact and len(advice) == 1:
+            yield wrap(f"{finding.message} {advice[0].text}", 4)
+            advice = [advice[0]._replace(text="")]
+        else:
+            yield wrap(finding.message, 4)
+        for text, by_hand in advice:
+            yield from [wrap(text, 4, "- " if is_compact else "To do: ")] if text else []
+            yield from (f"      {printable(line)}" for line in by_hand.splitlines())
+        if finding.source and not is_compact:
+            yield style(f"    {finding.source}", dim=True)
+
+    def _is_cut(self) -> bool:
+        """A linter gives every place."""
+        return not self._is_verbose and any(item.plan.steps for item in self._inventories)
+
+    def _heading(self, spot: _Spot) -> str:
+        label = ", ".join([*releases_of(spot.occurrences), spot.occurrences[0].finding.rule])
+        place, hosts, inventories = spot.place, spot.hosts, spot.inventories
+        line = printable("  ".join(filter(None, [f"[{label}]", hosts and f"on {hosts}"])))
+        is_named_by_place = len(inventories) == 1 and is_within(place.partition(":")[0], inventories[0].name)
+        if len(self._inventories) > 1 and not is_named_by_place:
+            where = printable(f"in {named(inventories, self._inventories)}")
+            fits = len(f"  {place}  {line}  {where}") <= _LINE_WIDTH
+            line += f"  {where}" if fits else f"\n{wrap(where, 6)}"
+        return f"  {style(place, bold=True)}  {line}" if place else f"  {line}"
+
+    def _in_a_line_each(self, entries: Sequence[Entry]) -> Iterator[str]:
+        is_many = len(self._inventories) > 1
+        for audience, alike in grouped(entries, self._audience).items():
+            yield from [wrap(f"In {audience}:", 2)] if is_many else []
+            for entry in alike:
+                yield from self._in_a_line(entry, 4 if is_many else 2)
+
+    def _audience(self, entry: Entry) -> str:
+        concerned = {item.inventory for item in entry.occurrences}
+        return named((item for item in self._inventories if item in concerned), self._inventories)
+
+    def _in_a_line(self, entry: Entry, indent: int) -> Iterator[str]:
+        """Places that do not fit go below it."""
+        by_place = grouped((item for item in entry.occurrences if item.place), _short_place)
+        label = f"[{', '.join([*entry.releases, entry.finding.rule])}]"
+        has_one_owner = len({item.inventory for item in entry.occurrences}) == 1
+        inline = ", ".join(by_place) if has_one_owner or len(by_place) == 1 else ""
+        room = _LINE_WIDTH - indent - len(label) - len("  ")
+        if room - len(inline) < _LEAST_MESSAGE:
+            inline = ""
+        room = max(room - len(inline) - len("  ") * bool(inline), _LEAST_MESSAGE)
+        message = _clipped(printable(entry.finding.message), room)
+        yield " " * indent + "  ".join(filter(None, [label, inline and style(inline, bold=True), message]))
+        if by_place and not inline:
+            places = [
+                place if has_one_owner else f"{place} in {named(_Spot(items).inventories, self._inventories)}"
+                for place, items in by_place.items()
+            ]
+            more = [f"and {len(places) - MOST_PLACES} more"] if len(places) > MOST_PLACES else []
+            yield wrap("; ".join([*places[:MOST_PLACES], *more]), indent + 4)
+
+
+def _clipped(message: str, room: int) -> str:
+    """At the end of the first sentence or else of a clause, if that keeps most of what would fit."""
+    if len(message) <= room:
+        return message
+    first = sentences(message)[0]
+    if len(first) <= room:
+        return first
+    text = textwrap.shorten(first, room, placeholder="...", break_on_hyphens=False)
+    clauses = text.rpartition(", ")[0]
+    return f"{clauses}..." if len(clauses) > room * 2 // 3 else text.replace(",...", "...")
