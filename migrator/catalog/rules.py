@@ -173,6 +173,8 @@ class Notice(OnVariables, frozen=True, tag="notice"):
     variables: list[str] = field(default_factory=list)
     warn_when: Expression | None = None
     """For a note that nearly everyone gets: what in an inventory shows that it matters, and makes it a warning."""
+    stops_upgrade: bool = False
+    """Harmless to a running cluster, but a required action where --bump moves the pin to such a tag."""
 
 
 class Custom(OnVariables, frozen=True, tag="custom"):

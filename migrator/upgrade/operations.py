@@ -4,6 +4,7 @@ from collections.abc import Callable, Sequence
 from typing import Any
 
 from migrator.catalog.rules import (
+    ACTION_REQUIRED,
     WARNING,
     Custom,
     KeepDefault,
@@ -45,7 +46,8 @@ def notice(context: Context[Notice]) -> None:
 def report_notice(context: Context[Notice], hosts: Sequence[Cohort]) -> None:
     condition = context.rule.warn_when
     if not condition:
-        context.report(context.finding(), hosts)
+        is_stopped = context.rule.stops_upgrade and any(cohort.site.is_bumped for cohort in hosts)
+        context.report(context.finding(level=ACTION_REQUIRED if is_stopped else context.rule.level), hosts)
         return
     ids = {host for cohort in hosts for host in cohort.ids}
     cohorts = [cohort for cohort in context.cohorts(context.rule.when, condition) if cohort.ids[0] in ids]

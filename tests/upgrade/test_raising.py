@@ -229,3 +229,8 @@ def test_own_code_is_pointed_out_once():
 def test_a_notice_about_a_version_waits_for_the_cluster_to_reach_it():
     inventory("kube_version: 1.33.5\n")
     assert [item["release"] for item in findings(bump("2.30", "2.32"), "cgroup-v1-refused")] == ["2.32"]
+
+
+def test_a_version_that_the_tag_cannot_upgrade_to_is_a_required_action():
+    inventory("kube_version: v1.30.4\n", MIXED_HOSTS)
+    assert [item["level"] for item in findings(bump("2.27", "2.28"), "kubeadm-upgrade-node-phases")] == [REQUIRED]

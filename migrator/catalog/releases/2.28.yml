@@ -448,6 +448,7 @@ rules:
     holds: "2.28.1"
     safety: manual
     level: warning
+    stops_upgrade: true
     note: >-
       2.28.1 tells `kubeadm upgrade node` to skip phases that Kubernetes 1.31 does not have, so the upgrade stops at the
       second control plane host.
