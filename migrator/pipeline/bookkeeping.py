@@ -36,18 +36,19 @@ class Ledger:
                 if (new := edit(old := tree.text(path) or "")) != old:
                     edits.append(FileEdit(path, path, tree.text(path), new))
                     tree = tree.with_texts({path: new})
-            steps.append(replace(step, bookkeeping=edits) if edits else step)
+            steps.append(replace(step, bookkeeping=[*step.bookkeeping, *edits]) if edits else step)
         return replace(plan, steps=steps)
 
     def delivered(self, plan: Plan) -> None:
-        self._tree = self._tree.with_texts({edit.path: edit.new for step in plan.steps for edit in step.bookkeeping})
+        edits = (edit for step in plan.steps for edit in step.bookkeeping if not edit.is_submodule)
+        self._tree = self._tree.with_texts({edit.path: edit.new for edit in edits})
 
     def _editors(self, plan: Plan, step: Step, moves_release: bool) -> Iterator[tuple[str, Callable[[str], str]]]:
-        if moves_release and step.release and (step.inventory_edits or step.release == plan.destination):
+        if moves_release and step.release and (step.is_commit or step.release == plan.destination):
             for file in dict.fromkeys(target.config_file for target in plan.targets if target.config_file):
                 entries = {t.config_entry for t in plan.targets if t.config_file == file and t.config_entry is not None}
                 yield os.path.realpath(file), partial(_with_release, file, entries, step.release)
-        if self._changelog and step.inventory_edits:
+        if self._changelog and step.is_commit:
             line = f"- `{plan.name}`: {release_note([step])}"
             yield self._changelog, lambda text: _with_note(text, line)
 

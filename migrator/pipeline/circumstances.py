@@ -27,7 +27,8 @@ def circumstances(estate: Estate) -> list[Finding]:
     are_rivals = all(map(os.path.isfile, paths)) and len(set(map(os.path.dirname, paths))) == 1
     if len(paths) > 1 and not are_rivals:
         names = ", ".join(f"`{target.name}`" for target in estate.targets)
-        message = f"{names} share files, so they were planned together and each file is edited once."
+        shared = "files or a pin" if estate.targets[0].bump else "files"
+        message = f"{names} share {shared}, so they were planned together and each file is edited once."
         findings.append(Finding("shared-files", INFO, message))
     return findings
 
@@ -52,6 +53,9 @@ def _discovery_findings(target: Target) -> Iterator[Finding]:
     if not target.is_asked_for:
         message = f"{names((target.path,))} was not asked for, but reads a file that is edited, so it is planned too."
         action = "To change one inventory alone, give it its own copy of the file."
+        if target.bump:
+            message = f"{names((target.path,))} was not asked for, but shares a pin or an edited file, so it moves too."
+            action = "Upgrade its cluster from the same commits. To move one inventory alone, give it its own."
         yield Finding("shared-with-other-inventory", WARNING, message, action)
     action = f"To choose, name the hosts file, layer several with -i, or list the `sources` in {FILE_NAME}."
     if target.rival_hosts_files:

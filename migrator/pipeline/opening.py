@@ -1,6 +1,6 @@
 """Open the project, read its sites, and gather those that share files into estates."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from dataclasses import replace
 
 from migrator.catalog.playbook import CLUSTER, FIRST_TO_BUILD_CLUSTER, OLD_NAMES, is_in
@@ -51,7 +51,8 @@ def _speaks_of_kubespray(cluster: Cluster) -> bool:
     return is_in([*declared, *owners], CLUSTER) or not names or any(map(cluster.playbook.defines, names))
 
 
-def gather(sites: Sequence[Site]) -> Iterator[Estate]:
+def gather(sites: Sequence[Site], ties: Callable[[Site], Iterable[Hashable]] = lambda site: ()) -> Iterator[Estate]:
+    """`ties` gives what else sites may have in common, besides files."""
     leader = list(range(len(sites)))
 
     def find(index: int) -> int:
@@ -60,10 +61,10 @@ def gather(sites: Sequence[Site]) -> Iterator[Estate]:
             index = leader[index]
         return index
 
-    first_reader: dict[str, int] = {}
+    first_reader: dict[Hashable, int] = {}
     for index, site in enumerate(sites if len(sites) > 1 else ()):
-        for path in site.cluster.paths():
-            leader[find(index)] = find(first_reader.setdefault(path, index))
+        for shared in (*site.cluster.paths(), *ties(site)):
+            leader[find(index)] = find(first_reader.setdefault(shared, index))
     sharing: dict[int, list[Site]] = {}
     for index, site in enumerate(sites):
         sharing.setdefault(find(index), []).append(site)

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field, replace
 from functools import cached_property, partial
-from typing import Any, NamedTuple, TypeVar
+from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
 
 from migrator.effective.estate import Estate
 from migrator.effective.site import Site
@@ -15,6 +15,9 @@ from migrator.pipeline.neighbours import Neighbours
 from migrator.pipeline.opening import gather, read_site
 from migrator.plan.model import Plan
 from migrator.project.targets import Candidate, Project
+
+if TYPE_CHECKING:
+    from migrator.pins.moving import Mover
 
 Item = TypeVar("Item", Candidate, Site, Estate, Plan)
 Result = TypeVar("Result")
@@ -47,6 +50,11 @@ class Pipeline:
     def __post_init__(self) -> None:
         self._neighbours = Neighbours(self.project)
         self._ledger = Ledger(self.project.tree, self.changelog)
+        self._mover: Mover | None = None
+        if self.project.selection.bump:
+            from migrator.pins import moving
+
+            self._mover = moving.Mover(self.project)
 
     @contextmanager
     def recording_failure_of(self, item: Candidate | Site | Estate | Plan) -> Iterator[None]:
@@ -80,21 +88,28 @@ class Pipeline:
 
     def delivered(self, plan: Plan) -> None:
         self._ledger.delivered(plan)
+        if self._mover:
+            self._mover.delivered()
 
     def _planned(self, work: Work) -> list[Plan]:
-        """Any other inventory that reads a file which a plan edits joins in, and planning starts again."""
+        """Any other inventory that reads a file or runs from a pin that a plan edits joins in, and all starts again."""
         sites, tried = self._asked_for, {candidate.found.sources for candidate in self.candidates}
         while True:
             earlier_failures = len(self.failures)
-            plans = list(self.each(list(gather(sites)), "Planning", work))
-            others = {other.found.sources: other for plan in plans for other in self._neighbours.to_join(plan)}
+            estates = gather(sites, self._mover.shared_by) if self._mover else gather(sites)
+            plans = list(self.each(list(estates), "Planning", work))
+            others = {other.found.sources: other for plan in plans for other in self._to_join(plan)}
             if not (joining := [other for sources, other in others.items() if sources not in tried]):
                 return plans
             del self.failures[earlier_failures:]
             tried.update(others)
             sites = [*sites, *self._readable(joining)]
 
+    def _to_join(self, plan: Plan) -> list[Candidate]:
+        return [*self._neighbours.to_join(plan), *(self._mover.to_join(plan) if self._mover else ())]
+
     def _finished(self, plan: Plan) -> Plan:
+        plan = self._mover.added_to(plan) if self._mover else plan
         findings = [*plan.general_findings, *self._neighbours.findings(plan)]
         plan = acknowledge(replace(plan, general_findings=findings, is_read_after_edits=self.is_read_after_edits))
         return self._ledger.added_to(plan, self.moves_release(plan))

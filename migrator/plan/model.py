@@ -36,7 +36,7 @@ class Kind(enum.Enum):
 
 class PinMove(NamedTuple):
     kind: str
-    """As in the JSON: submodule, requirements, image, clone, configured or ansible."""
+    """As in the JSON: submodule, requirements, image, clone, variable, configured or ansible."""
     file: str
     old: str
     new: str

@@ -26,6 +26,7 @@ not-in-cluster-group: Nodes are not in `k8s_cluster` during a play, so most play
 old-name-left: A value, playbook, role or template still has the name of a variable or group that is gone.
 outdated-format: A value or group name is in a form that an earlier release changed.
 own-value-kept: A mapping already has an entry of your own for a setting, which wins over our default.
+pin-not-moved: With `--bump`, a pin of Kubespray or Ansible could not be moved, or none was found. The finding gives the tag and the command.
 provisional-release: The tag of the target release has not been read, so its rules may be incomplete.
 release-differs: The release given as an option is not the one that a pin names.
 release-unknown: Nothing names the Kubespray release, so one was assumed.

@@ -13,6 +13,7 @@ from migrator.project.checkout import is_checkout, is_upstreams
 from migrator.project.discovery import SEARCH_DEPTH
 
 _PASSED_OVER = {"node_modules", "__pycache__", "site-packages", "ansible_collections", "host_vars"}
+_FORKED = {"roles", "playbooks"}
 _HIDDEN_WITH_AUTOMATION = re.compile(
     r"\.(github|gitlab(-ci)?|gitea|forgejo|circleci|woodpecker|buildkite|tekton|semaphore|azure.*|devcontainer|ci|bin)"
 )
@@ -66,9 +67,11 @@ def files_below(disk: Disk, top: str) -> Files:
 
 
 def _add_folder(found: Files, disk: Disk, folder: str, depth: int, is_in_group_vars: bool) -> None:
-    is_kubespray = is_checkout(folder)
+    is_fork = is_checkout(folder)
     for name, entry in sorted(disk.entries(folder).items()):
-        if entry.is_link or (is_kubespray and name != "inventory" and is_upstreams(folder, name)):
+        # In a fork, the files at the top and the CI files come with each merge.
+        is_merged = is_fork and (not entry.is_folder or name in _FORKED or name[0] == "." or is_upstreams(folder, name))
+        if entry.is_link or is_merged:
             continue
         with suppress(FileError):  # what the user cannot read holds no pin of theirs
             if not entry.is_folder:

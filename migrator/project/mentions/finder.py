@@ -43,6 +43,7 @@ class Survey:
         self.variables = Variables(self.files.sources)
         self._found = mentions_in(self.files.sources, self.variables)
         self._sources = {source.path: source for source in self.files.sources}
+        self._named_by = cache(self._find_named)
 
     def mentions(self, config: Config) -> list[Mention]:
         """The configuration has the last word on the places that it names."""
@@ -62,25 +63,28 @@ class Survey:
             return {folder_of(found.path) for found in Finder(Tree(self._disk), Reader(None)).find(self.top)}
         return set()
 
+    @cached_property
+    def _around_any(self) -> set[str]:
+        return {place for folder in self._inventories for place in ancestors(folder, self.top)}
+
     def scope(self, path: str, folder: str) -> str:
         """The nearest folder around a pin that holds an inventory, be it only the one in `folder`."""
-        known = {folder, *self._inventories}
         places = ancestors(os.path.dirname(path), self.top)
-        return next((place for place in places if any(is_within(item, place) for item in known)), self.top)
+        return next((place for place in places if is_within(folder, place) or place in self._around_any), self.top)
 
     def of_inventory(self, folder: str, config: Config) -> list[Mention]:
         """Those in its scope, but for files that are plainly another inventory's."""
         mentions = [item for item in self.mentions(config) if is_within(folder, self.scope(_path(item), folder))]
         sources = {item.place.source for item in mentions if item.place.source.role is Role.AUTOMATION}
-        named = {source: {item for item in self._inventories if self._names(source, item)} for source in sources}
+        named = {source: self._named_by(source) for source in sources}
         # One Makefile may name just the inventory that is its default, so each inventory must have a file.
         if self._inventories - set().union(*named.values()):
             return mentions
         return [item for item in mentions if folder in (named.get(item.place.source) or {folder})]
 
-    def _names(self, source: Source, inventory: str) -> bool:
-        name = os.path.relpath(inventory, self.top)
-        return name in source.text and bool(re.search(rf"(?<![\w-]){re.escape(name)}(?![\w-])", source.text))
+    def _find_named(self, source: Source) -> set[str]:
+        names = {folder: re.escape(os.path.relpath(folder, self.top)) for folder in self._inventories}
+        return {folder for folder, name in names.items() if re.search(rf"(?<![\w-]){name}(?![\w-])", source.text)}
 
 
 def _path(mention: Mention) -> str:

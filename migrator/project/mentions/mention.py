@@ -22,11 +22,11 @@ _BEFORE_A_VERSION = re.compile(r"""(?:[\w}][:/@-]|==|--(?:branch|version)[=\s]+[
 
 
 class Obstacle(enum.Enum):
-    """Why a pin is not ours to move. Each completes "..., but"."""
+    """Why a pin is not ours to move. Each follows "because"."""
 
     DIGEST = "its digest decides what is pulled, and we cannot see the new one"
     FORK = "it is a fork or a build of your own, whose tags we cannot see"
-    NO_RELEASE = "that is no release of Kubespray"
+    NO_RELEASE = "it names no release"
     IN_PIECES = "it is put together from several variables"
     SHARED_VARIABLE = "its variable gives the version of something else too"
     ARCHIVE = "the name of the unpacked folder goes with it"

@@ -1,0 +1,181 @@
+"""Add the moves of the pins to a plan's steps."""
+
+from collections.abc import Hashable, Iterator, Mapping
+from dataclasses import dataclass, field, replace
+
+from migrator.catalog.rules import ACTION_REQUIRED, WARNING, Level
+from migrator.effective.site import Site
+from migrator.inventory.tree import FileEdit
+from migrator.paths import is_within
+from migrator.pins.copies import NoPin
+from migrator.pins.holder import Holder, Position, Stuck, Tag
+from migrator.pins.register import Register, User, is_ignored
+from migrator.plan.findings import Finding, all_quoted, quoted
+from migrator.plan.model import PinMove, Plan, Step
+from migrator.project.config import FILE_NAME
+from migrator.project.mentions.files import Source
+from migrator.project.mentions.traced import Place
+from migrator.project.targets import Candidate, Project
+
+RULE = "pin-not-moved"
+_MOST_NAMES = 4
+
+
+@dataclass
+class _Track:
+    """One pin on its way along the route."""
+
+    holder: Holder
+    position: Position
+    clusters: list[int] = field(default_factory=list)
+    hindrance: str = ""
+    """Why it must stay wherever the route leads."""
+    leader: "_Track | None" = None
+    """For Ansible's pin, the one of Kubespray that it goes with."""
+    is_in_use: bool = True
+
+
+class Mover:
+    """Several plans may move pins in one file, so it remembers what the delivered ones left."""
+
+    def __init__(self, project: Project) -> None:
+        self._register = Register(project)
+        self._delivered: dict[Place, str] = {}
+        self._latest: dict[Place, str] = {}
+
+    def shared_by(self, site: Site) -> Iterator[Hashable]:
+        """Sites that have one of these in common are planned together."""
+        for holder in self._register.in_use(site.target) if site.target.pin else ():
+            yield holder.key, site.release
+
+    def to_join(self, plan: Plan) -> Iterator[Candidate]:
+        """The other inventories that run the same release from a pin that the plan would move."""
+        for site in plan.estate.members if plan.upgrades else ():
+            for holder in self._register.in_use(site.target):
+                users = self._register.users(holder, site.target)
+                yield from (user.candidate for user in users if user.minor == site.release.minor)
+
+    def added_to(self, plan: Plan) -> Plan:
+        self._latest = dict(self._delivered)
+        if not plan.upgrades:
+            return plan
+        tracks, last = self._tracks(plan), plan.upgrades[-1]
+        steps = [self._moved(plan, step, tracks, step is last) if step.release else step for step in plan.steps]
+        return replace(plan, steps=steps)
+
+    def delivered(self) -> None:
+        """The plan that `added_to` gave last."""
+        self._delivered = self._latest
+
+    def _tracks(self, plan: Plan) -> list[_Track]:
+        tracks: dict[Hashable, _Track] = {}
+        for number, site in enumerate(plan.estate.members):
+            in_use = self._register.in_use(site.target) or [NoPin()]
+            for holder in dict.fromkeys([*in_use, *self._register.around(site.target)]):
+                if holder.key not in tracks:
+                    tracks[holder.key] = self._track(plan, site, holder, holder in in_use)
+                tracks[holder.key].clusters.append(number)
+        for leader in [track for track in tracks.values() if track.is_in_use and track.holder.file]:
+            for holder in self._register.ansible_with(leader.holder, plan.targets[leader.clusters[0]]):
+                hindrance = _hindrance_of_file(plan, holder)
+                tracks.setdefault(holder.key, _Track(holder, holder.now, leader.clusters, hindrance, leader))
+        return [track for track in tracks.values() if track.is_in_use or not self._outsiders(plan, track.holder)]
+
+    def _track(self, plan: Plan, site: Site, holder: Holder, is_in_use: bool) -> _Track:
+        hindrance = _hindrance_of_file(plan, holder)
+        if outsiders := self._outsiders(plan, holder):
+            hindrance = _left_behind(plan, outsiders)
+        elif not (is_in_use or holder.is_remark) and holder.numbers and holder.numbers[0] < site.release.minor:
+            hindrance = f"it is older than {site.release}, which the inventory is on, so it may serve another cluster"
+        return _Track(holder, holder.now, hindrance=hindrance, is_in_use=is_in_use)
+
+    def _outsiders(self, plan: Plan, holder: Holder) -> list[User]:
+        ours = {source for target in plan.targets for source in target.sources.inventories}
+        users = self._register.users(holder, plan.targets[0])
+        return [user for user in users if not ours.issuperset(user.candidate.found.sources)]
+
+    def _moved(self, plan: Plan, step: Step, tracks: list[_Track], is_last: bool) -> Step:
+        assert step.release
+        tag = Tag.of(plan.targets[0], step.release)
+        before, moves, edits, findings = dict(self._latest), [], [], []
+        for track in tracks:
+            holder, old = track.holder, track.position
+            try:
+                track.position = new = _advanced(track, tag)
+            except Stuck as reason:
+                if track.is_in_use or is_last:
+                    findings += _not_moved(plan, track, tag, str(reason))
+                continue
+            self._latest.update(new.texts)
+            if new.label != old.label:
+                moves.append(PinMove(holder.kind, holder.file, old.label, new.label))
+            if new.commit != old.commit:
+                edits.append(FileEdit(holder.file, holder.file, old.commit, new.commit, is_submodule=True))
+        edits += _text_edits(before, self._latest)
+        return replace(step.with_findings(findings), pins=list(dict.fromkeys(moves)), bookkeeping=edits)
+
+
+def _advanced(track: _Track, tag: Tag) -> Position:
+    holder, leader = track.holder, track.leader
+    if leader and (leader.hindrance or _is_past(leader.holder, tag)):
+        return track.position
+    if track.is_in_use and _is_past(holder, tag):
+        raise Stuck("it is already on a later release, and no release may be skipped")
+    position = holder.at(tag, track.position)
+    if track.hindrance and position != track.position:
+        raise Stuck(track.hindrance)
+    return position
+
+
+def _is_past(holder: Holder, tag: Tag) -> bool:
+    return holder.numbers is not None and holder.numbers[0] > tag.release.minor
+
+
+def _hindrance_of_file(plan: Plan, holder: Holder) -> str:
+    read = (path for cluster in plan.estate.clusters for path in cluster.paths())
+    if not holder.file:
+        return ""
+    if path := next((path for path in read if is_within(path, holder.file)), None):
+        return f"the inventory reads {quoted(plan.relative(path))}, whose values must stay as they are"
+    return "git ignores that file, so no commit can hold it" if is_ignored(holder.file) else ""
+
+
+def _left_behind(plan: Plan, outsiders: list[User]) -> str:
+    names = [plan.relative(user.candidate.found.path) for user in outsiders]
+    subject = all_quoted(names[:_MOST_NAMES]) + (" and others" if len(names) > _MOST_NAMES else "")
+    minor = outsiders[0].minor
+    if minor is None:
+        cause = f"nothing in {FILE_NAME} says which release {quoted(names[0])} is on"
+    elif minor == plan.estate.sites[0].release.minor:
+        cause = f"{quoted(names[0])} could not be read"
+    else:
+        cause = f"{quoted(names[0])} is on 2.{minor}"
+    return f"it is shared with {subject}, which cannot move along: {cause}"
+
+
+def _not_moved(plan: Plan, track: _Track, tag: Tag, reason: str) -> list[Finding]:
+    holder = track.holder
+    level: Level = ACTION_REQUIRED if track.is_in_use else WARNING
+    verb = f"does not follow {tag}" if track.leader else f"was not moved to {tag}"
+    action = holder.by_hand(tag)
+    if reason.startswith("it is shared with"):
+        action = f"Bring them to one release first, or give each its own pin. To run this commit as it is: {action}"
+    file, line = holder.where
+    finding = Finding(RULE, level, f"{holder.name} {verb}, because {reason}.", action, file=file, line=line)
+    if len(track.clusters) == len(plan.targets):
+        return [finding]
+    return [replace(finding, cluster=number) for number in track.clusters]
+
+
+def _text_edits(before: Mapping[Place, str], after: Mapping[Place, str]) -> Iterator[FileEdit]:
+    for source in dict.fromkeys(place.source for place in after):
+        old, new = _text_with(source, before), _text_with(source, after)
+        if old != new:
+            yield FileEdit(source.path, source.path, old, new)
+
+
+def _text_with(source: Source, replacements: Mapping[Place, str]) -> str:
+    text = source.text
+    for place in sorted((place for place in replacements if place.source is source), key=lambda place: -place.start):
+        text = text[: place.start] + replacements[place] + text[place.end :]
+    return text

@@ -1,0 +1,130 @@
+"""Which pins an inventory has, and which other inventories run from them."""
+
+import os
+from collections.abc import Hashable, Iterator
+from contextlib import suppress
+from functools import cache
+from typing import NamedTuple
+
+from migrator.effective.target import Target
+from migrator.errors import MigratorError
+from migrator.git.repository import Repository
+from migrator.paths import ancestors, folder_of, is_within, repository_of
+from migrator.pins.ansible import ansible_pins
+from migrator.pins.copies import Copy
+from migrator.pins.holder import Holder
+from migrator.pins.submodule import submodules_of
+from migrator.pins.written import WrittenTag
+from migrator.project.checkout import is_checkout
+from migrator.project.mentions import MentionFinder
+from migrator.project.mentions.files import Role, Source
+from migrator.project.mentions.finder import Survey
+from migrator.project.targets import Candidate, Project
+
+
+class User(NamedTuple):
+    """An inventory that runs from a pin."""
+
+    candidate: Candidate
+    minor: int | None
+    """Of its release, if anything names that."""
+
+
+class Register:
+    def __init__(self, project: Project) -> None:
+        self._project, self._disk = project, project.tree.disk
+        self._finder = MentionFinder(self._disk)
+        self._submodules = cache(lambda folder: list(submodules_of(folder, self._disk)))
+        self._ansible_in = cache(lambda source, survey: list(ansible_pins(source, survey.variables)))
+        self._users_below = cache(self._find_users)
+        self._around = cache(self._find_holders)
+
+    def _survey(self, target: Target) -> Survey:
+        return self._finder.survey(_home(target), target.root)
+
+    def around(self, target: Target) -> list[Holder]:
+        """All that pin Kubespray within the inventory's reach, whichever release they name."""
+        return self._around(_home(target), target.root)
+
+    def _find_holders(self, folder: str, root: str) -> list[Holder]:
+        survey = self._finder.survey(folder, root)
+        holders: list[Holder] = [item for top in ancestors(folder, survey.top) for item in self._submodules(top)]
+        copies = [path for path in survey.files.copies if not is_ignored(path) or is_within(folder, path)]
+        copies += filter(is_checkout, ancestors(folder, self._disk.boundary))
+        for path in dict.fromkeys(copies):
+            if all(path != holder.file for holder in holders):
+                holders.append(Copy(path, folder, root, self._disk))
+        holders = [item for item in holders if is_within(folder, survey.scope(item.file, folder))]
+        return [*holders, *map(WrittenTag, survey.of_inventory(folder, self._project.config_for(folder)))]
+
+    def in_use(self, target: Target) -> list[Holder]:
+        """Without scripts and CI files on another release, if something else pins the inventory's own."""
+        return _in_use(self.around(target), target.pin.release.minor if target.pin else None)
+
+    def users(self, holder: Holder, target: Target) -> list[User]:
+        return self._users_below(self._survey(target).top).get(holder.key, [])
+
+    def _find_users(self, top: str) -> dict[Hashable, list[User]]:
+        users: dict[Hashable, list[User]] = {}
+        asked_for = {item.found.sources: item for item in self._project.candidates}
+        for found in self._inventories_below(top):
+            candidate = asked_for.get(found.found.sources) or found._replace(is_asked_for=False)
+            path = candidate.found.path
+            holders = self._around(folder_of(candidate.found.sources[-1]), self._project.root_of(path))
+            minor = self._minor_of(candidate, holders)
+            for holder in _in_use(holders, minor):
+                users.setdefault(holder.key, []).append(User(candidate, minor))
+        return users
+
+    def _inventories_below(self, top: str) -> Iterator[Candidate]:
+        from migrator.project.surroundings import has_playbook
+
+        with suppress(MigratorError):
+            for candidate in self._project.candidates_at(top):
+                if not (candidate.found.vars_only and has_playbook(self._disk, candidate.found.path)):
+                    yield candidate
+
+    def _minor_of(self, candidate: Candidate, holders: list[Holder]) -> int | None:
+        """--from speaks for one that was not asked for only if its pins leave no choice."""
+        named = {item.numbers[0] for item in holders if item.numbers and not item.is_remark}
+        is_recorded = bool(candidate.entry and candidate.entry.pin)
+        is_settled = len(named) <= 1 or any(item.is_decisive for item in holders)
+        with suppress(MigratorError):
+            if (candidate.is_asked_for or is_recorded or is_settled) and (pin := self._project.target(candidate).pin):
+                return pin.release.minor
+        return None
+
+    def ansible_with(self, holder: Holder, target: Target) -> list[Holder]:
+        """In the pin's own file, in Python's requirements beside it, and in scripts that speak of Kubespray."""
+        survey, home = self._survey(target), _home(target)
+        scope = survey.scope(holder.file, home)
+        pinned = {item.place.source.path for item in survey.mentions(self._project.config_for(home))}
+
+        def goes_with_it(source: Source) -> bool:
+            if source.role is Role.PYTHON_REQUIREMENTS:
+                return os.path.dirname(source.path) in (scope, os.path.dirname(holder.file))
+            if source.role is not Role.AUTOMATION or source.path in pinned:
+                return source.path == holder.file
+            return source.names_kubespray and survey.scope(source.path, home) == scope
+
+        return [
+            pin for source in filter(goes_with_it, survey.files.sources) for pin in self._ansible_in(source, survey)
+        ]
+
+
+def _home(target: Target) -> str:
+    return folder_of(target.sources.inventories[-1])
+
+
+def _in_use(holders: list[Holder], minor: int | None) -> list[Holder]:
+    pins = [holder for holder in holders if not holder.is_remark]
+
+    def is_on_release(holder: Holder) -> bool:
+        return holder.is_decisive or (holder.numbers is not None and holder.numbers[0] == minor)
+
+    return list(filter(is_on_release, pins)) or pins
+
+
+def is_ignored(path: str) -> bool:
+    root = repository_of(os.path.dirname(path))
+    return root is not None and Repository(root).is_ignored(path)

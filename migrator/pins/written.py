@@ -1,0 +1,63 @@
+"""A tag that is written in a file."""
+
+from collections.abc import Hashable
+
+from migrator.pins.holder import Holder, Position, Stuck, Tag
+from migrator.plan.findings import quoted
+from migrator.project.config import FILE_NAME
+from migrator.project.mentions import forms
+from migrator.project.mentions.finder import origin_of
+from migrator.project.mentions.mention import Mention, Obstacle
+
+UNSEEN_TAG = "we know of no tag of that release yet"
+
+
+class WrittenTag(Holder):
+    def __init__(self, mention: Mention) -> None:
+        self._mention, place = mention, mention.place
+        self.kind, self.file, self.where = mention.kind, place.source.path, (place.source.path, place.line)
+        self.name = f"{origin_of(mention).replace('the', 'The', 1)} ({quoted(mention.version)})"
+        self.now = Position(mention.version, {place: place.text})
+        self.numbers = mention.numbers
+        self.is_decisive = mention.kind == forms.REQUIREMENTS
+        self.is_remark = mention.obstacle in (Obstacle.PROSE, Obstacle.IN_INVENTORY)
+
+    @property
+    def key(self) -> Hashable:
+        return self.file, self._mention.place.start
+
+    def at(self, tag: Tag, last: Position) -> Position:
+        mention = self._mention
+        if tag.is_reached_by(self.numbers):
+            return last
+        if mention.obstacle:
+            raise Stuck(mention.obstacle.value)
+        if not tag.is_known:
+            raise Stuck(UNSEEN_TAG)
+        version = self._spelt(tag)
+        prefix = mention.version.removesuffix(mention.place.text)  # it stands where the variable is used
+        return Position(version, {mention.place: version.removeprefix(prefix)})
+
+    def _spelt(self, tag: Tag) -> str:
+        version = self._mention.version
+        if "." not in version:
+            if not tag.commit:
+                raise Stuck(f"it names a commit, and we do not know that of {tag}")
+            return tag.commit
+        if version.startswith("release-") and version != self._mention.place.text:
+            return f"release-{tag.release}"
+        return str(tag).removeprefix("v") if version[0].isdigit() else str(tag)
+
+    def by_hand(self, tag: Tag) -> str:
+        obstacle = self._mention.obstacle
+        if obstacle is Obstacle.DIGEST:
+            look_up = f"docker buildx imagetools inspect quay.io/kubespray/kubespray:{tag}"
+            return f"Write {tag} there, with the digest that `{look_up}` gives."
+        if obstacle is Obstacle.FORK:
+            return (
+                f"Bring it up to Kubespray {tag}, and write that there. If it has Kubespray's tags, list this place"
+                f" under `pins` in {FILE_NAME}, and it will be moved."
+            )
+        if obstacle is Obstacle.PROSE:
+            return f"If it tells how to run Kubespray, write {tag} there, or list it under `pins` in {FILE_NAME}."
+        return f"Write {tag} there."
