@@ -14,7 +14,7 @@ from migrator.pins.ansible import ansible_pins
 from migrator.pins.copies import Copy
 from migrator.pins.holder import Holder
 from migrator.pins.submodule import submodules_of
-from migrator.pins.written import WrittenTag
+from migrator.pins.written import LostPin, WrittenTag
 from migrator.project.checkout import is_checkout
 from migrator.project.mentions import MentionFinder
 from migrator.project.mentions.files import Role, Source
@@ -54,8 +54,10 @@ class Register:
         for path in dict.fromkeys(copies):
             if all(path != holder.file for holder in holders):
                 holders.append(Copy(path, folder, root, self._disk))
+        config = self._project.config_for(folder)
+        holders += [LostPin(pin) for pin in config.pins if not any(pin.spans(self._disk.text(pin.file) or ""))]
         holders = [item for item in holders if is_within(folder, survey.scope(item.file, folder))]
-        return [*holders, *map(WrittenTag, survey.of_inventory(folder, self._project.config_for(folder)))]
+        return [*holders, *map(WrittenTag, survey.of_inventory(folder, config))]
 
     def in_use(self, target: Target) -> list[Holder]:
         """Without scripts and CI files on another release, if something else pins the inventory's own."""
@@ -119,10 +121,13 @@ def _home(target: Target) -> str:
 def _in_use(holders: list[Holder], minor: int | None) -> list[Holder]:
     pins = [holder for holder in holders if not holder.is_remark]
 
-    def is_on_release(holder: Holder) -> bool:
-        return holder.is_decisive or (holder.numbers is not None and holder.numbers[0] == minor)
+    if minor is None or not any(holder.is_decisive or _minor(holder) == minor for holder in pins):
+        return pins
+    return [holder for holder in pins if holder.is_decisive or _minor(holder) in (minor, None)]
 
-    return list(filter(is_on_release, pins)) or pins
+
+def _minor(holder: Holder) -> int | None:
+    return holder.numbers[0] if holder.numbers else None
 
 
 def is_ignored(path: str) -> bool:

@@ -1,15 +1,14 @@
 """A tag that is written in a file."""
 
+import os
 from collections.abc import Hashable
 
 from migrator.pins.holder import Holder, Position, Stuck, Tag
 from migrator.plan.findings import quoted
-from migrator.project.config import FILE_NAME
+from migrator.project.config import FILE_NAME, ConfiguredPin
 from migrator.project.mentions import forms
 from migrator.project.mentions.finder import origin_of
 from migrator.project.mentions.mention import Mention, Obstacle
-
-UNSEEN_TAG = "we know of no tag of that release yet"
 
 
 class WrittenTag(Holder):
@@ -33,7 +32,7 @@ class WrittenTag(Holder):
         if mention.obstacle:
             raise Stuck(mention.obstacle.value)
         if not tag.is_known:
-            raise Stuck(UNSEEN_TAG)
+            raise Stuck(f"we have not seen that tag. If it exists, give --to {tag}")
         version = self._spelt(tag)
         prefix = mention.version.removesuffix(mention.place.text)  # it stands where the variable is used
         return Position(version, {mention.place: version.removeprefix(prefix)})
@@ -61,3 +60,22 @@ class WrittenTag(Holder):
         if obstacle is Obstacle.PROSE:
             return f"If it tells how to run Kubespray, write {tag} there, or list it under `pins` in {FILE_NAME}."
         return f"Write {tag} there."
+
+
+class LostPin(Holder):
+    """One that the configuration names, and its file does not have."""
+
+    kind, now, is_decisive = forms.CONFIGURED, Position(""), False
+
+    def __init__(self, pin: ConfiguredPin) -> None:
+        self.file, self.where, self.name = pin.file, pin.stated_at, "This pin"
+
+    @property
+    def key(self) -> Hashable:
+        return self.where
+
+    def at(self, tag: Tag, last: Position) -> Position:
+        raise Stuck(f"its pattern matches nothing in {quoted(os.path.basename(self.file))}")
+
+    def by_hand(self, tag: Tag) -> str:
+        return f"Mend the pattern, or write {tag} where the pin stands now."

@@ -31,8 +31,8 @@ class ConfiguredInventory(NamedTuple):
 class ConfiguredPin(NamedTuple):
     file: str
     pattern: re.Pattern[str]
-    line: int
-    """In the configuration file."""
+    stated_at: tuple[str, int]
+    """The configuration file, and the line."""
 
     def spans(self, text: str) -> Iterator[tuple[int, int]]:
         """Of the pattern's group, without quotes around it, and not on lines that are commented out."""
@@ -132,7 +132,7 @@ def _pin(file: SchemaFile, disk: Disk, entry: _PinEntry, position: int) -> Confi
     if pattern.groups != 1:
         raise file.error(route, r"`pattern` needs exactly one group, around the tag, as in 'TAG=(\S+)'")
     path = _location(file, disk, entry.file, "pins", position, "file")
-    return ConfiguredPin(os.path.realpath(path), pattern, file.line(*route))
+    return ConfiguredPin(os.path.realpath(path), pattern, (file.path, file.line(*route)))
 
 
 def _inventory(file: SchemaFile, disk: Disk, entry: _InventoryEntry, position: int) -> ConfiguredInventory:

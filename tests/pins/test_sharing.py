@@ -1,0 +1,70 @@
+"""Inventories that run from one pin move together."""
+
+import pytest
+
+from tests.pins.repositories import IMAGE, at, bump, inventory, moves, not_moved, repository, requirements
+from tests.support import findings, git, read
+
+
+def recorded(**releases):
+    entries = "".join(f"- {{path: {name}, release: '{release}'}}\n" for name, release in releases.items())
+    return {".kubespray-migrator.yml": f"version: 1\ninventories:\n{entries}"}
+
+
+@pytest.mark.parametrize("named", [(), ("prod",)])
+def test_they_have_one_commit_for_each_release(named):
+    repository(inventory("prod", "v1.30.4"), inventory("test"), requirements())
+    entries = bump(*named, "--commit")
+    assert len(git("log", "--oneline").splitlines()) == 3
+    assert [at("HEAD~1", f"{name}/group_vars/k8s_cluster.yml") for name in ("prod", "test")] == [
+        "kube_version: 1.31.12\n",
+        "kube_version: 1.32.8\n",
+    ]
+    assert [bool(findings(entry, "shared-with-other-inventory")) for entry in entries] == [False, bool(named)]
+
+
+def test_those_with_their_own_pins_move_alone():
+    pins = {f"{name}/Dockerfile": f"FROM {IMAGE}:v2.27.0\n" for name in ("prod", "test")}
+    repository(inventory("prod/inv"), inventory("test/inv"), pins)
+    assert len(bump("prod", "--from", "2.27", "--commit")) == 1
+    assert git("diff", "--name-only", "HEAD~2").split() == ["prod/Dockerfile", "prod/inv/group_vars/k8s_cluster.yml"]
+
+
+@pytest.mark.parametrize(
+    ("files", "cause"),
+    [
+        (recorded(prod="2.27", test="2.26"), "`test` is on 2.26"),
+        ({"test/group_vars/all.yml": "a: [\n"}, "`test` could not be read"),
+    ],
+)
+def test_the_pin_stays_if_one_cannot_come_along(files, cause):
+    repository(inventory("prod"), inventory("test"), requirements(), files)
+    (entry,) = bump("prod", "--from", "2.27", "--write")
+    assert git("diff", "--name-only", "--", "requirements.yml", "test") == ""
+    assert [cause in item["message"] for item in not_moved(entry)] == [True, True]
+
+
+TWO_PINS = f"PROD = {{}}\nTEST = {{}}\nprod:\n\tdocker run {IMAGE}:$(PROD)\ntest:\n\tdocker run {IMAGE}:$(TEST)\n"
+
+
+def test_each_moves_its_own_line_of_one_file():
+    pins = {"Makefile": TWO_PINS.format("v2.27.0", "v2.28.0")}
+    repository(inventory("prod"), inventory("test", "1.32.5"), pins, recorded(prod="2.27", test="2.28"))
+    entries = bump("--commit")
+    assert [not_moved(entry) for entry in entries] == [[], []]
+    assert at("HEAD~1", "Makefile") == TWO_PINS.format("v2.29.1", "v2.28.0")
+    assert read(".")["Makefile"] == TWO_PINS.format("v2.29.1", "v2.29.1")
+
+
+def test_it_is_not_guessed_which_of_two_pins_another_inventory_uses():
+    repository(inventory("prod"), inventory("test", "1.32.5"), {"Makefile": TWO_PINS.format("v2.27.0", "v2.28.0")})
+    (entry,) = bump("prod", "--from", "2.27")
+    assert moves(entry) == [[], []]
+    assert "which release `test` is on" in not_moved(entry)[0]["message"]
+
+
+def test_a_value_that_cannot_be_edited_does_not_hold_the_other_back():
+    locked = {"test/group_vars/k8s_cluster.yml": "a: &version v1.31.4\nkube_version: *version\n"}
+    repository(inventory("prod"), inventory("test"), requirements(), locked)
+    bump("--write", to="2.28")
+    assert read(".")["prod/group_vars/k8s_cluster.yml"] == "kube_version: 1.32.8\n"
