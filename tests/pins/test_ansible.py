@@ -24,7 +24,6 @@ def test_it_follows_at_the_release_that_needs_it():
     ("name", "old", "new"),
     [
         ("requirements.txt", "ansible-core==2.16.10\n", "ansible-core==2.17.7\n"),
-        ("requirements.txt", "ansible-core==2.17.4\n", "ansible-core==2.17.4\n"),
         ("requirements.txt", "ansible==9.5.1\nansible-core==2.16.6\n", "ansible==10.7.0\nansible-core==2.17.7\n"),
         ("requirements.txt", "ansible>=9\nansible_core>=2.16,<2.18\n", "ansible>=9\nansible_core>=2.16,<2.18\n"),
         ("pyproject.toml", 'dependencies = ["ansible~=9.13.0"]\n', 'dependencies = ["ansible~=10.7.0"]\n'),
@@ -60,6 +59,11 @@ def test_a_range_or_a_lock_needs_a_person(files):
     (finding,) = not_moved(bump("--write")[0])
     assert (finding["release"], finding["line"]) == ("2.29", 1) and "ansible==10.7.0" in finding["action"]
     assert files.items() <= read(".").items()
+
+
+def test_an_ansible_core_that_the_release_takes_stays():
+    repository(inventory(), requirements(), {"requirements.txt": "ansible-core==2.16.10\n"})
+    assert [move[0] for move in moves(bump(to="2.28")[0])[0]] == ["requirements"]
 
 
 def test_the_data_agrees_with_what_each_release_asserts():
