@@ -51,7 +51,13 @@ class Position(NamedTuple):
 
 
 class Stuck(Exception):
-    """Why a holder cannot go to a tag, as words that follow "because"."""
+    """Why a holder cannot go to a tag."""
+
+    def __init__(self, reason: str, remedy: str = "") -> None:
+        self.reason = reason
+        """Words that follow "because"."""
+        self.remedy = remedy
+        """How to let it move next time."""
 
 
 class Holder(abc.ABC):

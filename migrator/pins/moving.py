@@ -1,5 +1,6 @@
 """Add the moves of the pins to a plan's steps."""
 
+import os
 from collections.abc import Hashable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
 
@@ -28,7 +29,7 @@ class _Track:
     holder: Holder
     position: Position
     clusters: list[int] = field(default_factory=list)
-    hindrance: str = ""
+    hindrance: Stuck | None = None
     """Why it must stay wherever the route leads."""
     leader: "_Track | None" = None
     """For Ansible's pin, the one of Kubespray that it goes with."""
@@ -71,7 +72,8 @@ class Mover:
         tracks: dict[Hashable, _Track] = {}
         for number, site in enumerate(plan.estate.members):
             in_use = self._register.in_use(site.target) or [NoPin()]
-            for holder in dict.fromkeys([*in_use, *self._register.around(site.target)]):
+            others = [holder for holder in self._register.around(site.target) if not _is_history(holder, site)]
+            for holder in dict.fromkeys([*in_use, *others]):
                 if holder.key not in tracks:
                     tracks[holder.key] = self._track(plan, site, holder, holder in in_use)
                 tracks[holder.key].clusters.append(number)
@@ -86,7 +88,7 @@ class Mover:
         if outsiders := self._outsiders(plan, holder):
             hindrance = _left_behind(plan, outsiders)
         elif not (is_in_use or holder.is_remark) and holder.numbers and holder.numbers[0] < site.release.minor:
-            hindrance = f"it is older than {site.release}, which the inventory is on, so it may serve another cluster"
+            hindrance = Stuck(f"the inventory is on {site.release} already, so it may serve another cluster")
         return _Track(holder, holder.now, hindrance=hindrance, is_in_use=is_in_use)
 
     def _outsiders(self, plan: Plan, holder: Holder) -> list[User]:
@@ -102,9 +104,9 @@ class Mover:
             holder, old = track.holder, track.position
             try:
                 track.position = new = _advanced(track, tag)
-            except Stuck as reason:
+            except Stuck as stuck:
                 if track.is_in_use or is_last:
-                    findings += _not_moved(plan, track, tag, str(reason))
+                    findings += _not_moved(plan, track, tag, stuck)
                 continue
             self._latest.update(new.texts)
             if new.label != old.label:
@@ -123,24 +125,32 @@ def _advanced(track: _Track, tag: Tag) -> Position:
         raise Stuck("it is already on a later release, and no release may be skipped")
     position = holder.at(tag, track.position)
     if track.hindrance and position != track.position:
-        raise Stuck(track.hindrance)
+        raise track.hindrance
     return position
+
+
+def _is_history(holder: Holder, site: Site) -> bool:
+    """Documents about earlier upgrades name earlier releases. Only a README is meant to be current."""
+    if not holder.is_remark:
+        return False
+    is_readme = os.path.basename(holder.file).lower().startswith("readme")
+    return holder.numbers is None or (holder.numbers[0] < site.release.minor and not is_readme)
 
 
 def _is_past(holder: Holder, tag: Tag) -> bool:
     return holder.numbers is not None and holder.numbers[0] > tag.release.minor
 
 
-def _hindrance_of_file(plan: Plan, holder: Holder) -> str:
-    read = (path for cluster in plan.estate.clusters for path in cluster.paths())
+def _hindrance_of_file(plan: Plan, holder: Holder) -> Stuck | None:
     if not holder.file:
-        return ""
+        return None
+    read = (path for cluster in plan.estate.clusters for path in cluster.paths())
     if path := next((path for path in read if is_within(path, holder.file)), None):
-        return f"the inventory reads {quoted(plan.relative(path))}, whose values must stay as they are"
-    return "git ignores that file, so no commit can hold it" if is_ignored(holder.file) else ""
+        return Stuck(f"the inventory reads {quoted(plan.relative(path))}, whose values must stay as they are")
+    return Stuck("git ignores that file, so no commit can hold it") if is_ignored(holder.file) else None
 
 
-def _left_behind(plan: Plan, outsiders: list[User]) -> str:
+def _left_behind(plan: Plan, outsiders: list[User]) -> Stuck:
     names = [plan.relative(user.candidate.found.path) for user in outsiders]
     subject = all_quoted(names[:_MOST_NAMES]) + (" and others" if len(names) > _MOST_NAMES else "")
     minor = outsiders[0].minor
@@ -150,18 +160,19 @@ def _left_behind(plan: Plan, outsiders: list[User]) -> str:
         cause = f"{quoted(names[0])} could not be read"
     else:
         cause = f"{quoted(names[0])} is on 2.{minor}"
-    return f"it is shared with {subject}, which cannot move along: {cause}"
+    remedy = "Bring them to one release and upgrade them together, or give each its own pin."
+    return Stuck(f"it is shared with {subject}, which cannot move along: {cause}", remedy)
 
 
-def _not_moved(plan: Plan, track: _Track, tag: Tag, reason: str) -> list[Finding]:
+def _not_moved(plan: Plan, track: _Track, tag: Tag, stuck: Stuck) -> list[Finding]:
     holder = track.holder
     level: Level = ACTION_REQUIRED if track.is_in_use else WARNING
     verb = f"does not follow {tag}" if track.leader else f"was not moved to {tag}"
     action = holder.by_hand(tag)
-    if reason.startswith("it is shared with"):
-        action = f"Bring them to one release first, or give each its own pin. To run this commit as it is: {action}"
+    if stuck.remedy:
+        action = f"{stuck.remedy} To run this commit all the same: {action}"
     file, line = holder.where
-    finding = Finding(RULE, level, f"{holder.name} {verb}, because {reason}.", action, file=file, line=line)
+    finding = Finding(RULE, level, f"{holder.name} {verb}, because {stuck.reason}.", action, file=file, line=line)
     if len(track.clusters) == len(plan.targets):
         return [finding]
     return [replace(finding, cluster=number) for number in track.clusters]

@@ -147,7 +147,8 @@ def test_what_cannot_be_moved_is_an_action_at_each_release(files, file, words):
 
 def test_a_readme_and_an_older_script_are_said_once_and_stay():
     others = {"README.md": f"Run:\n\n    docker pull {IMAGE}:v2.27.0\n", "old.sh": f"git clone -b v2.20.0 {URL}\n"}
-    repository(inventory(), requirements(), others)
+    past = {"docs/2023.md": f"We ran {IMAGE}:v2.22.0, and never {IMAGE}:latest.\n"}
+    repository(inventory(), requirements(), others, past)
     found = not_moved(bump("--write")[0])
     assert [(item["file"], item["line"], item["level"]) for item in found] == [
         ("README.md", 3, "warning"),
