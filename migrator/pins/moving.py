@@ -1,7 +1,7 @@
 """Add the moves of the pins to a plan's steps."""
 
 import os
-from collections.abc import Hashable, Iterator, Mapping
+from collections.abc import Hashable, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
 
 from migrator.catalog.rules import ACTION_REQUIRED, WARNING, Level
@@ -10,6 +10,7 @@ from migrator.inventory.tree import FileEdit
 from migrator.paths import is_within
 from migrator.pins.copies import NoPin
 from migrator.pins.holder import Holder, Position, Stuck, Tag
+from migrator.pins.kubernetes import passed_versions
 from migrator.pins.register import Register, User, is_ignored
 from migrator.plan.findings import Finding, all_quoted, quoted
 from migrator.plan.model import PinMove, Plan, Step
@@ -62,7 +63,13 @@ class Mover:
             return plan
         tracks, last = self._tracks(plan), plan.upgrades[-1]
         steps = [self._moved(plan, step, tracks, step is last) if step.release else step for step in plan.steps]
-        return replace(plan, steps=steps)
+        scripts = (
+            source
+            for track in _leaders(tracks)
+            for source in self._register.files_with(track.holder, plan.targets[track.clusters[0]])
+        )
+        findings = [*plan.general_findings, *passed_versions(dict.fromkeys(scripts))]
+        return replace(plan, steps=steps, general_findings=findings)
 
     def delivered(self) -> None:
         """The plan that `added_to` gave last."""
@@ -77,7 +84,7 @@ class Mover:
                 if holder.key not in tracks:
                     tracks[holder.key] = self._track(plan, site, holder, holder in in_use)
                 tracks[holder.key].clusters.append(number)
-        for leader in [track for track in tracks.values() if track.is_in_use and track.holder.file]:
+        for leader in _leaders(tracks.values()):
             for holder in self._register.ansible_with(leader.holder, plan.targets[leader.clusters[0]]):
                 hindrance = _hindrance_of_file(plan, holder)
                 tracks.setdefault(holder.key, _Track(holder, holder.now, leader.clusters, hindrance, leader))
@@ -115,6 +122,11 @@ class Mover:
                 edits.append(FileEdit(holder.file, holder.file, old.commit, new.commit, is_submodule=True))
         edits += _text_edits(before, self._latest)
         return replace(step.with_findings(findings), pins=list(dict.fromkeys(moves)), bookkeeping=edits)
+
+
+def _leaders(tracks: Iterable[_Track]) -> list[_Track]:
+    """The pins of Kubespray itself that the inventories run from."""
+    return [track for track in tracks if track.is_in_use and track.holder.file and not track.leader]
 
 
 def _advanced(track: _Track, tag: Tag) -> Position:

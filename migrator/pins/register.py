@@ -96,8 +96,8 @@ class Register:
                 return pin.release.minor
         return None
 
-    def ansible_with(self, holder: Holder, target: Target) -> list[Holder]:
-        """In the pin's own file, in Python's requirements beside it, and in scripts that speak of Kubespray."""
+    def files_with(self, holder: Holder, target: Target) -> list[Source]:
+        """The pin's own file, Python's requirements beside it, and scripts without a pin that speak of Kubespray."""
         survey, home = self._survey(target), _home(target)
         scope = survey.scope(holder.file, home)
         pinned = {item.place.source.path for item in survey.mentions(self._project.config_for(home))}
@@ -109,9 +109,11 @@ class Register:
                 return source.path == holder.file
             return source.names_kubespray and survey.scope(source.path, home) == scope
 
-        return [
-            pin for source in filter(goes_with_it, survey.files.sources) for pin in self._ansible_in(source, survey)
-        ]
+        return list(filter(goes_with_it, survey.files.sources))
+
+    def ansible_with(self, holder: Holder, target: Target) -> list[Holder]:
+        survey = self._survey(target)
+        return [pin for source in self.files_with(holder, target) for pin in self._ansible_in(source, survey)]
 
 
 def _home(target: Target) -> str:

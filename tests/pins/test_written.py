@@ -176,3 +176,21 @@ def test_a_pin_that_stays_can_be_acknowledged():
     repository(inventory(), {CONFIG: config})
     (entry,) = bump("--from", "2.27")
     assert not_moved(entry) == [] and len(entry["acknowledged"]) == 2
+
+
+@pytest.mark.parametrize(
+    ("option", "is_passed"),
+    [
+        ("-e kube_version=$(K8S)", True),
+        ("--extra-vars='a=1 kube_version=1.31.4'", True),
+        ("""-e '{"kube_version": "1.31.4"}'""", True),
+        ("-e old_kube_version=1.30.4", False),
+        ("-e a=1  # -e kube_version=1.31.4", False),
+    ],
+)
+def test_a_kube_version_on_the_command_line_is_said(option, is_passed):
+    repository(inventory(), {"Makefile": f"up:\n\tdocker run {IMAGE}:v2.27.0 ansible-playbook \\\n\t\t{option}\n"})
+    found = not_moved(bump("--from", "2.27", to="2.28")[0])
+    assert [(item["file"], item["line"], item["variables"]) for item in found] == [
+        ("Makefile", 3, ["kube_version"])
+    ] * is_passed

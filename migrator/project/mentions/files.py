@@ -21,7 +21,7 @@ _HIDDEN_WITH_AUTOMATION = re.compile(
 _SIGNS_OF_OTHERS_FILES = {"pyvenv.cfg", "MANIFEST.json", ".git"}
 _AUTOMATION = re.compile(
     r"(.*\.)?((docker|container|earth|jenkins|vagrant|just|(gnu)?make)file|env|envrc)([.-].*)?"
-    r"|.*\.(ya?ml|sh|bash|zsh|ps1|mk|just|groovy|py|tf|tfvars|hcl)|\.?devcontainer\.json",
+    r"|.*\.(ya?ml|sh|bash|zsh|ps1|mk|just|groovy|tf|tfvars|hcl)|\.?devcontainer\.json",
     re.IGNORECASE,
 )
 _PYTHON_REQUIREMENTS = re.compile(r".*(requirements|constraints).*\.(txt|in)|pyproject\.toml|Pipfile")
@@ -108,6 +108,6 @@ def _add_file(found: Files, disk: Disk, path: str, is_in_group_vars: bool) -> No
 
 
 def _is_script(disk: Disk, path: str) -> bool:
-    if "." in os.path.basename(path) or os.path.getsize(path) > _LARGEST_SCRIPT:
+    if os.path.splitext(path)[1] not in ("", ".py", ".rb", ".pl") or os.path.getsize(path) > _LARGEST_SCRIPT:
         return False
     return (disk.text(path) or "").startswith("#!")
