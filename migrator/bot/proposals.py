@@ -69,6 +69,7 @@ def propose(folder: str, policy: Policy) -> Iterator[Proposal | Trouble]:
         kube_version=policy.tuning.kube_version,
         release_option=f"the inventory's `release` in {FILE_NAME}",
         prefers_recorded_release=True,
+        is_upgrade=bool(policy.to),
     )
     project = Project(selection)
     candidates = {item.found.sources: item for item in project.candidates_at(folder) if _is_kubesprays(project, item)}

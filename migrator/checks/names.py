@@ -6,23 +6,18 @@ from dataclasses import replace
 
 from migrator.catalog import history, other_names
 from migrator.catalog.defaults import default_of
-from migrator.catalog.release import Release, releases
+from migrator.catalog.release import Release
 from migrator.catalog.rules import (
     ACTION_REQUIRED,
     INFO,
     WARNING,
-    Custom,
     Level,
-    Move,
     RemoveVariables,
-    RenameVariables,
-    ReplaceSwitch,
-    Rule,
 )
 from migrator.checks.ahead import ahead_of_release
+from migrator.checks.formats import retiring_rule, upgrade_advice
 from migrator.checks.other_readers import checkouts, is_read_by_fork, is_users_own, names_in_checkouts
 from migrator.checks.outranking import is_outranked, outranked
-from migrator.checks.problems import command_for
 from migrator.checks.relevance import is_switched_off
 from migrator.editing import jinja
 from migrator.effective.conditions import is_for_unused_component, names_in
@@ -33,21 +28,12 @@ from migrator.plan.scope import findings_by_file, our_definitions
 from migrator.values import is_empty, is_template, leaves, same
 
 
-def _rule_for(name: str, release: Release) -> Rule | None:
-    """The last rule up to this release that retires the variable."""
-    past = (rule for item in reversed(releases()) if item <= release for rule in item.rules)
-    retiring = (
-        rule for rule in past if isinstance(rule, RenameVariables | Move | RemoveVariables | ReplaceSwitch | Custom)
-    )
-    return next((rule for rule in retiring if history.matches(name, rule.subjects)), None)
-
-
 def not_read(estate: Estate, name: str, release: Release, is_after_rules: bool = False) -> Iterator[Finding]:
     definitions = our_definitions(estate, name)
     readers = other_names.readers(name)
     last = max((earlier for earlier in readers if earlier < release), default=None)
     later = min((later for later in readers if later > release), default=None)
-    rule = _rule_for(name, release) if last and definitions else None
+    rule = retiring_rule(name, release) if last and definitions else None
     message, action = f"Kubespray {release} does not read `{name}`", "Delete it, unless your own playbooks use it."
     if last:
         message += f"; the last release that did is {last}"
@@ -63,7 +49,7 @@ def not_read(estate: Estate, name: str, release: Release, is_after_rules: bool =
         elif rule.release == str(release) and is_after_rules:
             action = f"It was skipped, or no host that it is for sees it: {by_hand}"
         else:
-            action = f"Run `{command_for(rule)}`. If that leaves it, {by_hand}"
+            action = f"{upgrade_advice(estate, release, rule)} If that leaves it, {by_hand}"
     if successors := other_names.SUCCESSORS.get(name):
         action = f"Delete it. If you still want what it did, set {' and '.join(map(quoted, successors))}."
     if other_names.is_demanded(name, release):

@@ -45,8 +45,12 @@ def _name_parts(estate: Estate) -> frozenset[str]:
 
 def checkouts(estate: Estate, release: Release | None = None) -> list[str]:
     """Given a release, not those that an upgrade to it leaves behind."""
-    targets = (target for target in estate.targets if not (release and target.pin) or target.pin.release == release)
-    return sorted({target.checkout for target in targets if target.checkout})
+    folders = set()
+    for target in estate.targets:
+        pin = target.destination if target.since else target.pin
+        if target.checkout and (not release or not pin or pin.release == release):
+            folders.add(target.checkout)
+    return sorted(folders)
 
 
 def names_in_checkouts(folders: list[str]) -> set[str]:

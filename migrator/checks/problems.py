@@ -4,8 +4,7 @@ import difflib
 from collections.abc import Iterable
 from typing import Any, NamedTuple
 
-from migrator.catalog.release import find_release
-from migrator.catalog.rules import INFO, Level, Rule
+from migrator.catalog.rules import INFO, Level
 from migrator.effective.cohort import Cohort
 from migrator.effective.disclosure import draws_on_secret, in_effect, is_protected
 from migrator.effective.entries import definition_holding
@@ -64,9 +63,3 @@ def closest(text: object, choices: Iterable[object], likeness: float) -> str | N
 def entries_of(cohort: Cohort, name: str) -> dict[Any, Any]:
     mapping = cohort.expanded(name)
     return mapping if isinstance(mapping, dict) else {}
-
-
-def command_for(rule: Rule) -> str:
-    """The command that applies this rule alone."""
-    previous = find_release(rule.release).minor - 1
-    return f"kubespray-migrator upgrade --from 2.{previous} --to {rule.release} --only {rule.id}"

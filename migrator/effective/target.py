@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from migrator.catalog import history
 from migrator.catalog.release import Release, find_release, split_release
+from migrator.catalog.rules import Level
 from migrator.catalog.tuning import Tuning
 from migrator.inventory.sources import Sources
 
@@ -18,12 +19,44 @@ class Pin(NamedTuple):
     origin: str
     file: str | None = None
     line: int | None = None
+    is_between: bool = False
+    """Whether it is a commit on the way to `release`, whose files already carry that number."""
 
     @classmethod
     def parse(cls, text: str, origin: str, file: str | None = None, line: int | None = None) -> "Pin":
         """Raises UsageError for a release that the catalog lacks, unless it is the very next."""
         _, patch = split_release(text) or (None, None)
         return cls(find_release(text, may_be_next=True), patch, origin, file, line)
+
+    @property
+    def version(self) -> str:
+        """As --from and --to take it."""
+        return str(self.release) if self.patch is None or self.is_between else f"{self.release}.{self.patch}"
+
+    def rounded_down(self) -> "Pin":
+        """The last release that it has wholly reached."""
+        return self._replace(release=self.release.previous, patch=None, is_between=False) if self.is_between else self
+
+
+class Remark(NamedTuple):
+    """What there is to say about how the release was detected. It becomes a finding."""
+
+    rule: str
+    level: Level
+    message: str
+    action: str = ""
+    file: str | None = None
+    line: int | None = None
+
+
+class Since(NamedTuple):
+    """An upgrade that follows a pin which has moved already."""
+
+    revision: str
+    has_moved: bool
+    """To another release. A new patch of the same release is no move."""
+    is_new: bool = False
+    """Whether the inventory was added after the revision."""
 
 
 class Bump(NamedTuple):
@@ -50,9 +83,15 @@ class Target(NamedTuple):
     other_pins: tuple[Pin, ...] = ()
     """Pins outside our configuration file, which the user must move after an upgrade."""
     destination: Pin | None = None
-    """What an upgrade was told to go to."""
+    """What an upgrade was told to go to, or what the pin has moved to."""
+    since: Since | None = None
+    remarks: tuple[Remark, ...] = ()
+    doubts: tuple[str, ...] = ()
+    """Where there is no pin, what was found and does not settle the release."""
     bump: Bump | None = None
     checkout: str | None = None
+    is_checkout_outdated: bool = False
+    """Whether it is a submodule whose files are not those of the commit that the repository records."""
     checkout_reads: frozenset[str] = frozenset()
     """Our tuning variables that the checkout's own roles read."""
     tuning: Tuning = Tuning()
@@ -68,6 +107,8 @@ class Target(NamedTuple):
     unused_hosts_files: tuple[str, ...] = ()
     config_file: str | None = None
     config_entry: int | None = None
+    arguments: tuple[tuple[str, ...], ...] = ()
+    """What names it on our command line: a path, or an option with its value, in each."""
 
     def patch_of(self, release: Release) -> int | None:
         """The patch number of the release's exact tag, where that is known."""

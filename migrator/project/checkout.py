@@ -2,39 +2,69 @@
 
 import os
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from functools import cache
 
 from migrator.catalog.files import read_data
-from migrator.catalog.release import Release, releases, split_release
+from migrator.catalog.release import Release, Version, releases, split_release
 from migrator.errors import UsageError
 from migrator.inventory.tree import Disk
 
+Read = Callable[[str], str]
+"""Gives the text of a file of Kubespray's by its name in there, or none."""
+
 # galaxy.yml arrived in 2.22, but names the release before in v2.22.0, v2.22.1, v2.23.0 and v2.23.1.
 FIRST_WITH_TRUE_GALAXY_VERSION = 23
-_DEFAULTS = (
-    "kubespray-defaults/defaults/main.yaml",
-    "kubespray-defaults/defaults/main.yml",
-    "kubespray-defaults/defaults/main/main.yml",
-)
+_GALAXY = "galaxy.yml"
+_DEFAULT_KUBERNETES = {
+    r"^kube_version:\s*v?1\.(\d+)\.(\d+)": (
+        "roles/kubespray-defaults/defaults/main.yaml",
+        "roles/kubespray-defaults/defaults/main.yml",
+        "roles/kubespray-defaults/defaults/main/main.yml",
+    ),
+    # From 2.28 it is the first that has a checksum.
+    # https://github.com/kubernetes-sigs/kubespray/blob/v2.28.0/roles/kubespray_defaults/defaults/main/main.yml
+    r"^kubelet_checksums:\s+\w+:\s+v?1\.(\d+)\.(\d+):": (
+        "roles/kubespray-defaults/defaults/main/checksums.yml",
+        "roles/kubespray_defaults/defaults/main/checksums.yml",
+        "roles/kubespray_defaults/vars/main/checksums.yml",
+    ),
+}
 _COMMENTS = re.compile(r"\{#.*?#\}|^[ \t]*#[^\n]*", re.DOTALL | re.MULTILINE)
 _EXPRESSIONS = re.compile(r"\{\{.*?\}\}|\{%.*?%\}|\b(?:when|that):[^\n]*", re.DOTALL)
 _KEYS = re.compile(r"^([a-z_]\w*):", re.MULTILINE)
 
 
+def files_of(folder: str, disk: Disk) -> Read:
+    return lambda name: disk.text(os.path.join(folder, name)) or ""
+
+
 def version_of(folder: str, disk: Disk) -> tuple[str, str] | None:
     """The release as text, and the file that shows it."""
-    galaxy = os.path.join(folder, "galaxy.yml")
-    found = re.search(r"^version:\s*[\"']?(2\.(\d+)[\w.-]*)", disk.text(galaxy) or "", re.MULTILINE)
-    declared = found[1] if found else None
+    version = version_in(files_of(folder, disk))
+    return (version[0], os.path.join(folder, version[1])) if version else None
+
+
+def version_in(read: Read) -> tuple[str, str] | None:
+    """The release as text, and the name of the file that shows it."""
+    found = re.search(r"^version:\s*[\"']?(2\.(\d+)[\w.-]*)", read(_GALAXY), re.MULTILINE)
     if found and int(found[2]) >= FIRST_WITH_TRUE_GALAXY_VERSION:
-        return found[1], galaxy
+        return found[1], _GALAXY
     # Before that, the default Kubernetes version tells: each release has its own.
-    for path in (os.path.join(folder, "roles", name) for name in _DEFAULTS):
-        if found := re.search(r"^kube_version:\s*v?1\.(\d+)\.", disk.text(path) or "", re.MULTILINE):
-            matching = (release for release in releases() if release.kubernetes("default")[1] == int(found[1]))
-            return str(next(matching, f"for Kubernetes 1.{found[1]}")), path
-    return (declared, galaxy) if declared else None
+    if default := default_kubernetes(read):
+        minor = default[0][1]
+        matching = (release for release in releases() if release.kubernetes("default")[1] == minor)
+        return str(next(matching, f"for Kubernetes 1.{minor}")), default[1]
+    return (found[1], _GALAXY) if found else None
+
+
+def default_kubernetes(read: Read) -> tuple[Version, str] | None:
+    """With the name of the file that shows it."""
+    for pattern, names in _DEFAULT_KUBERNETES.items():
+        for name in names:
+            if found := re.search(pattern, read(name), re.MULTILINE):
+                return (1, int(found[1]), int(found[2])), name
+    return None
 
 
 def playbook_vars(folder: str) -> str | None:

@@ -13,8 +13,12 @@ from migrator.syntax import document
 
 
 def checkout_tag(site: Site, known: Tag) -> Tag | None:
-    """None unless the site has a checkout of the known tag's release, with tables that can be read."""
-    return _read(site.target.checkout, known) if site.target.checkout else None
+    """None unless the site has a checkout that it will run for the known tag's release, with readable tables."""
+    target = site.target
+    is_left_behind = target.bump is not None and target.since is None and site.pin is None
+    if not target.checkout or target.is_checkout_outdated or is_left_behind:
+        return None
+    return _read(target.checkout, known)
 
 
 @cache

@@ -1,22 +1,27 @@
-"""Find what pins the Kubespray release: a checkout, a submodule or a requirements.yml."""
+"""Find what pins the Kubespray release, in the work tree or at a revision."""
 
 import os
-from collections.abc import Sequence
-from dataclasses import dataclass, field
+from functools import cache, cached_property
+from typing import TYPE_CHECKING
 
 import yaml
 
-from migrator.catalog import history
 from migrator.catalog.release import split_release
-from migrator.effective.target import Pin
-from migrator.errors import FileError, UsageError
+from migrator.errors import FileError
 from migrator.git.repository import Repository
 from migrator.inventory.tree import Disk
-from migrator.paths import ancestors
-from migrator.project import checkout
+from migrator.paths import ancestors, is_within, repository_of
 from migrator.project.checkout import is_checkout
+from migrator.project.commits import Commit, Standing, standing_of_folder
+from migrator.project.config import Config
+from migrator.project.evidence import Evidence
+from migrator.project.revisions import Revision
+from migrator.project.submodules import SubmoduleReader
 from migrator.syntax import document
 from migrator.syntax.outline import outline
+
+if TYPE_CHECKING:
+    from migrator.project.mentions import MentionFinder
 
 OPTION = "--kubespray"
 _REQUIREMENTS = (
@@ -27,78 +32,68 @@ _REQUIREMENTS = (
 )
 
 
-@dataclass
-class Evidence:
-    pins: list[Pin] = field(default_factory=list)
-    checkouts: list[str] = field(default_factory=list)
-    unknown: list[str] = field(default_factory=list)
-    """Descriptions of pins to releases that the catalog lacks."""
-
-    def add(self, text: str, origin: str, file: str, line: int = 1) -> None:
-        try:
-            self.pins.append(Pin.parse(text, origin, file, line))
-        except UsageError:
-            self.unknown.append(f"{origin} ({file}) is Kubespray {text}")
-
-    def add_checkout(self, folder: str, origin: str, disk: Disk) -> None:
-        self.checkouts.append(folder)
-        if version := checkout.version_of(folder, disk):
-            self.add(version[0], origin, version[1])
-
-    def extend(self, other: "Evidence") -> None:
-        self.pins += other.pins
-        self.checkouts += other.checkouts
-        self.unknown += other.unknown
-
-
 class PinFinder:
-    def __init__(self, disk: Disk, given_checkout: str | None) -> None:
-        self._disk = disk
-        self._given = Evidence()
-        self._by_folder: dict[str, Evidence] = {}
-        if given_checkout:
-            self._given.add_checkout(os.path.realpath(given_checkout), OPTION, Disk())
+    def __init__(
+        self, disk: Disk, given_checkout: str | None, revision: Revision | None = None, expects_unstaged: bool = False
+    ) -> None:
+        """With a revision, the folders to ask about are those of its export."""
+        self._disk, self._revision = disk, revision
+        self._given_checkout = given_checkout and os.path.realpath(given_checkout)
+        self._submodules = SubmoduleReader(disk, self._given_checkout, revision, expects_unstaged)
+        self._in_folder = cache(self._read_folder)
+        self._standing = cache(self._read_standing)
 
-    def around(self, folder: str, root: str) -> Evidence:
+    @cached_property
+    def given(self) -> Evidence:
         evidence = Evidence()
-        evidence.extend(self._given)
-        for place in ancestors(folder, self._disk.boundary):
-            if is_checkout(place):
-                evidence.add_checkout(place, "the enclosing checkout", self._disk)
-                break
-        for place in [*ancestors(folder, root)] or [folder]:
-            if place not in self._by_folder:
-                self._by_folder[place] = found = Evidence()
-                self._submodules(place, found)
-                self._requirements(place, found)
-            evidence.extend(self._by_folder[place])
+        if folder := self._given_checkout:
+            evidence.checkouts.append(folder)
+            evidence.add_folder(standing_of_folder(folder, Disk()), OPTION, folder)
         return evidence
 
-    def _text(self, path: str) -> str:
-        return self._disk.text(path) or "" if os.path.isfile(path) else ""
+    def around(self, folder: str, root: str) -> Evidence:
+        """An enclosing checkout, submodules and requirements.yml."""
+        evidence = Evidence()
+        places = ancestors(folder, self._revision.top if self._revision else self._disk.boundary)
+        if enclosing := next(filter(is_checkout, places), None):
+            evidence.checkouts.append(enclosing)
+            evidence.add_folder(self._standing(enclosing), "the enclosing checkout", enclosing)
+        return sum(map(self._in_folder, [*ancestors(folder, root)] or [folder]), evidence)
 
-    def _submodules(self, folder: str, evidence: Evidence) -> None:
-        path = os.path.join(folder, ".gitmodules")
-        if "kubespray" not in (text := self._text(path)).lower():
-            return
-        repository = Repository(folder)
-        for section, settings in repository.submodules().items():
-            name, branch = settings.get("path", ""), settings.get("branch", "")
-            project = os.path.basename(settings.get("url", "").rstrip("/"))
-            if "kubespray" not in f"{project} {os.path.basename(name)}".lower():
-                continue
-            place, origin = os.path.join(folder, name), f"the submodule {name}"
-            line = document.line_at(text, max(text.find(f'"{section}"'), 0))
-            if self._disk.allows(place) and is_checkout(place):
-                evidence.add_checkout(os.path.realpath(place), origin, self._disk)
-            elif tag := history.tags().get(repository.submodule_commit(place) or ""):
-                evidence.add(tag, origin, path, line)
-            elif split_release(branch):
-                evidence.add(branch, f"the branch of {origin}", path, line)
+    def hints(self, folder: str, root: str, config: Config) -> Evidence:
+        """Image tags, clones in scripts, configured pins and vendored copies. Any of them may be out of use."""
+        evidence = Evidence(self._mentions.claims(folder, root, config))
+        survey = self._mentions.survey(folder, root)
+        for copy in survey.files.copies:
+            is_named = os.path.basename(copy).lower().startswith("kubespray")
+            if is_named and is_within(folder, survey.scope(copy, folder)) and not self._is_downloaded(copy):
+                evidence.add_folder(self._standing(copy), f"the copy in {os.path.relpath(copy, survey.top)}", copy)
+        return evidence
+
+    @cached_property
+    def _mentions(self) -> "MentionFinder":
+        from migrator.project.mentions import MentionFinder
+
+        return MentionFinder(self._disk)
+
+    def _is_downloaded(self, copy: str) -> bool:
+        root = None if self._revision else repository_of(copy)
+        return root is not None and Repository(root).is_ignored(copy)
+
+    def _read_standing(self, folder: str) -> Standing | None:
+        revision = self._revision
+        commit = Commit.find(revision.root, revision.object) if revision and folder == revision.top else None
+        return standing_of_folder(folder, self._disk, commit)
+
+    def _read_folder(self, folder: str) -> Evidence:
+        evidence = self._submodules.in_folder(folder)
+        self._requirements(folder, evidence)
+        return evidence
 
     def _requirements(self, folder: str, evidence: Evidence) -> None:
         for path in (os.path.join(folder, name) for name in _REQUIREMENTS):
-            if "kubespray" not in (text := self._text(path)).lower():
+            text = self._disk.text(path) or "" if os.path.isfile(path) else ""
+            if "kubespray" not in text.lower():
                 continue
             try:
                 document.load(path, text)
@@ -117,13 +112,3 @@ class PinFinder:
                     evidence.add(
                         version, os.path.basename(path), path, outline(text).line(("collections", index, "version"))
                     )
-
-
-def choose(pins: Sequence[Pin], unknown: Sequence[str], option: str) -> Pin | None:
-    """The one release that all pins agree on. Otherwise only the user can say."""
-    if unknown:
-        raise UsageError(f"{unknown[0]}, which this version does not know: say which release to go by with {option}")
-    if len({pin.release for pin in pins}) > 1:
-        claims = "; ".join(f"{pin.origin} says {pin.release} ({pin.file}:{pin.line})" for pin in pins)
-        raise UsageError(f"which Kubespray release does the cluster run? {claims}. Say which with {option}")
-    return next((pin for pin in pins if pin.patch is not None), pins[0] if pins else None)

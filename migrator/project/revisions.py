@@ -1,4 +1,4 @@
-"""An inventory as it was at a git revision, in a scratch folder. The work tree and the index are not touched."""
+"""A repository as it was at a git revision, in a scratch folder. The work tree and the index are not touched."""
 
 import os
 import shutil
@@ -10,20 +10,64 @@ from migrator.inventory.sources import Sources
 from migrator.inventory.tree import Disk
 from migrator.paths import folder_of, is_within, repository_of
 
+_SUBMODULE_MODE = "160000"
+
+
+class Revision:
+    def __init__(self, root: str, name: str, scratch: str, option: str, with_large_files: bool = True) -> None:
+        """Through an index of our own, because `git archive` leaves out what is marked export-ignore."""
+        self.root, self.name, self.top = root, name, os.path.join(os.path.realpath(scratch), "tree")
+        environment = {} if with_large_files else {"GIT_LFS_SKIP_SMUDGE": "1"}
+        own_index = Repository(root, {**environment, "GIT_INDEX_FILE": os.path.join(scratch, "index")})
+        self.object = _resolved(own_index, name, option)
+        os.makedirs(self.top)
+        own_index.run("-c", "core.sparseCheckout=false", "read-tree", self.object)
+        own_index.run("checkout-index", "--all", f"--prefix={self.top}{os.sep}")
+        entries = (entry.partition("\t") for entry in own_index.run("ls-files", "--stage", "-z").split("\0"))
+        self.submodules = {
+            os.path.join(self.top, path): info.split()[1]
+            for info, _, path in entries
+            if info.startswith(_SUBMODULE_MODE)
+        }
+        """The commit of each, by its empty folder."""
+
+    def then(self, path: str) -> str:
+        """Where a path of the work tree is in the scratch folder."""
+        return _moved(path, self.root, self.top)
+
+    def now(self, path: str) -> str:
+        return _moved(path, self.top, self.root)
+
+
+def _moved(path: str, old: str, new: str) -> str:
+    return os.path.normpath(os.path.join(new, os.path.relpath(path, old))) if is_within(path, old) else path
+
+
+def _resolved(repository: Repository, name: str, option: str) -> str:
+    """The commit, or the tree if the name is only that."""
+    for kind in ("commit", "tree"):
+        status, found, _ = repository.attempt(
+            "rev-parse", "--quiet", "--verify", "--end-of-options", f"{name}^{{{kind}}}"
+        )
+        if not status:
+            return found
+    message = f"{option}: {name!r} is no revision of the repository {repository.root}"
+    if repository.attempt("rev-parse", "--is-shallow-repository")[1] == "true":
+        message += ". The clone is shallow: get the history with `git fetch --unshallow`, or `fetch-depth: 0` in CI"
+    raise UsageError(message)
+
 
 def sources_at(revision: str, sources: Sources, scratch: str) -> tuple[Sources, list[str]]:
     """The sources at the revision, and the present files that stand in for those that it lacks."""
     root = repository_of(folder_of(sources.inventories[-1]))
     if not root:
         raise UsageError(f"--against needs a git repository, and {sources.inventories[-1]} is in none")
-    top = os.path.join(os.path.realpath(scratch), "tree")
-    repository = Repository(root, {"GIT_INDEX_FILE": os.path.join(scratch, "index")})
-    _export(repository, revision, top)
-    borrowed = []
-
-    def then(path: str) -> str:
-        return os.path.normpath(os.path.join(top, os.path.relpath(path, root))) if is_within(path, root) else path
-
+    repository, exported = Repository(root), Revision(root, revision, scratch, "--against")
+    # Inventories link into submodules, Kubespray's sample above all. Those are taken as they are now.
+    for place in filter(os.path.isdir, exported.submodules):
+        os.rmdir(place)
+        os.symlink(exported.now(place), place)
+    then, borrowed = exported.then, []
     for path in sources.inventories:
         if not os.path.isdir(then(path if os.path.isdir(path) else os.path.dirname(path))):
             raise UsageError(f"{path} does not exist at {revision}, so there is nothing to compare with")
@@ -42,20 +86,3 @@ def sources_at(revision: str, sources: Sources, scratch: str) -> tuple[Sources, 
         settings=settings,
     )
     return earlier, [*borrowed, *untracked]
-
-
-def _export(repository: Repository, revision: str, top: str) -> None:
-    """Through an index of our own, because `git archive` leaves out what is marked export-ignore."""
-    status, tree, _ = repository.attempt("rev-parse", "--quiet", "--verify", "--end-of-options", f"{revision}^{{tree}}")
-    if status:
-        raise UsageError(f"--against: {revision!r} is no revision of the repository {repository.root}")
-    os.makedirs(top)
-    repository.run("-c", "core.sparseCheckout=false", "read-tree", tree)
-    repository.run("checkout-index", "--all", f"--prefix={top}{os.sep}")
-    # Inventories link into submodules, Kubespray's sample above all. Those are taken as they are now.
-    for entry in repository.run("ls-files", "--stage", "-z").split("\0"):
-        if entry.startswith("160000"):
-            name = entry.partition("\t")[2]
-            if os.path.isdir(place := os.path.join(top, name)):
-                os.rmdir(place)
-                os.symlink(os.path.join(repository.root, name), place)

@@ -2,43 +2,26 @@
 
 import os
 from collections.abc import Iterator
-from dataclasses import dataclass
 from fnmatch import fnmatchcase
 from functools import cache, cached_property
 from typing import NamedTuple
 
 from migrator.catalog import kubernetes
-from migrator.effective.target import Bump, Pin, Target
+from migrator.effective.target import Target
 from migrator.errors import UsageError
 from migrator.inventory.reader import Reader
 from migrator.inventory.settings import AnsibleSettings, find_settings
 from migrator.inventory.sources import Sources
 from migrator.inventory.tree import Disk, Tree
 from migrator.paths import ancestors, folder_of, is_within, repository_of
-from migrator.project import checkout, pins
+from migrator.project import checkout
 from migrator.project.config import FILE_NAME, Config, ConfiguredInventory, read_config
 from migrator.project.discovery import Finder, Found
+from migrator.project.entries import entry_for
+from migrator.project.releases import ReleaseFinder
+from migrator.project.selection import Selection
 
-
-@dataclass(frozen=True)
-class Selection:
-    """The input options."""
-
-    paths: tuple[str, ...] = ()
-    inventories: tuple[str, ...] = ()
-    extra_vars: tuple[str, ...] = ()
-    password_file: str | None = None
-    checkout: str | None = None
-    release: str | None = None
-    release_option: str = "--release"
-    destination: str | None = None
-    """The release or tag that an upgrade is to reach."""
-    bump: Bump | None = None
-    kube_version: str | None = None
-    untrusted_root: str | None = None
-    """A clone that is not ours: nothing outside it is read, and our environment does not apply to it."""
-    prefers_recorded_release: bool = False
-    """Where pins disagree, go by the configuration file: there is nobody to ask."""
+__all__ = ["Candidate", "Project", "Selection"]
 
 
 class Candidate(NamedTuple):
@@ -47,6 +30,8 @@ class Candidate(NamedTuple):
     entry: ConfiguredInventory | None
     is_asked_for: bool = True
     """False for one that joins because it shares a file. What options say of a cluster is not said of it."""
+    is_layered: bool = False
+    """Whether it was named with -i."""
 
 
 class Project:
@@ -55,12 +40,8 @@ class Project:
         self.tree = Tree(Disk(selection.untrusted_root))
         self.reader = Reader(selection.password_file)
         self.finder = Finder(self.tree, self.reader)
-        self._pin_finder = pins.PinFinder(self.tree.disk, selection.checkout)
         self._read_config = cache(lambda path: read_config(path, self.tree.disk))
-        self._given_pin = None
-        if selection.release:
-            self._given_pin = Pin.parse(selection.release, selection.release_option)
-        self._destination = Pin.parse(selection.destination, "--to") if selection.destination else None
+        self._releases = ReleaseFinder(selection, self.tree, self.reader)
 
     def root_of(self, path: str) -> str:
         return self.tree.disk.boundary or repository_of(folder_of(path)) or os.path.realpath(os.getcwd())
@@ -93,7 +74,7 @@ class Project:
             if searched[0].vars_only or all(ignores(os.path.basename(path)) for path in searched[0].sources):
                 found = searched[0]
         config = self.config_for(found.path)
-        return Candidate(found, config, _entry_for(found, config))
+        return Candidate(found, config, entry_for(found, config), is_layered=True)
 
     def candidates_at(self, path: str) -> Iterator[Candidate]:
         """The configured inventories at or below a path, then those that a search adds."""
@@ -101,13 +82,13 @@ class Project:
         entries = [entry for entry in config.inventories if is_within(entry.path, path)]
         for entry in entries:
             for found in [Found(entry.path, entry.sources)] if entry.sources else self.finder.find(entry.path):
-                yield Candidate(found, config, entry if entry.sources else _entry_for(found, config))
+                yield Candidate(found, config, entry if entry.sources else entry_for(found, config))
         settled = {folder_of(place) for entry in entries for place in (entry.path, *entry.sources)}
         for found in self.finder.find(path):
             places = ancestors(found.path, path) if found.path != path else ()
             is_excluded = any(fnmatchcase(place, pattern) for place in places for pattern in config.exclude)
             if not is_excluded and folder_of(found.path) not in settled:
-                yield Candidate(found, config, _entry_for(found, config))
+                yield Candidate(found, config, entry_for(found, config))
 
     def _settings(self, found: Found, checkouts: list[str]) -> AnsibleSettings:
         folder = folder_of(found.sources[0])
@@ -123,67 +104,53 @@ class Project:
             playbooks = None
         return Sources(found.sources, extra_vars, self._settings(found, checkouts), playbooks, found.vars_only)
 
-    def _pin(self, candidate: Candidate, evidence: pins.Evidence) -> Pin | None:
-        recorded = candidate.entry.pin if candidate.entry else None
-        claims = [recorded, *evidence.pins] if recorded else evidence.pins
-        pin = self._given_pin if candidate.is_asked_for else recorded or self._given_pin
-        pin = pin or (recorded if self.selection.prefers_recorded_release else None)
-        pin = pin or pins.choose(claims, evidence.unknown, self.selection.release_option)
-        if pin and pin.patch is None:  # another pin may know it
-            patches = (claim.patch for claim in claims if claim.release == pin.release and claim.patch is not None)
-            pin = pin._replace(patch=next(patches, None))
-        # What somebody else's clone holds is not parsed.
-        checkouts = [] if self.selection.untrusted_root else evidence.checkouts
-        return pin._replace(release=checkout.with_data(pin.release, checkouts)) if pin else None
+    def _arguments(self, candidate: Candidate) -> tuple[tuple[str, ...], ...]:
+        """Paths start from the current folder, where the command is going to be pasted."""
+        selection, found = self.selection, candidate.found
 
-    def _take_destination(self, candidate: Candidate, evidence: pins.Evidence) -> Pin | None:
-        """A --kubespray checkout of the release to go to does not say where the cluster is, if anything else does."""
-        goal = self._destination
-        if not goal:
-            return None
-        ahead = [pin for pin in evidence.pins if pin.origin == pins.OPTION and pin.release == goal.release]
-        others = [pin for pin in evidence.pins if pin not in ahead]
-        if ahead and (others or self._given_pin or (candidate.entry and candidate.entry.pin)):
-            evidence.pins = others
-        return ahead[0] if ahead and goal.patch is None else goal
+        def near(path: str) -> str:
+            relative = os.path.relpath(path, selection.untrusted_root or os.path.realpath(os.getcwd()))
+            return f"./{relative}" if relative.startswith("-") else relative
+
+        arguments: list[tuple[str, ...]] = [(near(found.path),)]
+        if candidate.is_layered:
+            arguments = [tuple(word for source in selection.inventories for word in ("-i", source))]
+        arguments += [("-e", f"@{path}") for path in selection.extra_vars]
+        options = {"--vault-password-file": selection.password_file, "--kubespray": selection.checkout}
+        if selection.is_checkout_for_samples:
+            del options["--kubespray"]
+        return (*arguments, *((option, value) for option, value in options.items() if value))
 
     def target(self, candidate: Candidate) -> Target:
-        found, config, entry, is_asked_for = candidate
+        found, config, entry = candidate.found, candidate.config, candidate.entry
         root = self.root_of(found.path)
-        evidence = self._pin_finder.around(folder_of(found.sources[-1]), root)
-        destination = self._take_destination(candidate, evidence)
+        evidence = self._releases.evidence(found, root, config, entry)
         folder = evidence.checkouts[0] if evidence.checkouts else None
         ours = frozenset(setting.variable for setting in kubernetes.settings())
         tuning = config.tuning.overridden_by(entry.tuning) if entry else config.tuning
-        given_version = self.selection.kube_version if is_asked_for else None
-        return Target(
+        given_version = self.selection.kube_version if candidate.is_asked_for else None
+        target = Target(
             path=found.path,
             root=root,
             sources=self._sources(candidate, evidence.checkouts),
-            pin=self._pin(candidate, evidence),
-            other_pins=tuple(evidence.pins),
-            destination=destination,
             bump=self.selection.bump,
             checkout=folder,
+            is_checkout_outdated=folder in evidence.outdated_checkouts,
             checkout_reads=checkout.reads(folder, ours) if folder else frozenset(),
             tuning=tuning,
             kube_version=given_version or tuning.kube_version,
             acknowledged=(*config.acknowledged, *(entry.acknowledged if entry else ())),
-            is_asked_for=is_asked_for,
+            is_asked_for=candidate.is_asked_for,
             rival_hosts_files=found.rivals,
             unused_hosts_files=found.unused,
             config_file=config.path,
             config_entry=entry.position if entry and entry.pin else None,
+            arguments=self._arguments(candidate),
         )
+        return self._releases.added_to(target, evidence, found, config, entry)
 
 
 def _absolute(path: str) -> str:
     if not os.path.exists(path):
         raise UsageError(f"{path} does not exist")
     return os.path.realpath(path) if os.path.isdir(path) else os.path.join(folder_of(path), os.path.basename(path))
-
-
-def _entry_for(found: Found, config: Config) -> ConfiguredInventory | None:
-    by_source = (entry for entry in config.inventories if found.sources in (entry.sources, (entry.path,)))
-    by_folder = (entry for entry in config.inventories if entry.path in (found.path, folder_of(found.path)))
-    return next(by_source, None) or next(by_folder, None)

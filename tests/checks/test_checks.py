@@ -52,7 +52,7 @@ from tests.support.inventories import CLUSTER_VARS, CONTROLLER, KUBELET, MIXED_H
         ("containerd_version: 2.9.9", "version-pin", "action-required", "no checksum"),
         ("containerd_version: 2.9.9\ncontainerd_archive_checksum: sha256:0", None, None, None),
         ("containerd_version: 2.9.9\ncontainer_manager: crio", "version-pin", "action-required", "no checksum"),
-        ("kube_version: v1.34.3", "outdated-format", "action-required", "--only version-prefix-dropped"),
+        ("kube_version: v1.34.3", "outdated-format", "action-required", "--from 2.27 --to 2.31`"),
         ("kubelet_custom_flags: --v=2", "outdated-format", "action-required", "must be a list"),
         (f"{CONTROLLER}: {{node-startup-grace-period: 10}}", "bad-value", "action-required", "not a duration"),
         ("kube_memory_reserved: '{{ kube_master_memory_reserved }}'", "undefined-reference", "action-required", "2.26"),

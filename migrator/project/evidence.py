@@ -1,0 +1,45 @@
+"""What the files around an inventory say about its Kubespray release."""
+
+import os
+from dataclasses import dataclass, field
+
+from migrator.catalog.release import Release
+from migrator.effective.target import Pin, Remark
+from migrator.errors import UsageError
+from migrator.project.commits import Standing
+
+
+@dataclass
+class Evidence:
+    pins: list[Pin] = field(default_factory=list)
+    branches: list[Pin] = field(default_factory=list)
+    """Of submodules whose commits cannot be read. People forget to move these."""
+    overruled_branches: list[Release] = field(default_factory=list)
+    """What the branches of the other submodules name."""
+    unknown: list[str] = field(default_factory=list)
+    """Descriptions of pins to releases that the catalog lacks."""
+    unreadable: list[str] = field(default_factory=list)
+    """Descriptions of pins that do not show their release."""
+    between: list[str] = field(default_factory=list)
+    """What tells the commits that lie between two releases from others."""
+    checkouts: list[str] = field(default_factory=list)
+    outdated_checkouts: list[str] = field(default_factory=list)
+    remarks: list[Remark] = field(default_factory=list)
+
+    def __add__(self, other: "Evidence") -> "Evidence":
+        return Evidence(**{name: items + getattr(other, name) for name, items in vars(self).items()})
+
+    def add(self, text: str, origin: str, file: str, line: int = 1, between: str = "") -> None:
+        try:
+            self.pins.append(Pin.parse(text, origin, file, line)._replace(is_between=bool(between)))
+        except UsageError:
+            self.unknown.append(f"{origin} ({file}) is Kubespray {text}")
+        self.between += [between] if between else []
+
+    def add_folder(self, standing: Standing | None, origin: str, folder: str) -> None:
+        if standing:
+            self.add(standing.version, origin, os.path.join(folder, standing.file), between=standing.between)
+
+
+def claim_of(pin: Pin) -> str:
+    return f"{pin.origin} says {pin.release} ({pin.file}:{pin.line})"

@@ -1,0 +1,154 @@
+"""Give a target its release, and an upgrade its destination, from the options and from what pins them."""
+
+from contextlib import suppress
+from functools import cache, cached_property, partial
+
+from migrator.catalog.release import Release, Version, releases
+from migrator.catalog.rules import WARNING
+from migrator.effective.cohort import Cohort
+from migrator.effective.estate import Estate
+from migrator.effective.site import Site
+from migrator.effective.target import Bump, Pin, Remark, Since, Target
+from migrator.effective.versions import describe_version, kubernetes_version
+from migrator.errors import MigratorError, UsageError
+from migrator.inventory.reader import Reader
+from migrator.inventory.sources import Sources
+from migrator.inventory.tree import Tree
+from migrator.paths import folder_of, repository_of
+from migrator.project.checkout import with_data
+from migrator.project.commands import SINCE_INSTEAD, upgrade_command
+from migrator.project.config import Config, ConfiguredInventory
+from migrator.project.detection import Claims, Detected, agreed, detect, going_by
+from migrator.project.discovery import Found
+from migrator.project.evidence import Evidence
+from migrator.project.pins import PinFinder
+from migrator.project.selection import Selection
+from migrator.project.since import Past, Route, follow
+
+
+class ReleaseFinder:
+    def __init__(self, selection: Selection, tree: Tree, reader: Reader) -> None:
+        self._selection, self._tree, self._reader = selection, tree, reader
+        # `--since HEAD` says that the move is not committed yet.
+        self._finder = PinFinder(tree.disk, selection.checkout, expects_unstaged=selection.since == "HEAD")
+        self._past = cache(lambda root: Past(root, selection.since or "", selection.checkout))
+        self._given = Pin.parse(selection.release, selection.release_option) if selection.release else None
+        self._goal = Pin.parse(selection.destination, "--to") if selection.destination else None
+
+    def evidence(self, found: Found, root: str, config: Config, entry: ConfiguredInventory | None) -> Evidence:
+        """A --kubespray checkout of the goal, or for the samples, counts only if nothing else names a release."""
+        folder, given = folder_of(found.sources[-1]), self._finder.given
+        around = self._finder.around(folder, root)
+        is_for_samples = self._selection.is_checkout_for_samples
+        if not (is_for_samples or self._checkout_of_goal):
+            return given + around
+        hints = partial(self._finder.hints, folder, root, config)
+        others = Claims(around, entry.pin if entry else None, hints, lambda release: None)
+        if not (self._given or others.names_a_release):
+            return given + around
+        return around if is_for_samples else Evidence(checkouts=given.checkouts) + around
+
+    @cached_property
+    def _checkout_of_goal(self) -> Pin | None:
+        pins = self._finder.given.pins
+        return next((pin for pin in pins if self._goal and pin.release == self._goal.release), None)
+
+    def added_to(
+        self, target: Target, evidence: Evidence, found: Found, config: Config, entry: ConfiguredInventory | None
+    ) -> Target:
+        recorded = entry.pin if entry else None
+        hints = partial(self._finder.hints, folder_of(found.sources[-1]), target.root, config)
+        claims = Claims(evidence, recorded, hints, partial(self._objection, target, target.sources))
+        given = self._given if target.is_asked_for else None if recorded else self._given
+        if self._selection.since is None:
+            detected, goal, since = self._detected(target, claims, given), self._destination(), None
+        else:
+            detected, goal, since = self._route(target, claims, given, found, config)
+        # What somebody else's clone holds is not parsed.
+        checkouts = [] if self._selection.untrusted_root else [*evidence.checkouts, *self._finder.given.checkouts]
+        pin = detected.pin and detected.pin._replace(release=with_data(detected.pin.release, checkouts))
+        if since and goal:
+            goal = goal._replace(release=with_data(goal.release, checkouts))
+        if since and since.has_moved and pin and target.bump and self._has_raised_kubernetes(target, pin.release):
+            target = target._replace(bump=Bump(keeps_kubernetes=True))
+        return target._replace(
+            pin=pin,
+            other_pins=detected.other_pins,
+            destination=goal,
+            since=since,
+            remarks=detected.remarks,
+            doubts=detected.doubts,
+        )
+
+    def _destination(self) -> Pin | None:
+        """A checkout of the release knows its tag, unless the upgrade is to choose that itself."""
+        selection = self._selection
+        if not self._goal or self._goal.patch is not None or selection.bump or selection.is_checkout_for_samples:
+            return self._goal
+        return self._checkout_of_goal or self._goal
+
+    def _detected(self, target: Target, claims: Claims, given: Pin | None) -> Detected:
+        selection = self._selection
+        goes_by_record = selection.prefers_recorded_release or not target.is_asked_for
+        if pin := given or (claims.recorded if goes_by_record else None):
+            return going_by(pin, claims)
+        try:
+            return detect(claims, selection.release_option, selection.is_upgrade)
+        except UsageError as error:
+            way = _way_forward(target, claims)
+            raise UsageError(f"{error}. {way}" if way else str(error)) from None
+
+    def _past_of(self, target: Target) -> Past:
+        if not (root := repository_of(folder_of(target.path))):
+            raise UsageError(f"--since needs a git repository, and {target.path} is in none: give --from and --to")
+        return self._past(root)
+
+    def _route(self, target: Target, now: Claims, given: Pin | None, found: Found, config: Config) -> Route:
+        past = self._past_of(target)
+        since = Since(past.revision.name, has_moved=False, is_new=not given and past.lacks(found))
+        then = past.claims(found, config, target.sources, partial(self._objection, target))
+        route = follow(then, now, since, given, self._destination())
+        pin = agreed(now.evidence.pins, is_start=False)
+        if not route.since.has_moved and pin and now.recorded and (way := _way_forward(target, now)):
+            message = f"{now.recorded.origin} says {now.recorded.release}, but {pin.origin} says {pin.release}."
+            remark = Remark("release-differs", WARNING, message, way, now.recorded.file, now.recorded.line)
+            return route._replace(start=route.start._replace(remarks=(*route.start.remarks, remark)))
+        return route
+
+    def _objection(self, target: Target, sources: Sources, release: Release) -> str | None:
+        """A Kubernetes version that the release cannot run."""
+        if release not in releases():
+            return None
+        lowest, highest = release.kubernetes("minimum")[:2], release.kubernetes("default")[:2]
+        for cohort in self._cohorts(target._replace(sources=sources), release):
+            version = kubernetes_version(cohort)
+            if version and not lowest <= version[:2] <= highest:
+                return f"{release} cannot run the inventory's Kubernetes, {describe_version(cohort, version)}"
+        return None
+
+    def _has_raised_kubernetes(self, target: Target, release: Release) -> bool:
+        """Since the revision, as an earlier run has. To raise it again would skip a minor version."""
+
+        def minors(sources: Sources) -> set[Version]:
+            versions = map(kubernetes_version, self._cohorts(target._replace(sources=sources), release))
+            return {version[:2] for version in versions if version}
+
+        before, now = minors(self._past_of(target).sources(target.sources)), minors(target.sources)
+        return not before or max(now, default=()) > max(before)
+
+    def _cohorts(self, target: Target, release: Release) -> list[Cohort]:
+        with suppress(MigratorError):  # reading the site for good says what is wrong with it
+            return Estate([Site.read(target, release, self._tree, self._reader)]).cohorts(["kube_version"])
+        return []
+
+
+def _way_forward(target: Target, claims: Claims) -> str | None:
+    """What brings the recorded release and the pins together again."""
+    recorded, pin = claims.recorded, agreed(claims.evidence.pins, is_start=False)
+    if not (recorded and pin) or agreed([recorded, *claims.evidence.pins], is_start=False):
+        return None
+    if recorded.release < pin.release:
+        command = upgrade_command([target], recorded.release, pin.version)
+        return f"If the pin moved first, the inventory follows with `{command}`. {SINCE_INSTEAD}"
+    command = upgrade_command([target], pin.rounded_down().release, recorded.version, "--bump")
+    return f"If the inventory was upgraded first, the pin follows with `{command}`."

@@ -1,0 +1,31 @@
+"""What a command was asked to work on."""
+
+from dataclasses import dataclass
+
+from migrator.effective.target import Bump
+
+
+@dataclass(frozen=True)
+class Selection:
+    """The input options."""
+
+    paths: tuple[str, ...] = ()
+    inventories: tuple[str, ...] = ()
+    extra_vars: tuple[str, ...] = ()
+    password_file: str | None = None
+    checkout: str | None = None
+    release: str | None = None
+    release_option: str = "--release"
+    destination: str | None = None
+    """The release or tag that an upgrade is to reach."""
+    since: str | None = None
+    """The revision whose pin an upgrade starts from."""
+    is_upgrade: bool = False
+    is_checkout_for_samples: bool = False
+    """Whether `checkout` was named for its git history, so that its work tree may stand anywhere."""
+    bump: Bump | None = None
+    kube_version: str | None = None
+    untrusted_root: str | None = None
+    """A clone that is not ours: nothing outside it is read, and our environment does not apply to it."""
+    prefers_recorded_release: bool = False
+    """Where pins disagree, go by the configuration file: there is nobody to ask."""
