@@ -1,7 +1,7 @@
 """Add the moves of the pins to a plan's steps."""
 
 import os
-from collections.abc import Hashable, Iterable, Iterator, Mapping
+from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
 from migrator.catalog.rules import ACTION_REQUIRED, WARNING, Level
@@ -32,6 +32,8 @@ class _Track:
     clusters: list[int] = field(default_factory=list)
     hindrance: Stuck | None = None
     """Why it must stay wherever the route leads."""
+    outsiders: Sequence[User] = ()
+    """The inventories that run from it and are not in the plan."""
     leader: "_Track | None" = None
     """For Ansible's pin, the one of Kubespray that it goes with."""
     is_in_use: bool = True
@@ -52,10 +54,12 @@ class Mover:
 
     def to_join(self, plan: Plan) -> Iterator[Candidate]:
         """The other inventories that run the same release from a pin that the plan would move."""
-        for site in plan.estate.members if plan.upgrades else ():
-            for holder in self._register.in_use(site.target):
-                users = self._register.users(holder, site.target)
-                yield from (user.candidate for user in users if user.minor == site.release.minor)
+        tags = [Tag.of(plan.targets[0], step.release) for step in plan.steps if step.release]
+        holders = {holder.key: holder for target in plan.targets for holder in self._register.in_use(target)}
+        for holder in holders.values():
+            if any(_would_move(holder, tag) for tag in tags):
+                users = self._register.users(holder, plan.targets[0])
+                yield from (user.candidate for user in users if user.minor == plan.estate.sites[0].release.minor)
 
     def added_to(self, plan: Plan) -> Plan:
         self._latest = dict(self._delivered)
@@ -87,8 +91,8 @@ class Mover:
         for leader in _leaders(tracks.values()):
             for holder in self._register.ansible_with(leader.holder, plan.targets[leader.clusters[0]]):
                 hindrance = _hindrance_of_file(plan, holder)
-                tracks.setdefault(holder.key, _Track(holder, holder.now, leader.clusters, hindrance, leader))
-        return [track for track in tracks.values() if track.is_in_use or not self._outsiders(plan, track.holder)]
+                tracks.setdefault(holder.key, _Track(holder, holder.now, leader.clusters, hindrance, leader=leader))
+        return [track for track in tracks.values() if track.is_in_use or not track.outsiders]
 
     def _track(self, plan: Plan, site: Site, holder: Holder, is_in_use: bool) -> _Track:
         hindrance = _hindrance_of_file(plan, holder)
@@ -96,7 +100,7 @@ class Mover:
             hindrance = _left_behind(plan, outsiders)
         elif not (is_in_use or holder.is_remark) and holder.numbers and holder.numbers[0] < site.release.minor:
             hindrance = Stuck(f"the inventory is on {site.release} already, so it may serve another cluster")
-        return _Track(holder, holder.now, hindrance=hindrance, is_in_use=is_in_use)
+        return _Track(holder, holder.now, hindrance=hindrance, outsiders=outsiders, is_in_use=is_in_use)
 
     def _outsiders(self, plan: Plan, holder: Holder) -> list[User]:
         ours = {source for target in plan.targets for source in target.sources.inventories}
@@ -122,6 +126,13 @@ class Mover:
                 edits.append(FileEdit(holder.file, holder.file, old.commit, new.commit, is_submodule=True))
         edits += _text_edits(before, self._latest)
         return replace(step.with_findings(findings), pins=list(dict.fromkeys(moves)), bookkeeping=edits)
+
+
+def _would_move(holder: Holder, tag: Tag) -> bool:
+    try:
+        return holder.at(tag, holder.now).label != holder.now.label
+    except Stuck:
+        return False
 
 
 def _leaders(tracks: Iterable[_Track]) -> list[_Track]:
@@ -162,18 +173,21 @@ def _hindrance_of_file(plan: Plan, holder: Holder) -> Stuck | None:
     return Stuck("git ignores that file, so no commit can hold it") if is_ignored(holder.file) else None
 
 
+def _names(plan: Plan, users: Sequence[User]) -> str:
+    names = [plan.relative(user.candidate.found.path) for user in users[:_MOST_NAMES]]
+    return all_quoted(names) + (" and others" if len(users) > _MOST_NAMES else "")
+
+
 def _left_behind(plan: Plan, outsiders: list[User]) -> Stuck:
-    names = [plan.relative(user.candidate.found.path) for user in outsiders]
-    subject = all_quoted(names[:_MOST_NAMES]) + (" and others" if len(names) > _MOST_NAMES else "")
-    minor = outsiders[0].minor
+    first, minor = _names(plan, outsiders[:1]), outsiders[0].minor
     if minor is None:
-        cause = f"nothing in {FILE_NAME} says which release {quoted(names[0])} is on"
+        cause = f"nothing in {FILE_NAME} says which release {first} is on"
     elif minor == plan.estate.sites[0].release.minor:
-        cause = f"{quoted(names[0])} could not be read"
+        cause = f"{first} could not be read"
     else:
-        cause = f"{quoted(names[0])} is on 2.{minor}"
+        cause = f"{first} is on 2.{minor}"
     remedy = "Bring them to one release and upgrade them together, or give each its own pin."
-    return Stuck(f"it is shared with {subject}, which cannot move along: {cause}", remedy)
+    return Stuck(f"it is shared with {_names(plan, outsiders)}, which cannot move along: {cause}", remedy)
 
 
 def _not_moved(plan: Plan, track: _Track, tag: Tag, stuck: Stuck) -> list[Finding]:
@@ -183,6 +197,8 @@ def _not_moved(plan: Plan, track: _Track, tag: Tag, stuck: Stuck) -> list[Findin
     action = holder.by_hand(tag)
     if stuck.remedy:
         action = f"{stuck.remedy} To run this commit all the same: {action}"
+    elif track.outsiders:
+        action += f" It also serves {_names(plan, track.outsiders)}: upgrade all in one run, to move them together."
     file, line = holder.where
     finding = Finding(RULE, level, f"{holder.name} {verb}, because {stuck.reason}.", action, file=file, line=line)
     if len(track.clusters) == len(plan.targets):

@@ -68,3 +68,9 @@ def test_a_value_that_cannot_be_edited_does_not_hold_the_other_back():
     repository(inventory("prod"), inventory("test"), requirements(), locked)
     bump("--write", to="2.28")
     assert read(".")["prod/group_vars/k8s_cluster.yml"] == "kube_version: 1.32.8\n"
+
+
+def test_nobody_is_brought_along_for_a_pin_that_cannot_move():
+    repository(inventory("prod"), inventory("test"), requirements(url="https://example.org/us/kubespray.git"))
+    (entry,) = bump("prod", to="2.28")
+    assert "It also serves `test`" in not_moved(entry)[0]["action"]
