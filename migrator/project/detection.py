@@ -33,7 +33,7 @@ class Claims:
 
     @property
     def names_a_release(self) -> bool:
-        return self.is_firm or bool(self.recorded or self.evidence.branches or self.hints.pins)
+        return self.is_firm or bool(self.recorded or self.evidence.branches or self.hints.pins or self.hints.unknown)
 
 
 class Detected(NamedTuple):
@@ -62,8 +62,9 @@ def detect(claims: Claims, option: str, is_start: bool) -> Detected:
         doubts = (*map(claim_of, weak), *filter(None, [objection]), *claims.hints.unknown, *evidence.unreadable)
         return Detected(None, (), (*evidence.remarks, *_doubtful(doubts, weak, option)), doubts)
     remarks = [*evidence.remarks, *_between(weak, pin)]
-    if not claims.hints.pins:
-        message = f"Only {pin.origin} says {pin.release}, and a branch is easily left behind when the commit moves."
+    if evidence.branches or evidence.unreadable:
+        message = f"The submodule's commit cannot be read, so {pin.release} was taken from {pin.origin}."
+        message += " That is easily left behind when the commit moves."
         action = f"To be sure, check the submodule out, or give {option}."
         remarks.append(Remark("release-doubtful", INFO, message, action, pin.file, pin.line))
     return Detected(pin, _as_release(weak, pin.release), tuple(remarks))

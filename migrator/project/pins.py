@@ -1,12 +1,15 @@
 """Find what pins the Kubespray release, in the work tree or at a revision."""
 
 import os
+from collections.abc import Iterator
+from dataclasses import replace
 from functools import cache, cached_property
 from typing import TYPE_CHECKING
 
 import yaml
 
-from migrator.catalog.release import split_release
+from migrator.catalog.release import releases, split_release
+from migrator.effective.target import Pin
 from migrator.errors import FileError
 from migrator.git.repository import Repository
 from migrator.inventory.tree import Disk
@@ -14,7 +17,7 @@ from migrator.paths import ancestors, is_within, repository_of
 from migrator.project.checkout import is_checkout
 from migrator.project.commits import Commit, Standing, standing_of_folder
 from migrator.project.config import Config
-from migrator.project.evidence import Evidence
+from migrator.project.evidence import Evidence, claim_of
 from migrator.project.revisions import Revision
 from migrator.project.submodules import SubmoduleReader
 from migrator.syntax import document
@@ -22,6 +25,7 @@ from migrator.syntax.outline import outline
 
 if TYPE_CHECKING:
     from migrator.project.mentions import MentionFinder
+    from migrator.project.mentions.finder import Survey
 
 OPTION = "--kubespray"
 _REQUIREMENTS = (
@@ -62,13 +66,17 @@ class PinFinder:
 
     def hints(self, folder: str, root: str, config: Config) -> Evidence:
         """Image tags, clones in scripts, configured pins and vendored copies. Any of them may be out of use."""
-        evidence = Evidence(self._mentions.claims(folder, root, config))
         survey = self._mentions.survey(folder, root)
+        evidence = Evidence(self._mentions.claims(folder, root, config))
+        evidence.unknown += _unknown_mentions(survey, folder, config, evidence.pins)
         for copy in survey.files.copies:
             is_named = os.path.basename(copy).lower().startswith("kubespray")
             if is_named and is_within(folder, survey.scope(copy, folder)) and not self._is_downloaded(copy):
                 evidence.add_folder(self._standing(copy), f"the copy in {os.path.relpath(copy, survey.top)}", copy)
-        return evidence
+        # Nothing is here to learn the next release from.
+        known = [pin for pin in evidence.pins if pin.release in releases()]
+        later = [f"{claim_of(pin)}, which this version does not know" for pin in evidence.pins if pin not in known]
+        return replace(evidence, pins=known, unknown=[*evidence.unknown, *later])
 
     @cached_property
     def _mentions(self) -> "MentionFinder":
@@ -112,3 +120,18 @@ class PinFinder:
                     evidence.add(
                         version, os.path.basename(path), path, outline(text).line(("collections", index, "version"))
                     )
+
+
+def _unknown_mentions(survey: "Survey", folder: str, config: Config, known: list[Pin]) -> Iterator[str]:
+    """Those that name a release outside the catalog, unless a pin nearer to the inventory overrules them."""
+    from migrator.project.mentions.finder import origin_of
+    from migrator.project.mentions.mention import Obstacle
+
+    nearest = max((survey.scope(pin.file or folder, folder) for pin in known), key=len, default=survey.top)
+    minors = {release.minor for release in (*releases(), *(pin.release for pin in known))}
+    for mention in survey.of_inventory(folder, config):
+        path = mention.place.source.path
+        is_pin = mention.obstacle not in (Obstacle.PROSE, Obstacle.IN_INVENTORY)
+        if is_pin and mention.numbers and mention.numbers[0] not in minors and is_within(path, nearest):
+            claim = f"{origin_of(mention)} says 2.{mention.numbers[0]} ({path}:{mention.place.line})"
+            yield f"{claim}, which this version does not know"

@@ -60,7 +60,8 @@ class ReleaseFinder:
         hints = partial(self._finder.hints, folder_of(found.sources[-1]), target.root, config)
         claims = Claims(evidence, recorded, hints, partial(self._objection, target, target.sources))
         given = self._given if target.is_asked_for else None if recorded else self._given
-        if self._selection.since is None:
+        # A neighbour that nothing pins may be no Kubespray inventory, and must still be read for the proof.
+        if self._selection.since is None or not (target.is_asked_for or claims.names_a_release):
             detected, goal, since = self._detected(target, claims, given), self._destination(), None
         else:
             detected, goal, since = self._route(target, claims, given, found, config)

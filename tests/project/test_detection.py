@@ -7,7 +7,7 @@ import shutil
 import pytest
 
 from migrator.catalog.downloads import downloads, tags_in
-from migrator.catalog.release import find_release
+from migrator.catalog.release import find_release, releases
 from migrator.effective.target import Bump
 from migrator.pipeline.opening import read_site
 from migrator.project.checkout_versions import checkout_tag
@@ -125,6 +125,13 @@ def test_image_tags_that_disagree_leave_the_release_unknown():
     assert report("tune")["from"] is None
     error = run("upgrade", code=2).stderr
     assert "Dockerfile:1" in error and "Dockerfile.ci:1" in error
+
+
+@pytest.mark.parametrize("minor", [releases()[-1].minor + 1, 60])
+def test_an_image_tag_that_we_do_not_know_leaves_the_release_unknown(minor):
+    write(".", {"Dockerfile": DOCKERFILE.format(f"v2.{minor}.0"), "Dockerfile.ci": DOCKERFILE.format("v2.27.0")})
+    assert report("tune")["from"] is None
+    assert f"says 2.{minor}" in " ".join(run("upgrade", code=2).stderr.split())
 
 
 def test_a_vendored_copy_counts_unless_it_is_only_a_download():
