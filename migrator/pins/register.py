@@ -49,7 +49,7 @@ class Register:
     def _find_holders(self, folder: str, root: str) -> list[Holder]:
         survey = self._finder.survey(folder, root)
         holders: list[Holder] = [item for top in ancestors(folder, survey.top) for item in self._submodules(top)]
-        copies = [path for path in survey.files.copies if not is_ignored(path) or is_within(folder, path)]
+        copies = [path for path in survey.copies_for(folder) if not is_ignored(path)]
         copies += filter(is_checkout, ancestors(folder, self._disk.boundary))
         for path in dict.fromkeys(copies):
             if all(path != holder.file for holder in holders):

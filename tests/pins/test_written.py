@@ -129,7 +129,11 @@ CHECKOUT = {"roles/kubernetes/node/tasks/main.yml": "", "galaxy.yml": "version: 
         (requirements("master"), "requirements.yml", "names no release"),
         ({"Dockerfile": f"FROM {IMAGE}:v2.27.0@sha256:{'0' * 64}\n"}, "Dockerfile", "imagetools inspect"),
         ({".gitignore": "*.sh\n", "run.sh": f"docker run {IMAGE}:v2.27.0\n"}, "run.sh", "git ignores"),
-        ({f"vendor/ks/{name}": text for name, text in CHECKOUT.items()}, "vendor/ks/galaxy.yml", "git clone"),
+        (
+            {f"vendor/kubespray/{name}": text for name, text in CHECKOUT.items()},
+            "vendor/kubespray/galaxy.yml",
+            "git clone",
+        ),
         (CHECKOUT | {"Dockerfile": f"FROM {IMAGE}:v2.27.0\n"}, "galaxy.yml", "git merge"),
         ({}, None, "git checkout"),
     ],

@@ -72,6 +72,11 @@ class Survey:
         places = ancestors(os.path.dirname(path), self.top)
         return next((place for place in places if is_within(folder, place) or place in self._around_any), self.top)
 
+    def copies_for(self, folder: str) -> list[str]:
+        """Vendored copies of Kubespray. One with another name may be a test's, or a backup."""
+        named = (copy for copy in self.files.copies if os.path.basename(copy).lower().startswith("kubespray"))
+        return [copy for copy in named if is_within(folder, self.scope(copy, folder))]
+
     def of_inventory(self, folder: str, config: Config) -> list[Mention]:
         """Those in its scope, but for files that are plainly another inventory's."""
         mentions = [item for item in self.mentions(config) if is_within(folder, self.scope(_path(item), folder))]

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from contextlib import suppress
+from itertools import repeat
 from typing import NamedTuple
 
 import yaml
@@ -41,7 +42,7 @@ class Traced(NamedTuple):
 
     @classmethod
     def at(cls, source: Source, start: int, text: str) -> "Traced":
-        return cls(text, tuple((source, start + index) for index in range(len(text))))
+        return cls(text, tuple(zip(repeat(source), range(start, start + len(text)))))
 
     def part(self, start: int, end: int) -> "Traced":
         return Traced(self.text[start:end], self.origins[start:end])

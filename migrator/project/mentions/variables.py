@@ -24,6 +24,7 @@ _REFERENCE = re.compile(
     rf"|\$\((?P<made>{_NAME})\)"
     r"|\$\$?(?P<plain>[A-Za-z_]\w*)"
 )
+_LOADING = re.compile(r"(?:\b(?:source|include|env[-_]file|local:)|(?<!\S)\.\s)(.*)")
 # GitLab's variables and GitHub's inputs keep their value one level down.
 _VALUE_KEYS = ("value", "default")
 _MOST_READINGS, _DEEPEST, _LONGEST_VALUE = 32, 8, 300
@@ -37,6 +38,7 @@ class Variables:
     def __init__(self, sources: Sequence[Source]) -> None:
         self._sources = [source for source in sources if source.role in (Role.AUTOMATION, Role.VARIABLES)]
         self.defined_in = cache(_definitions)
+        self._loaded_by = cache(self._find_loaded)
         self._values: dict[tuple[Source, str], list[Traced]] = {}
 
     def readings(self, text: Traced, depth: int = 0) -> list[Traced]:
@@ -73,9 +75,13 @@ class Variables:
         if is_named_for_kubespray(name):
             others = [source for source in self._sources if not _are_twins(source, user)]
         else:
-            others = [source for source in self._sources if _is_loaded_by(source, user)]
+            others = self._loaded_by(user)
         others = [source for source in others if source is not user and name in source.text]
         return [*own, *(value for source in others for value in self.defined_in(source).get(name, ()))]
+
+    def _find_loaded(self, user: Source) -> list[Source]:
+        names, beside = _names_loaded_by(user), os.path.join(os.path.dirname(user.path), ".env")
+        return [item for item in self._sources if os.path.basename(item.path) in names or item.path == beside]
 
 
 def _are_twins(source: Source, user: Source) -> bool:
@@ -83,12 +89,8 @@ def _are_twins(source: Source, user: Source) -> bool:
     return os.path.basename(source.path) == os.path.basename(user.path)
 
 
-def _is_loaded_by(source: Source, user: Source) -> bool:
-    folder, name = os.path.split(source.path)
-    if name == ".env" and folder == os.path.dirname(user.path):
-        return True
-    loading = rf"(?:\b(?:source|include|env[-_]file|local:)|(?:^|\s)\.\s).*(?<![\w.-]){re.escape(name)}\b"
-    return name in user.text and bool(re.search(loading, user.text))
+def _names_loaded_by(user: Source) -> set[str]:
+    return {name for rest in _LOADING.findall(user.text) for name in re.findall(r"[\w.-]+", rest)}
 
 
 def _definitions(source: Source) -> dict[str, list[Traced]]:
