@@ -1,18 +1,17 @@
 """What `tune` and `upgrade` share: plan each inventory, deliver the plan, and report."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
+from dataclasses import replace
 
 from migrator.cli import console, output
 from migrator.cli.delivering import Delivery
+from migrator.cli.joint_outcome import joint_outcome
 from migrator.cli.options import open_pipeline
 from migrator.cli.verbosity import is_verbose
 from migrator.pipeline.running import Work
 from migrator.plan.model import Plan
 from migrator.project.targets import Selection
-from migrator.reports.folding import grouped
-from migrator.reports.inventories import inventories_of, named
 from migrator.reports.summary import overview, summary
-from migrator.reports.terminal import wrap
 from migrator.reports.text import count, printable
 
 
@@ -36,12 +35,12 @@ def migrate(selection: Selection, delivery: Delivery, work: Work, is_whole: bool
         output.print_report(delivery.format, plans, failures)
     if is_for_people and plans:
         console.say(summary(plans, is_verbose(), with_rollout=may_write))
-    if len(results) > 1 and (is_for_people or not is_dry_run):
-        console.say("\n".join(_outcomes(results, is_dry_run)))
-    elif results and is_for_people:
-        console.say(results[0][1])
+    if is_for_people and plans and is_dry_run:
+        console.say(delivery.deliver(_as_one(plans)))
+    elif len(results) > 1 and not is_dry_run:
+        console.say("\n".join(joint_outcome(results)))
     elif results and not is_dry_run:
-        console.say(f"{printable(plans[0].name)}: {results[0][1]}")
+        console.say(("" if is_for_people else f"{printable(plans[0].name)}: ") + results[0][1])
     code = output.exit_code(failures, delivery.check and any(plan.is_pending for plan in plans))
     failed = [path for failure in failures for path in failure.paths]
     if (total := sum(len(plan.targets) for plan in plans) + len(failed)) > 1:
@@ -52,15 +51,6 @@ def migrate(selection: Selection, delivery: Delivery, work: Work, is_whole: bool
     return code
 
 
-def _outcomes(results: Sequence[tuple[Plan, str]], is_dry_run: bool) -> Iterator[str]:
-    """What became of several plans. Lists, such as those of commits, are joined under their common first line."""
-    inventories = inventories_of([plan for plan, _ in results])
-    if is_dry_run and (files := {edit.path for plan, _ in results for edit in plan.edits}):
-        yield f"Dry run: {count(len(files), 'file')} would change. Next: run this again with --commit, or with --write."
-        results = [(plan, outcome) for plan, outcome in results if not plan.edits]
-    for first_line, alike in grouped(results, lambda result: result[1].partition("\n")[0]).items():
-        if listed := [line for _, outcome in alike for line in outcome.split("\n")[1:]]:
-            yield from (first_line, *listed)
-        else:
-            concerned = (item for plan, _ in alike for item in inventories if item.plan is plan and item.is_member)
-            yield wrap(f"In {'each of ' * (len(alike) > 1)}{named(concerned, inventories)}: {first_line}", 0)
+def _as_one(plans: Sequence[Plan]) -> Plan:
+    """Only so that a dry run can count what would change in all of them."""
+    return plans[0] if len(plans) == 1 else replace(plans[0], steps=[step for plan in plans for step in plan.steps])

@@ -11,7 +11,7 @@ from migrator.plan.model import Kind, Plan, Step
 from migrator.reports.folding import Entry, fold, fold_instructions, grouped, in_plan, words
 from migrator.reports.inert import plain_text
 from migrator.reports.locations import shown_place
-from migrator.reports.text import change_lines, code, pin_line, printable, some
+from migrator.reports.text import change_lines, code, pin_line, printable, some, with_whole_code
 from migrator.secrets import mask_lines
 
 SUBJECT_WIDTH = 72
@@ -52,7 +52,7 @@ def subject(plan: Plan, step: Step) -> str:
 def _wrapped(text: str, first: str = "", rest: str = "") -> str:
     wrapper = textwrap.TextWrapper(SUBJECT_WIDTH, first, rest, break_long_words=False, break_on_hyphens=False)
     # A line that starts with a slash would be a command to Prow or GitLab, so such a word stays with the one before.
-    glued = re.sub(r" (?=[/#]|```)", "\0", printable(text))
+    glued = re.sub(r" (?=[/#]|```)", "\0", with_whole_code(printable(text)))
     return wrapper.fill(glued).replace("\0", " ")
 
 
@@ -64,7 +64,7 @@ def commit_message(plan: Plan, step: Step) -> str:
     paragraphs = [subject(plan, step), *map(_wrapped, (*step.story.reasons, *step.story.workings))]
     if len(plan.targets) > 1:
         names = ", ".join(code(item.name) for item in plan.targets)
-        paragraphs.append(_wrapped(f"These inventories share files: {names}."))
+        paragraphs.append(_wrapped(f"These inventories share files or a pin: {names}."))
     for others, which in ((earlier, "as it was before this commit"), (later, "as this commit leaves it")):
         if listed := ", ".join(str(item.release) for item in others if item.release):
             paragraphs.append(

@@ -50,10 +50,11 @@ def _row(alike: Sequence[Stop], plans: Sequence[Plan], is_verbose: bool) -> list
     release = alike[0].release
     total = sum(len(plan.targets) for plan in plans)
     passing = sum(len(stop.step.after.members) for stop in alike)
+    starts_differ = len({len(plan.upgrades) for plan in plans}) > 1
     return [
         str(release),
         ", ".join(dict.fromkeys(stop.tag for stop in alike if stop.tag)),
-        f"{passing} of {total}" if total > 1 else "",
+        f"{passing} of {total}" if starts_differ else "",
         _own_commits(alike[0]) if len(plans) == 1 else _counted_commits(alike),
         _versions((version for stop in alike for version in stop.kubernetes), is_verbose),
         release.ansible_core,

@@ -1,15 +1,13 @@
 """Layout and colour for a terminal. click drops the colour where it is not wanted."""
 
-import re
 import textwrap
 from collections.abc import Iterator, Sequence
 
 from click import style
 
-from migrator.reports.text import printable
+from migrator.reports.text import printable, with_whole_code
 
 WIDTH = 110
-_CODE = re.compile(r"`[^`]*`")
 
 
 def coloured_diff(diff: str) -> str:
@@ -22,11 +20,9 @@ def coloured_diff(diff: str) -> str:
 
 
 def wrap(text: str, indent: int, first: str = "") -> str:
-    """Code stays on one line, so that a command can be pasted."""
     margin = " " * indent
-    glued = _CODE.sub(lambda span: span[0].replace(" ", "\0"), printable(text))
     filled = textwrap.fill(
-        glued,
+        with_whole_code(printable(text)),
         WIDTH,
         initial_indent=margin + first,
         subsequent_indent=margin + " " * len(first),

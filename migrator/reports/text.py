@@ -41,6 +41,11 @@ def host_names(plan: Plan, hosts: Iterable[HostId]) -> list[str]:
     return [f"{plan.estate.sites[number].target.name}:{name}" for number, name in hosts]
 
 
+def with_whole_code(text: str) -> str:
+    """With NUL for the spaces in code, so that wrapping leaves a command on one line, where it can be pasted."""
+    return re.sub(r"`[^`]*`", lambda span: span[0].replace(" ", "\0"), text)
+
+
 def sentences(text: str) -> list[str]:
     return _SENTENCE_END.split(text) if text else []
 
