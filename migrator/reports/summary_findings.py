@@ -16,6 +16,7 @@ from migrator.reports.terminal import section, wrap
 from migrator.reports.text import count, printable, sentences
 
 MOST_PLACES = 12
+_NEW_SAMPLE_FILES = "new-sample-files"
 _LINE_WIDTH, _SHORT_PATH, _LEAST_MESSAGE = 132, 28, 40
 
 
@@ -106,9 +107,12 @@ class FindingsView:
         return [entry for entry in self._entries if entry.finding.level == level]
 
     def _is_shortened(self, entry: Entry) -> bool:
-        """Not what a tuning or a refresh of the sample says, since those were asked for on top of the upgrade."""
+        """A tuning and a refresh of the sample were asked for on top, and their notes say what was left undone."""
         step = entry.occurrences[0].step
-        return self._is_brief and (step is None or step.kind is Kind.UPGRADE)
+        kind = step.kind if step else Kind.UPGRADE
+        if entry.finding.level == WARNING:
+            return self._is_brief and kind is not Kind.TUNING
+        return self._is_brief and kind is Kind.UPGRADE and entry.finding.rule != _NEW_SAMPLE_FILES
 
     def _spots(self, entry: Entry) -> list[_Spot]:
         def key(item: Occurrence) -> object:

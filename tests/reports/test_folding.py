@@ -136,3 +136,33 @@ def test_a_tick_outlives_the_loss_of_its_place():
 def test_every_command_takes_verbose():
     assert all("--verbose" in run(command, "--help").stdout for command in COMMANDS)
     assert run("--verbose", "rules").stdout == run("rules", "-v").stdout != run("rules").stdout
+
+
+IMAGE = "FROM quay.io/kubespray/kubespray:{}\n"
+
+
+@pytest.mark.parametrize("format", ["diff", "markdown", "html"])
+def test_reports_show_the_tags_and_the_pins_that_move(format):
+    write(
+        ".", {"Dockerfile": IMAGE.format("v2.27.0"), "prod/hosts.ini": HOSTS, f"prod/{MAIN}": "kube_version: v1.31.4\n"}
+    )
+    commit_all()
+    done = run("upgrade", "prod", "--to", "2.29", "--bump", "--format", format)
+    text = flat(re.sub("</?code>|`", "", done.stderr if format == "diff" else done.stdout))
+    assert re.search(r"2\.28\b.{1,25}v2\.28\.1.{1,200}?1\.32\.8", text)
+    assert (
+        "Dockerfile (image) v2.27.0 -> v2.29.1" if format == "diff" else "Dockerfile from v2.28.1 to v2.29.1"
+    ) in text
+
+
+def test_each_commit_names_its_own_pin_and_separate_series_stay_apart():
+    for name in ("east", "west"):
+        write(name, {"Dockerfile": IMAGE.format("v2.29.0"), "prod/hosts.ini": HOSTS})
+        commit_all(name)
+    text = run("upgrade", "east/prod", "west/prod", "--bump", "--commit").stderr
+    assert text.count("Committed to") == text.count("check out its commit") == 1
+    for name in ("east", "west"):
+        first = git("rev-parse", "HEAD~1", cwd=name)[:10]
+        assert f"  {name}/prod:\n    {first} Upgrade to Kubespray 2.30" in text
+    message = git("log", "-1", "--format=%B", cwd="east")
+    assert "`Dockerfile` from `v2.30.0` to `v2.31.0`" in message and "2.29" not in message
