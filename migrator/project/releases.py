@@ -106,7 +106,7 @@ class ReleaseFinder:
 
     def _route(self, target: Target, now: Claims, given: Pin | None, found: Found, config: Config) -> Route:
         past = self._past_of(target)
-        since = Since(past.revision.name, has_moved=False, is_new=not given and past.lacks(found))
+        since = Since(past.label, has_moved=False, is_new=not given and past.lacks(found))
         then = past.claims(found, config, target.sources, partial(self._objection, target))
         route = follow(then, now, since, given, self._destination())
         pin = agreed(now.evidence.pins, is_start=False)
@@ -151,5 +151,9 @@ def _way_forward(target: Target, claims: Claims) -> str | None:
     if recorded.release < pin.release:
         command = upgrade_command([target], recorded.release, pin.version)
         return f"If the pin moved first, the inventory follows with `{command}`. {SINCE_INSTEAD}"
-    command = upgrade_command([target], pin.rounded_down().release, recorded.version, "--bump")
+    start = pin.rounded_down().release
+    command = upgrade_command([target], start, recorded.version, "--bump")
+    if start < recorded.release.previous:
+        # The releases on the way cannot run an inventory that is written for the last.
+        return f"If the inventory was upgraded first, take that back and run `{command}`, which moves the pin in step."
     return f"If the inventory was upgraded first, the pin follows with `{command}`."

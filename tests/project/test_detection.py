@@ -174,6 +174,10 @@ def test_a_record_ahead_of_the_pin_names_the_command_that_settles_it():
     run("upgrade", "--to", "2.28", "--write")
     command = pasted(run("check", code=2).stderr)
     assert command == ["upgrade", "inventory/prod", "--from", "2.27", "--to", "2.28", "--bump"]
+    run(*command, "--write")
+    assert report("check")["from"] == "2.28"
+    write(".", {CONFIG: RECORD.format("2.30")})
+    assert "take that back" in " ".join(run("check", code=2).stderr.split())
 
 
 @pytest.mark.parametrize("command", [["check"], ["upgrade", "--to", "2.28", "--check"]])
