@@ -18,7 +18,7 @@ LAYERS = [
     {"delivery"},
     {"reports"},
     {"checks"},
-    {"tuning", "upgrade"},
+    {"tuning", "upgrade", "sample", "pins"},
     {"project"},
     {"plan"},
     {"effective"},

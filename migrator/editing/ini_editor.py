@@ -3,7 +3,7 @@
 import re
 import shlex
 from collections.abc import Iterator
-from itertools import accumulate, pairwise
+from itertools import accumulate
 from typing import Any
 
 from migrator.editing.blank_lines import closed_up
@@ -14,7 +14,7 @@ from migrator.values import Encrypted, UnsafeText, leaves, same
 
 def edit_ini(text: str, operations: list[Operation]) -> str:
     lines = text.splitlines(keepends=True)
-    spans = list(pairwise(accumulate(map(len, lines), initial=0)))
+    starts = list(accumulate(map(len, lines), initial=0))
     in_vars, is_vars_line = False, []
     for line in lines:
         if section := ini.SECTION.fullmatch(line.strip()):
@@ -29,7 +29,7 @@ def edit_ini(text: str, operations: list[Operation]) -> str:
             body = (_edit_vars_line if is_vars_line[index] else _edit_host_line)(body, operation)
         lines[index] = margin + body + ending if body else ""
     edited = sorted({operation.route[0] - 1 for operation in operations})
-    return closed_up(text, [Splice(*spans[index], lines[index]) for index in edited])
+    return closed_up(text, [Splice(starts[index], starts[index + 1], lines[index]) for index in edited])
 
 
 def _edit_vars_line(line: str, operation: Operation) -> str:

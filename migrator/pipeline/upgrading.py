@@ -12,7 +12,7 @@ from migrator.errors import MigratorError, UsageError
 from migrator.pipeline.circumstances import circumstances, learnt_release
 from migrator.pipeline.work import checked_tuning
 from migrator.plan.findings import Finding
-from migrator.plan.model import Plan, Step
+from migrator.plan.model import Kind, Plan, Step
 from migrator.upgrade.step import upgrade_step
 
 
@@ -23,11 +23,19 @@ def plan_upgrade(
     tuning: Tuning | None = None,
     sample_clone: str | None = None,
 ) -> Plan:
-    """A step for every release on the route, even one that needs nothing, and then the tuning if it is given."""
-    plan = _concluded(estate, _steps(estate, to, rules), to, rules, with_tuning=tuning is not None)
+    """A step for every release on the route, even one that needs nothing, and then the tuning if it is given.
+
+    With a clone of Kubespray, each release's step is followed by one that refreshes the sample, if that needs edits.
+    """
+    if sample_clone:
+        steps, notes = _steps_with_sample(estate, to, rules, sample_clone)
+    else:
+        steps, notes = _steps(estate, to, rules), []
+    plan = _concluded(estate, steps, to, rules, with_tuning=tuning is not None)
+    plan = replace(plan, general_findings=[*plan.general_findings, *notes])
     if tuning is None:
         return plan
-    return replace(plan, steps=[*plan.steps, checked_tuning(plan.steps[-1].after if plan.steps else estate, tuning)])
+    return replace(plan, steps=[*plan.steps, checked_tuning(_reached(estate, steps), tuning)])
 
 
 def plan_next_upgrade(estate: Estate, to: Release) -> Plan:
@@ -44,10 +52,39 @@ def plan_next_upgrade(estate: Estate, to: Release) -> Plan:
 def _steps(estate: Estate, to: Release, rules: RuleSet) -> list[Step]:
     steps: list[Step] = []
     for release in route(_start(estate, to), to):
-        step = upgrade_step(estate, release, rules)
-        estate = step.after
-        steps.append(step.with_findings(after_step(step, release, rules, _said(steps))))
+        steps.append(_checked_step(_reached(estate, steps), release, rules, steps))
     return steps
+
+
+def _steps_with_sample(estate: Estate, to: Release, rules: RuleSet, clone: str) -> tuple[list[Step], list[Finding]]:
+    """Also the findings that have no step. An inventory that is on the release already gets that one's sample."""
+    from migrator.sample.step import Refresher
+
+    start = _start(estate, to)
+    releases = route(start, to)
+    refresher = Refresher(clone, estate, [start, *releases])
+    steps: list[Step] = []
+    notes: list[Finding] = []
+    for release in releases or [start]:
+        if release > start:
+            steps.append(_checked_step(_reached(estate, steps), release, rules, steps))
+        sample = refresher.step(_reached(estate, steps), release)
+        if sample.edits:
+            steps.append(sample)
+        elif steps:
+            steps[-1] = steps[-1].with_findings(sample.findings)
+        else:
+            notes += sample.findings
+    return steps, [*notes, *refresher.new_files(_reached(estate, steps))]
+
+
+def _checked_step(estate: Estate, release: Release, rules: RuleSet, earlier: list[Step]) -> Step:
+    step = upgrade_step(estate, release, rules)
+    return step.with_findings(after_step(step, release, rules, _said(earlier)))
+
+
+def _reached(estate: Estate, steps: list[Step]) -> Estate:
+    return steps[-1].after if steps else estate
 
 
 def _said(steps: list[Step]) -> list[Finding]:
@@ -55,12 +92,13 @@ def _said(steps: list[Step]) -> list[Finding]:
 
 
 def _concluded(estate: Estate, steps: list[Step], to: Release, rules: RuleSet, with_tuning: bool = False) -> Plan:
-    """The plan of these steps, ending with the checks against the release that they reach."""
-    checked = after_upgrade(steps[-1].after if steps else estate, to, rules, _said(steps), with_tuning)
-    if not steps:
-        return Plan(estate, general_findings=[*circumstances(estate), *checked], destination=to)
-    last = steps[-1].with_findings(checked)
-    return Plan(estate, [*steps[:-1], last], [*circumstances(estate), *_next_steps(estate, to)], destination=to)
+    """The plan of these steps, whose last upgrade has the checks against the release that they reach."""
+    checked = after_upgrade(_reached(estate, steps), to, rules, _said(steps), with_tuning)
+    last = next((step for step in reversed(steps) if step.kind is Kind.UPGRADE), None)
+    if not last:
+        return Plan(estate, steps, [*circumstances(estate), *checked], destination=to)
+    steps = [step.with_findings(checked) if step is last else step for step in steps]
+    return Plan(estate, steps, [*circumstances(estate), *_next_steps(estate, to)], destination=to)
 
 
 def _start(estate: Estate, to: Release) -> Release:

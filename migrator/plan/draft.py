@@ -48,6 +48,7 @@ class Draft:
         self.findings: list[Finding] = []
         self._intent = Intent()
         self._whole_intent = Intent()
+        self._expendable_comments: set[str] = set()
 
     @property
     def estate(self) -> Estate:
@@ -89,12 +90,12 @@ class Draft:
     def finish(self, story: Story) -> Step:
         """Prove the result against all that the accepted changes intended. There is no other way to a step."""
         prove(self.start, self._estate, self._whole_intent)
-        prove_comments_kept(self.start, self._estate)
+        prove_comments_kept(self.start, self._estate, self._expendable_comments)
         return Step(story, self.start, self._estate, self.changes, merge_findings(self.findings))
 
     def _record(self, about: Finding, before: Estate, found: Sequence[Difference], is_cleanup: bool) -> None:
         tree = self._estate.tree
-        files = tuple(sorted(path for path in tree.changed_since(before.tree) if tree.text(path) is not None))
+        files = tuple(edit.path for edit in tree.edits_since(before.tree))
         variables = tuple(dict.fromkeys(map(str, [*(item.name for item in found), *self._intent.values])))
         hosts = tuple(dict.fromkeys(host for item in found for host in item.pair.hosts))
         if files or found:
@@ -140,6 +141,12 @@ class Draft:
         for name, pair in found:
             self.expect(name, dict.fromkeys(pair.hosts, pair.new.value(name)))
         self.findings += regrouping_findings(about, found)
+
+    def change_comments(self, texts: Mapping[str, str | None], expendable: Iterable[str]) -> None:
+        """Give files new texts, or None to delete them. No value may change, and only these comments may be lost."""
+        if texts:
+            self._expendable_comments.update(expendable)
+            self._estate = self._estate.reread(self._estate.tree.with_texts(texts))
 
     def edited(self, edits: Iterable[Edit]) -> tuple[Tree, dict[str, str]]:
         """The files with these edits, and the reason for each file that would not take its share."""

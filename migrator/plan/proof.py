@@ -2,9 +2,11 @@
 
 import re
 from collections import Counter
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Collection, Mapping
 from dataclasses import dataclass, field
 from typing import Any
+
+import yaml
 
 from migrator.effective.cohort import HostId
 from migrator.effective.comparison import Difference, deep_diff, pairs, suspects
@@ -82,9 +84,9 @@ def _require(name: str, host: HostId, expected: Any, found: Any) -> None:
         raise ProofError(f"{name} would not get the intended value on {host[1]} ({kinds})")
 
 
-def prove_comments_kept(before: Estate, after: Estate) -> None:
+def prove_comments_kept(before: Estate, after: Estate, expendable: Collection[str] = ()) -> None:
     old, new = comments_around(before, after)
-    if old - new:
+    if any(comment not in expendable for comment in old - new):
         raise ProofError("a comment would be lost")
 
 
@@ -96,10 +98,18 @@ def comments_around(before: Estate, after: Estate) -> tuple[Counter[str], Counte
     for edit in after.tree.edits_since(before.tree):
         if edit.old != edit.new:
             may_be_ini = edit.path in hosts_files and not edit.path.endswith((".yml", ".yaml"))
-            find = _comment_lines if may_be_ini else outline.comments
+            find = _comment_lines if may_be_ini else comments_in
             old.update(find(edit.old or ""))
             new.update(find(edit.new or ""))
     return old, new
+
+
+def comments_in(text: str) -> list[str]:
+    """A file that is deleted need not be YAML."""
+    try:
+        return outline.comments(text)
+    except yaml.YAMLError:
+        return _comment_lines(text)
 
 
 def _comment_lines(text: str) -> list[str]:
