@@ -16,7 +16,7 @@ from migrator.reports.terminal import section, wrap
 from migrator.reports.text import count, printable, sentences
 
 MOST_PLACES = 12
-_NEW_SAMPLE_FILES = "new-sample-files"
+_SAMPLE_NOTES = {"new-sample-files", "sample-not-refreshed"}
 _LINE_WIDTH, _SHORT_PATH, _LEAST_MESSAGE = 132, 28, 40
 
 
@@ -107,12 +107,10 @@ class FindingsView:
         return [entry for entry in self._entries if entry.finding.level == level]
 
     def _is_shortened(self, entry: Entry) -> bool:
-        """A tuning and a refresh of the sample were asked for on top, and their notes say what was left undone."""
+        """A tuning and a refresh of the sample were asked for on top, and say there what they left undone."""
         step = entry.occurrences[0].step
-        kind = step.kind if step else Kind.UPGRADE
-        if entry.finding.level == WARNING:
-            return self._is_brief and kind is not Kind.TUNING
-        return self._is_brief and kind is Kind.UPGRADE and entry.finding.rule != _NEW_SAMPLE_FILES
+        is_of_tuning = step is not None and step.kind is Kind.TUNING
+        return self._is_brief and not is_of_tuning and entry.finding.rule not in _SAMPLE_NOTES
 
     def _spots(self, entry: Entry) -> list[_Spot]:
         def key(item: Occurrence) -> object:
