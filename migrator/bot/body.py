@@ -21,6 +21,8 @@ _CUT = "**Cut to fit the forge's size limit: {} left out here.** The command at 
 _ITEM = re.compile(r"(?=\n- |\n\| (?!Hosts \||Release \|))")
 _TICKED = re.compile(r"^- \[[xX]\] (.*?)\r?$", re.MULTILINE)
 _LINE_NUMBER = re.compile(r":\d+`")
+# Which version to go to follows what we know of the tags, while the thing to do stays the same.
+_CHOICE_OF_VERSION = re.compile(r"(?<= For 2\.\d\d, set it to ).*?(?= On `| \(\[?version-pin)")
 _PLACE = re.compile(r"^(\*\*[\d.]+\*\* )?`[^`]+`: ")
 
 
@@ -83,15 +85,19 @@ def _cut(section: Sequence[str], room: int) -> str:
 
 def with_ticks_of(old: str, new: str) -> str:
     """What people have ticked off stays ticked, even if its line in the file has moved."""
-    ticked = {_LINE_NUMBER.sub("`", item) for item in _TICKED.findall(old)}
+    ticked = set(map(_identity, _TICKED.findall(old)))
     # Earlier versions put a finding that has no place of its own on the hosts file.
     ticked |= {_PLACE.sub(r"\1", item) for item in ticked}
     return re.sub(
         r"^- \[ \] (.*)$",
-        lambda item: f"- [x] {item[1]}" if _LINE_NUMBER.sub("`", item[1]) in ticked else item[0],
+        lambda item: f"- [x] {item[1]}" if _identity(item[1]) in ticked else item[0],
         new,
         flags=re.MULTILINE,
     )
+
+
+def _identity(item: str) -> str:
+    return _CHOICE_OF_VERSION.sub("", _LINE_NUMBER.sub("`", item))
 
 
 def _opening(proposal: Proposal) -> str:

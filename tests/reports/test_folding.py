@@ -133,6 +133,13 @@ def test_a_tick_outlives_the_loss_of_its_place():
     assert with_ticks_of(old, new) == new.replace("[ ]", "[x]", 1)
 
 
+def test_a_tick_outlives_another_choice_of_version_but_not_another_pin():
+    item = "**2.28** `a.yml:1`: `kube_version` is {}. For 2.28, set it to {}. On `w1`. ([version-pin](https://x))"
+    old = "- [x] " + item.format("1.20.0", "one of 1.30.0 to 1.30.13")
+    assert with_ticks_of(old, "- [ ] " + item.format("1.20.0", "1.30.14")).startswith("- [x]")
+    assert with_ticks_of(old, "- [ ] " + item.format("1.21.0", "1.30.14")).startswith("- [ ]")
+
+
 def test_every_command_takes_verbose():
     assert all("--verbose" in run(command, "--help").stdout for command in COMMANDS)
     assert run("--verbose", "rules").stdout == run("rules", "-v").stdout != run("rules").stdout
