@@ -12,8 +12,9 @@ from migrator.inventory.tree import Disk
 from migrator.pins.holder import UPSTREAM, Holder, Position, Stuck, Tag
 from migrator.plan.findings import quoted
 from migrator.project.checkout import is_checkout
+from migrator.project.gitmodules import Declared, declared_in
 from migrator.project.mentions.files import Role, Source
-from migrator.project.mentions.forms import is_upstream
+from migrator.project.mentions.forms import is_upstream, may_be_kubespray
 from migrator.project.mentions.traced import Place
 
 _SHORT = 10
@@ -21,37 +22,34 @@ _SHORT = 10
 
 def submodules_of(folder: str, disk: Disk) -> Iterator["Submodule"]:
     """Those of the repository in this folder that are plainly Kubespray."""
-    path = os.path.join(folder, ".gitmodules")
-    if not (os.path.isfile(path) and os.path.exists(os.path.join(folder, ".git"))):
+    if not (declared := declared_in(folder, disk)):
         return
-    repository, source = Repository(folder), Source(path, Role.AUTOMATION, disk.text(path) or "")
-    for section, settings in repository.submodules().items():
-        place, url = os.path.normpath(os.path.join(folder, settings.get("path", ""))), settings.get("url", "")
-        commit = repository.submodule_commit(place)
-        names = {os.path.basename(name.rstrip("/")).lower().removesuffix(".git") for name in (url, place)}
-        if commit and ("kubespray" in names or commit in history.tags() or is_checkout(place)):
-            yield Submodule(place, commit, url, *_places(source, section, settings.get("branch", "")))
+    source = Source(declared[0].file, Role.AUTOMATION, disk.text(declared[0].file) or "")
+    for item in declared:
+        commit = Repository(folder).submodule_commit(item.place)
+        is_named = may_be_kubespray(item.url) or may_be_kubespray(item.path)
+        if commit and (is_named or commit in history.tags() or is_checkout(item.place)):
+            yield Submodule(item, commit, _branch_of(item, source))
 
 
-def _places(source: Source, section: str, branch: str) -> tuple[Place, Place | None]:
-    """Of the section's heading, and of its branch if that names a release."""
-    start = max(source.text.find(f'"{section}"'), 0)
-    following = re.compile(r"^[ \t]*\[", re.MULTILINE).search(source.text, start)
-    setting = re.compile(rf'^[ \t]*branch[ \t]*=[ \t]*"?({re.escape(branch)})', re.MULTILINE | re.IGNORECASE)
-    match = setting.search(source.text, start, following.start() if following else len(source.text))
-    names_release = re.fullmatch(r"release-2\.\d+|v2\.\d+\.\d+", branch)
-    return Place(source, start, start), Place(source, *match.span(1)) if match and names_release else None
+def _branch_of(item: Declared, source: Source) -> Place | None:
+    """Where its branch is written, if that names a release."""
+    if not re.fullmatch(r"release-2\.\d+|v2\.\d+\.\d+", item.branch):
+        return None
+    following = re.compile(r"^[ \t]*\[", re.MULTILINE).search(source.text, item.start)
+    setting = re.compile(rf'^[ \t]*branch[ \t]*=[ \t]*"?({re.escape(item.branch)})', re.MULTILINE | re.IGNORECASE)
+    match = setting.search(source.text, item.start, following.start() if following else len(source.text))
+    return Place(source, *match.span(1)) if match else None
 
 
 class Submodule(Holder):
     kind = "submodule"
 
-    def __init__(self, folder: str, commit: str, url: str, heading: Place, branch: Place | None) -> None:
-        self._is_upstream, self._branch = is_upstream(url), branch
-        self._path = os.path.relpath(folder, os.path.dirname(heading.source.path))
-        self._clone = Repository(folder) if os.path.exists(os.path.join(folder, ".git")) else None
-        self.file, self.where = folder, (heading.source.path, heading.line)
-        self.name = f"The submodule {quoted(self._path)}"
+    def __init__(self, declared: Declared, commit: str, branch: Place | None) -> None:
+        self.declared, self._branch, self._is_upstream = declared, branch, is_upstream(declared.url)
+        self._clone = Repository(declared.place) if os.path.exists(os.path.join(declared.place, ".git")) else None
+        self.file, self.where = declared.place, (declared.file, declared.line)
+        self.name = f"The submodule {quoted(declared.path)}"
         tag = history.tags().get(commit) or self._own_tag_of(commit)
         self.numbers = split_release(tag) if tag else None
         self.now = Position(tag or commit[:_SHORT], {branch: branch.text} if branch else {}, commit)
@@ -90,8 +88,8 @@ class Submodule(Holder):
         return {branch: str(tag) if branch.text.startswith("v") else f"release-{tag.release}"}
 
     def by_hand(self, tag: Tag) -> str:
-        path = shlex.quote(self._path)
-        commands = [f"git submodule update --init -- {path}"] if not self._clone else []
+        path = shlex.quote(self.declared.path)
+        commands = [] if self._clone else [self.declared.update_command]
         has_own_commits = not (self._is_upstream or self.now.commit in history.tags())
         commands += [
             f"git -C {path} fetch {UPSTREAM} tag {tag}",

@@ -7,7 +7,6 @@ from migrator.pins.holder import Holder, Position, Stuck, Tag
 from migrator.plan.findings import quoted
 from migrator.project.config import FILE_NAME, ConfiguredPin
 from migrator.project.mentions import forms
-from migrator.project.mentions.finder import origin_of
 from migrator.project.mentions.mention import Mention, Obstacle
 
 
@@ -15,7 +14,7 @@ class WrittenTag(Holder):
     def __init__(self, mention: Mention) -> None:
         self._mention, place = mention, mention.place
         self.kind, self.file, self.where = mention.kind, place.source.path, (place.source.path, place.line)
-        self.name = f"{origin_of(mention).replace('the', 'The', 1)} ({quoted(mention.version)})"
+        self.name = f"{mention.origin.replace('the', 'The', 1)} ({quoted(mention.version)})"
         self.now = Position(mention.version, {place: place.text})
         self.numbers = mention.numbers
         self.is_decisive = mention.kind == forms.REQUIREMENTS

@@ -104,7 +104,9 @@ class Step:
     @property
     def is_commit(self) -> bool:
         """With --bump each release is one, so that there is a commit to check out for every run of the playbook."""
-        return bool(self.edits) or (self.kind is Kind.UPGRADE and self.after.targets[0].bump is not None)
+        target = self.after.targets[0]
+        # With --since, the commit that moved the pin is there already.
+        return bool(self.edits) or (self.kind is Kind.UPGRADE and target.bump is not None and target.since is None)
 
     @property
     def actions(self) -> list[Finding]:

@@ -47,9 +47,7 @@ def detect(claims: Claims, option: str, is_start: bool) -> Detected:
     """Firm pins must agree with each other and with the recorded release. Failing all those, weaker ones count."""
     evidence = claims.evidence
     if evidence.unknown:
-        raise UsageError(
-            f"{evidence.unknown[0]}, which this version does not know: say which release to go by with {option}"
-        )
+        raise UsageError(f"{evidence.unknown[0]}: say which release to go by with {option}")
     if firm := [*filter(None, [claims.recorded]), *evidence.pins]:
         if not (pin := agreed(firm, is_start)):
             listed = "; ".join(map(claim_of, firm))

@@ -33,7 +33,8 @@ class Evidence:
         try:
             self.pins.append(Pin.parse(text, origin, file, line)._replace(is_between=bool(between)))
         except UsageError:
-            self.unknown.append(f"{origin} ({file}) is Kubespray {text}")
+            claim = f"{origin} says {text.removeprefix('v')} ({file}:{line})"
+            self.unknown.append(f"{claim}, which this version does not know")
         self.between += [between] if between else []
 
     def add_folder(self, standing: Standing | None, origin: str, folder: str) -> None:

@@ -1,31 +1,23 @@
 """Find what pins the Kubespray release, in the work tree or at a revision."""
 
 import os
-from collections.abc import Iterator
 from dataclasses import replace
 from functools import cache, cached_property
 from typing import TYPE_CHECKING
 
-import yaml
-
-from migrator.catalog.release import releases, split_release
-from migrator.effective.target import Pin
-from migrator.errors import FileError
+from migrator.catalog.release import releases
 from migrator.git.repository import Repository
 from migrator.inventory.tree import Disk
-from migrator.paths import ancestors, is_within, repository_of
+from migrator.paths import ancestors, repository_of
 from migrator.project.checkout import is_checkout
 from migrator.project.commits import Commit, Standing, standing_of_folder
 from migrator.project.config import Config
 from migrator.project.evidence import Evidence, claim_of
 from migrator.project.revisions import Revision
 from migrator.project.submodules import SubmoduleReader
-from migrator.syntax import document
-from migrator.syntax.outline import outline
 
 if TYPE_CHECKING:
     from migrator.project.mentions import MentionFinder
-    from migrator.project.mentions.finder import Survey
 
 OPTION = "--kubespray"
 _REQUIREMENTS = (
@@ -44,7 +36,7 @@ class PinFinder:
         self._disk, self._revision = disk, revision
         self._given_checkout = given_checkout and os.path.realpath(given_checkout)
         self._submodules = SubmoduleReader(disk, self._given_checkout, revision, expects_unstaged)
-        self._in_folder = cache(self._read_folder)
+        self._requirements = cache(self._read_requirements)
         self._standing = cache(self._read_standing)
 
     @cached_property
@@ -62,16 +54,18 @@ class PinFinder:
         if enclosing := next(filter(is_checkout, places), None):
             evidence.checkouts.append(enclosing)
             evidence.add_folder(self._standing(enclosing), "the enclosing checkout", enclosing)
-        return sum(map(self._in_folder, [*ancestors(folder, root)] or [folder]), evidence)
+        for place in [*ancestors(folder, root)] or [folder]:
+            evidence += self._submodules.in_folder(place, folder) + self._requirements(place)
+        return evidence
 
     def hints(self, folder: str, root: str, config: Config) -> Evidence:
         """Image tags, clones in scripts, configured pins and vendored copies. Any of them may be out of use."""
         survey = self._mentions.survey(folder, root)
-        evidence = Evidence(self._mentions.claims(folder, root, config))
-        evidence.unknown += _unknown_mentions(survey, folder, config, evidence.pins)
-        for copy in survey.files.copies:
-            is_named = os.path.basename(copy).lower().startswith("kubespray")
-            if is_named and is_within(folder, survey.scope(copy, folder)) and not self._is_downloaded(copy):
+        evidence = Evidence()
+        for mention in survey.claims(folder, config):
+            evidence.add(mention.release or "", mention.origin, mention.place.source.path, mention.place.line)
+        for copy in survey.copies_for(folder):
+            if not self._is_downloaded(copy):
                 evidence.add_folder(self._standing(copy), f"the copy in {os.path.relpath(copy, survey.top)}", copy)
         # Nothing is here to learn the next release from.
         known = [pin for pin in evidence.pins if pin.release in releases()]
@@ -93,45 +87,14 @@ class PinFinder:
         commit = Commit.find(revision.root, revision.object) if revision and folder == revision.top else None
         return standing_of_folder(folder, self._disk, commit)
 
-    def _read_folder(self, folder: str) -> Evidence:
-        evidence = self._submodules.in_folder(folder)
-        self._requirements(folder, evidence)
-        return evidence
-
-    def _requirements(self, folder: str, evidence: Evidence) -> None:
+    def _read_requirements(self, folder: str) -> Evidence:
+        evidence = Evidence()
         for path in (os.path.join(folder, name) for name in _REQUIREMENTS):
             text = self._disk.text(path) or "" if os.path.isfile(path) else ""
-            if "kubespray" not in text.lower():
-                continue
-            try:
-                document.load(path, text)
-            except FileError:
-                continue
-            data = yaml.load(text.removeprefix(document.BOM), yaml.CBaseLoader)
-            items = data.get("collections") if isinstance(data, dict) else None
-            for index, item in enumerate(items if isinstance(items, list) else ()):
-                entry = (
-                    item
-                    if isinstance(item, dict)
-                    else dict(zip(("name", "version"), str(item).split(","), strict=False))
-                )
-                version = str(entry.get("version", "")).removeprefix("==")
-                if "kubespray" in f"{entry.get('name')}{entry.get('source')}".lower() and split_release(version):
-                    evidence.add(
-                        version, os.path.basename(path), path, outline(text).line(("collections", index, "version"))
-                    )
+            if "kubespray" in text.lower():
+                from migrator.project.mentions.mention import mentions_in_file
 
-
-def _unknown_mentions(survey: "Survey", folder: str, config: Config, known: list[Pin]) -> Iterator[str]:
-    """Those that name a release outside the catalog, unless a pin nearer to the inventory overrules them."""
-    from migrator.project.mentions.finder import origin_of
-    from migrator.project.mentions.mention import Obstacle
-
-    nearest = max((survey.scope(pin.file or folder, folder) for pin in known), key=len, default=survey.top)
-    minors = {release.minor for release in (*releases(), *(pin.release for pin in known))}
-    for mention in survey.of_inventory(folder, config):
-        path = mention.place.source.path
-        is_pin = mention.obstacle not in (Obstacle.PROSE, Obstacle.IN_INVENTORY)
-        if is_pin and mention.numbers and mention.numbers[0] not in minors and is_within(path, nearest):
-            claim = f"{origin_of(mention)} says 2.{mention.numbers[0]} ({path}:{mention.place.line})"
-            yield f"{claim}, which this version does not know"
+                for mention in mentions_in_file(path, text):
+                    if mention.release:
+                        evidence.add(mention.release, os.path.basename(path), path, mention.place.line)
+        return evidence

@@ -1,10 +1,9 @@
 """The release of a Kubespray submodule: by its files, by its commit, or at last by its branch."""
 
 import os
-import shlex
 from collections.abc import Iterator
 from contextlib import suppress
-from typing import NamedTuple
+from functools import cache
 
 from migrator.catalog import history
 from migrator.catalog.release import Release, split_release
@@ -16,64 +15,30 @@ from migrator.inventory.tree import Disk
 from migrator.project.checkout import is_checkout
 from migrator.project.commits import Commit, Standing, standing_of_commit, standing_of_folder
 from migrator.project.evidence import Evidence
+from migrator.project.gitmodules import Declared, declared_in, nearest
 from migrator.project.revisions import Revision
-from migrator.syntax import document
 
 RULE = "submodule-not-updated"
 _MOST_VISITED = 200
-
-
-class _Submodule(NamedTuple):
-    folder: str
-    """That of .gitmodules."""
-    section: str
-    path: str
-    branch: str
-    line: int
-
-    @property
-    def place(self) -> str:
-        return os.path.normpath(os.path.join(self.folder, self.path))
-
-    @property
-    def origin(self) -> str:
-        return f"the submodule {self.path}"
-
-    @property
-    def file(self) -> str:
-        return os.path.join(self.folder, ".gitmodules")
-
-    @property
-    def update_command(self) -> str:
-        return f"git submodule update --init -- {shlex.quote(self.path)}"
 
 
 class SubmoduleReader:
     def __init__(self, disk: Disk, clone: str | None, revision: Revision | None, expects_unstaged: bool) -> None:
         """`clone` is another place that may have the commits. With a revision, the folders are in its export."""
         self._disk, self._clone, self._revision, self._expects_unstaged = disk, clone, revision, expects_unstaged
+        self._declared = cache(lambda folder: declared_in(folder, disk))
+        self._evidence_of = cache(self._evidence)
 
-    def in_folder(self, folder: str) -> Evidence:
+    def in_folder(self, folder: str, inventory: str) -> Evidence:
         evidence = Evidence()
-        for submodule in self._submodules(folder):
-            found = self._evidence(submodule)
-            if found.pins and (numbers := split_release(submodule.branch)):
-                found.overruled_branches.append(Release(numbers[0]))
+        for submodule in nearest(self._declared(folder), inventory):
+            found = self._evidence_of(submodule)
             evidence += found
+            if found.pins and (numbers := split_release(submodule.branch)):
+                evidence.overruled_branches.append(Release(numbers[0]))
         return evidence
 
-    def _submodules(self, folder: str) -> Iterator[_Submodule]:
-        path = os.path.join(folder, ".gitmodules")
-        text = self._disk.text(path) or "" if os.path.isfile(path) else ""
-        if "kubespray" not in text.lower():
-            return
-        for section, settings in Repository(folder).submodules().items():
-            name, project = settings.get("path", ""), os.path.basename(settings.get("url", "").rstrip("/"))
-            if "kubespray" in f"{project} {os.path.basename(name)}".lower():
-                line = document.line_at(text, max(text.find(f'"{section}"'), 0))
-                yield _Submodule(folder, section, name, settings.get("branch", ""), line)
-
-    def _evidence(self, submodule: _Submodule) -> Evidence:
+    def _evidence(self, submodule: Declared) -> Evidence:
         if self._revision:
             recorded = self._revision.submodules.get(submodule.place)
         else:
@@ -98,7 +63,7 @@ class SubmoduleReader:
         action = f"Commit the move, or take it back with `{submodule.update_command}`."
         return by_files + Evidence(remarks=[Remark(RULE, INFO, message, action, submodule.file, submodule.line)])
 
-    def _was_recorded(self, submodule: _Submodule, sha: str) -> bool:
+    def _was_recorded(self, submodule: Declared, sha: str) -> bool:
         """Whether an earlier `git submodule update` explains this commit."""
         repository = Repository(submodule.folder)
         starts = {"HEAD"}
@@ -110,7 +75,7 @@ class SubmoduleReader:
         search += [f"--find-object={sha}", *sorted(starts), "--", f":(literal){submodule.path}"]
         return bool(repository.attempt("log", *search)[1])
 
-    def _by_commit(self, submodule: _Submodule, sha: str | None) -> Evidence:
+    def _by_commit(self, submodule: Declared, sha: str | None) -> Evidence:
         evidence = Evidence()
         if sha and (standing := self._standing(submodule, sha)):
             evidence.add(standing.version, submodule.origin, submodule.file, submodule.line, standing.between)
@@ -128,13 +93,13 @@ class SubmoduleReader:
                 evidence.unreadable.append(f"{origin} is {submodule.branch}, which this version does not know")
         return evidence
 
-    def _standing(self, submodule: _Submodule, sha: str) -> Standing | None:
+    def _standing(self, submodule: Declared, sha: str) -> Standing | None:
         if tag := history.tags().get(sha):
             return Standing(tag, "")
         commits = (Commit.find(store, sha) for store in self._stores(submodule))
         return next((standing_of_commit(commit) for commit in commits if commit), None)
 
-    def _stores(self, submodule: _Submodule) -> Iterator[str]:
+    def _stores(self, submodule: Declared) -> Iterator[str]:
         """Where its commits may be. Somebody else's clone is not followed anywhere."""
         if self._disk.boundary:
             return

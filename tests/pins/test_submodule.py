@@ -83,3 +83,18 @@ def test_it_stays_if_the_inventory_takes_values_from_it(fork):
     (entry,) = bump("inv", to="2.28")
     assert moves(entry) == [[]]
     assert "kubespray/inventory/sample/all.yml" in not_moved(entry)[0]["message"]
+
+
+def test_clusters_with_a_submodule_each_move_apart():
+    repository(inventory("a/inv"), inventory("b/inv"))
+    for name in "ab":
+        add_submodule(COMMITS["v2.27.0"], path=f"{name}/kubespray")
+    bump("a", "--commit")
+    assert [commit_of("HEAD", f"{name}/kubespray") for name in "ab"] == [COMMITS["v2.29.1"], COMMITS["v2.27.0"]]
+    assert [entry["from"] for entry in bump()] == ["2.29", "2.27"]
+
+
+def test_a_submodule_that_only_has_the_word_in_its_name_is_no_pin():
+    repository(inventory())
+    add_submodule("3" * 40, "https://example.org/kubespray-inventory.git", path="extra")
+    assert "no pin" in not_moved(bump("--from", "2.27")[0])[0]["message"]

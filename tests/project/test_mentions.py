@@ -149,7 +149,8 @@ def test_a_pin_that_cannot_be_moved_has_its_reason(tmp_path, obstacle):
 
 def claims(top, inventory):
     top = os.path.realpath(top)
-    return [str(pin.release) for pin in MentionFinder(Disk()).claims(os.path.join(top, inventory), top, Config())]
+    folder = os.path.join(top, inventory)
+    return [item.release[1:5] for item in MentionFinder(Disk()).survey(folder, top).claims(folder, Config())]
 
 
 def test_a_pin_belongs_to_the_inventories_nearest_to_it(tmp_path):

@@ -3,6 +3,7 @@ ahead-of-release: The inventory has names or forms that only a later release tha
 assertion-fails: One of Kubespray's own assertions rejects the inventory.
 assumed-groups: The real hosts could not be seen, so Kubespray's standard groups were assumed.
 bad-value: A value is malformed, so that a Kubernetes component would not start, or a controller would be idle.
+between-releases: Kubespray is pinned to a commit between two releases, which counts as one of them.
 boolean-as-text: A variable holds text, a number or null where Kubespray needs a boolean.
 cannot-edit: An edit could not be made safely. The finding says why, and what to write by hand.
 collection-as-text: A template prints a list or mapping, which ansible-core 2.19 leaves as text.
@@ -13,12 +14,13 @@ duplicate-key: A key is set twice in one file, to different values.
 feature-gate-conflict: A feature gate is locked to the other value, or needs a gate that is off.
 file-not-read: Ansible never reads a file in group_vars or host_vars.
 flag-unavailable: The cluster's Kubernetes version lacks a flag, or ignores it.
+inventory-is-new: With `--since`, an inventory that was added after the revision was checked and not upgraded.
 key-shadowed: Kubespray's template writes a key too that you pass through, so yours loses or the file is refused.
 kube-version-unknown: "`kube_version` cannot be read, so a flag that not every version has was not added."
 locked-file: An encrypted file could hide, or be hidden by, a value that we add.
 mapping-replaced: One definition of a mapping replaces another, and some hosts lose entries.
 misses-etcd-hosts: A download or etcd setting does not reach the hosts that only run etcd.
-move-release-pin: A submodule, checkout or requirements.yml pins the old release, and must move with the cluster.
+move-release-pin: A submodule, checkout or requirements.yml pins the old release, and must move with the cluster. `--bump` moves it.
 name-unavailable: The cluster's Kubernetes version lacks a feature gate, admission plugin, API version or other listed name.
 near-miss: A variable's name is one slip away from one that Kubespray reads.
 next-kubernetes-minor: The next minor version of Kubernetes refuses a setting that works today.
@@ -27,10 +29,13 @@ old-name-left: A value, playbook, role or template still has the name of a varia
 outdated-format: A value or group name is in a form that an earlier release changed.
 own-value-kept: A mapping already has an entry of your own for a setting, which wins over our default.
 pin-not-moved: With `--bump`, a pin of Kubespray or Ansible could not be moved, or none was found. The finding gives the tag and the command.
+pin-unchanged: With `--since`, the pin has not moved to another release.
 provisional-release: The tag of the target release has not been read, so its rules may be incomplete.
 release-differs: The release given as an option is not the one that a pin names.
+release-doubtful: Only a branch, or pins that may be out of use, speak of the release.
 release-unknown: Nothing names the Kubespray release, so one was assumed.
 release-without-rules: The release is newer than this version and was learnt from a checkout, so no written rule covers it.
+releases-skipped: The pin moved past a release that the cluster must still run.
 report-before-update: The status report frequency is shorter than the update frequency.
 rival-hosts-files: A folder has several hosts files that each describe a cluster.
 run-time-groups: A release puts hosts into other groups while it runs, so values start or stop applying.
@@ -38,6 +43,7 @@ shared-files: Several inventories share files, and were planned together.
 shared-with-other-inventory: An edited file is also read by an inventory that was not asked for.
 side-effect: A variable depends on one that is edited, and its own value changes with it, or may.
 slow-status-updates: The status update frequency is above 10 s, so faults on a living node are noticed later.
+submodule-not-updated: A submodule's files are not those of the commit that the repository records.
 tuning-conflict: An entry of your own keeps a requested value from taking effect.
 tuning-not-wired: A tuning variable has no effect on some hosts, or does not reach them.
 undefined-reference: An expression uses a variable that Kubespray no longer defines, and the inventory does not either.

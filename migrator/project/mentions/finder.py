@@ -2,12 +2,11 @@
 
 import os
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from contextlib import suppress
 from functools import cache, cached_property
 
-from migrator.effective.target import Pin
-from migrator.errors import MigratorError, UsageError
+from migrator.errors import MigratorError
 from migrator.inventory.reader import Reader
 from migrator.inventory.tree import Disk, Tree
 from migrator.paths import ancestors, folder_of, is_within, repository_of
@@ -21,17 +20,6 @@ from migrator.project.mentions.variables import Variables
 
 # Outside git, the current folder counts only this far above the inventory, as for inventory/prod.
 _LEVELS_OUTSIDE_GIT = 2
-_ORIGINS = {
-    forms.REQUIREMENTS: "the collection",
-    forms.IMAGE: "the image tag",
-    forms.CLONE: "the clone",
-    forms.VARIABLE: "the variable",
-    forms.CONFIGURED: "the pin",
-}
-
-
-def origin_of(mention: Mention) -> str:
-    return f"{_ORIGINS[mention.kind]} in {os.path.basename(mention.place.source.path)}"
 
 
 class Survey:
@@ -73,9 +61,9 @@ class Survey:
         return next((place for place in places if is_within(folder, place) or place in self._around_any), self.top)
 
     def copies_for(self, folder: str) -> list[str]:
-        """Vendored copies of Kubespray. One with another name may be a test's, or a backup."""
-        named = (copy for copy in self.files.copies if os.path.basename(copy).lower().startswith("kubespray"))
-        return [copy for copy in named if is_within(folder, self.scope(copy, folder))]
+        """Vendored copies of Kubespray. A few of its roles under another name may be a test's."""
+        whole = (copy for copy in self.files.copies if _is_whole(copy))
+        return [copy for copy in whole if is_within(folder, self.scope(copy, folder))]
 
     def of_inventory(self, folder: str, config: Config) -> list[Mention]:
         """Those in its scope, but for files that are plainly another inventory's."""
@@ -87,9 +75,20 @@ class Survey:
             return mentions
         return [item for item in mentions if folder in (named.get(item.place.source) or {folder})]
 
+    def claims(self, folder: str, config: Config) -> list[Mention]:
+        """The nearest that tell the inventory's release. Configured ones outrank the rest."""
+        mentions = [item for item in self.of_inventory(folder, config) if _tells_release(item)]
+        depths = [len(self.scope(_path(item), folder)) for item in mentions]
+        nearest = [item for item, depth in zip(mentions, depths, strict=True) if depth == max(depths)]
+        return [item for item in nearest if item.kind == forms.CONFIGURED] or nearest
+
     def _find_named(self, source: Source) -> set[str]:
         names = {folder: re.escape(os.path.relpath(folder, self.top)) for folder in self._inventories}
         return {folder for folder, name in names.items() if re.search(rf"(?<![\w-]){name}(?![\w-])", source.text)}
+
+
+def _is_whole(copy: str) -> bool:
+    return os.path.basename(copy).lower().startswith("kubespray") or os.path.isfile(os.path.join(copy, "cluster.yml"))
 
 
 def _path(mention: Mention) -> str:
@@ -106,24 +105,6 @@ class MentionFinder:
         is_repository = is_within(folder, root) and root in (self._disk.boundary, repository_of(folder))
         return self._survey(root if is_repository or root in near else folder)
 
-    def claims(self, folder: str, root: str, config: Config) -> list[Pin]:
-        """The releases that the nearest files name for this inventory. Those that we do not know are left out."""
-        survey = self.survey(folder, root)
-        mentions = [item for item in survey.of_inventory(folder, config) if _tells_release(item)]
-        nearest = _nearest(mentions, survey, folder)
-        pins = []
-        for item in [item for item in nearest if item.kind == forms.CONFIGURED] or nearest:
-            minor, patch = item.numbers or (0, None)
-            with suppress(UsageError):
-                text = f"2.{minor}" if patch is None else f"2.{minor}.{patch}"
-                pins.append(Pin.parse(text, origin_of(item), _path(item), item.place.line))
-        return pins
-
 
 def _tells_release(mention: Mention) -> bool:
     return bool(mention.numbers) and mention.obstacle not in (Obstacle.PROSE, Obstacle.IN_INVENTORY)
-
-
-def _nearest(mentions: Sequence[Mention], survey: Survey, folder: str) -> list[Mention]:
-    scopes = [survey.scope(_path(item), folder) for item in mentions]
-    return [item for item, scope in zip(mentions, scopes, strict=True) if scope == max(scopes, key=len)]

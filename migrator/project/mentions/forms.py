@@ -37,7 +37,7 @@ _CHECKOUT = re.compile(
 _LINES_TO_CHECKOUT = 8
 _ADDRESS_KEYS = ("source", "src", "repository", "repo", "url", "name", "image")
 _VERSION_KEYS = ("version", "ref", "tag", "newTag")
-_IS_KUBESPRAY = re.compile(r".*(?:[/:]kubespray(?:\.git)?/?|^kubernetes_sigs\.kubespray)", re.IGNORECASE)
+_NAME = re.compile(r"(?:.*[/:._-])?kubespray(?:[-_](?:fork|mirror))?(?:\.git)?/?", re.IGNORECASE)
 _VERSION_VARIABLE = re.compile(
     r"kubespray[_-]?(?:(?:image|git|docker)[_-]?)?(?:ver|version|tag|ref|branch|release)", re.IGNORECASE
 )
@@ -54,6 +54,11 @@ class Use(NamedTuple):
 def is_upstream(address: str) -> bool:
     """Whether this repository, image or collection is Kubespray's own, and so has its tags."""
     return bool(_UPSTREAM.search(address))
+
+
+def may_be_kubespray(address: str) -> bool:
+    """Upstream or a fork. `kubespray-inventory` is neither."""
+    return bool(_NAME.fullmatch(address))
 
 
 def is_version_variable(name: str) -> bool:
@@ -109,7 +114,7 @@ def _checked_out(lines: Sequence[Traced]) -> Iterator[Traced]:
 def uses_in_mapping(entries: Mapping[str, Sequence[Traced]], is_requirement: bool) -> Iterator[Use]:
     """As in requirements.yml, actions/checkout, Ansible's git module and Helm's values."""
     addresses = (reading.text for key in _ADDRESS_KEYS for reading in entries.get(key, ()))
-    address = next((text for text in addresses if _IS_KUBESPRAY.fullmatch(text)), None)
+    address = next((text for text in addresses if may_be_kubespray(text) and re.search("[/:.]", text)), None)
     for key in _VERSION_KEYS if address else ():
         kind = REQUIREMENTS if is_requirement else CLONE if key in ("version", "ref") else IMAGE
         for version in entries.get(key, ()):

@@ -19,6 +19,13 @@ _PLAIN = re.compile(r"v?2\.\d+\.\d+|(?:release-|v)?2\.\d+|[0-9a-f]{40}")
 _FLOATING = re.compile(r"master|main|latest|HEAD|\*|[0-9a-f]{7,40}|[<>!]=?\s*v?2\..*")
 # The version of something else: a part of an image or address, or the value of an option.
 _BEFORE_A_VERSION = re.compile(r"""(?:[\w}][:/@-]|==|--(?:branch|version)[=\s]+["']?|\s-b\s+["']?)v?$""")
+_ORIGINS = {
+    forms.REQUIREMENTS: "the collection",
+    forms.IMAGE: "the image tag",
+    forms.CLONE: "the clone",
+    forms.VARIABLE: "the variable",
+    forms.CONFIGURED: "the pin",
+}
 
 
 class Obstacle(enum.Enum):
@@ -43,9 +50,24 @@ class Mention(NamedTuple):
     obstacle: Obstacle | None = None
 
     @property
+    def origin(self) -> str:
+        return f"{_ORIGINS[self.kind]} in {os.path.basename(self.place.source.path)}"
+
+    @property
+    def release(self) -> str | None:
+        """As an option would give it, if it names one."""
+        name = history.tags().get(self.version, self.version)
+        return name if split_release(name) else None
+
+    @property
     def numbers(self) -> tuple[int, int | None] | None:
         """Minor and patch number."""
-        return split_release(history.tags().get(self.version, self.version))
+        return split_release(self.release or "")
+
+
+def mentions_in_file(path: str, text: str) -> list[Mention]:
+    sources = [Source(path, Role.AUTOMATION, text)]
+    return mentions_in(sources, Variables(sources))
 
 
 def mentions_in(sources: Sequence[Source], variables: Variables) -> list[Mention]:
