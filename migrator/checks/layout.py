@@ -65,7 +65,7 @@ def duplicate_keys(estate: Estate) -> Iterator[Finding]:
     for layer in {layer.path: layer for layer in layers.values() if not layer.is_ini}.values():
         for route, line, later in outline(layer.text or "").duplicates():
             key = "A key" if layer.protection else quoted(route[-1])
-            message = f"{key} is set again on line {later}, to another value, which wins."
+            message = f"{key} is set again {_where(estate, layer, later)}, to another value, which wins."
             name = route[0] if layer.form is Form.VARS_FILE else route[-1]
             yield Finding("duplicate-key", WARNING, message, action, (str(name),), layer.path, line, text=layer.text)
     earlier: dict[tuple[str, str, object], Layer] = {}
@@ -73,10 +73,16 @@ def duplicate_keys(estate: Estate) -> Iterator[Finding]:
         for name, value in layer.values.items():
             first = earlier.setdefault((layer.path, layer.owner, name), layer)
             if not same(first.values[name], value):
-                message = f"{quoted(name)} is set again on line {layer.line()}, to another value, which wins."
+                where = _where(estate, layer, layer.line())
+                message = f"{quoted(name)} is set again {where}, to another value, which wins."
                 yield Finding(
                     "duplicate-key", WARNING, message, action, (name,), layer.path, first.line(), text=layer.text
                 )
+
+
+def _where(estate: Estate, layer: Layer, line: int) -> str:
+    """A number in a message cannot follow the edits of a plan, as the finding's own line does."""
+    return "further down" if layer.path in estate.tree.texts else f"on line {line}"
 
 
 def unread_files(estate: Estate) -> Iterator[Finding]:
@@ -170,7 +176,7 @@ def _with_content(estate: Estate, entry: Entry, finding: Finding) -> Iterator[Fi
             names = tuple(dict.fromkeys(name for file in texts.items() for name in _names_in(estate, *file)))
             message = finding.message + (f" It sets {_some_of(names)}." if names else "")
             line = text.count("\n", 0, content.end()) + 1
-            yield replace(finding, message=message, variables=names, file=path, line=line)
+            yield replace(finding, message=message, variables=names, file=path, line=line, text=text)
             return
 
 

@@ -113,6 +113,12 @@ def test_findings_are_said_once_and_point_at_the_readers_lines(clone):
     assert [item["line"] for item in entry["findings"] if "kube_log_levle" in item["message"]] == [10]
 
 
+def test_no_message_names_a_line_that_the_refresh_moves(clone):
+    copied({MAIN: TEXTS["v2.27.0"] + "\ncluster_name: b.local\n"})
+    [finding] = findings(refresh(clone, "2.27", "2.29", "--format=json"), "duplicate-key")
+    assert (finding["line"], "further down" in finding["message"]) == (2, True)
+
+
 @pytest.mark.parametrize("addition", ["plugin_password: secret\n", "\n# We will need this again\n"])
 def test_a_dropped_file_stays_if_any_of_it_is_the_users(clone, addition):
     copied({PLUGIN: DROPPED[PLUGIN] + addition, PATCH: DROPPED[PATCH] + addition})
