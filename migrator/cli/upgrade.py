@@ -15,7 +15,7 @@ from migrator.pipeline.following import plan_from_pins
 from migrator.pipeline.upgrading import plan_upgrade
 from migrator.project.checkout import with_data
 from migrator.project.targets import Selection
-from migrator.upgrade import dropped
+from migrator.upgrade import dropped, raising
 
 
 @click.command(short_help="Carry an inventory to a later Kubespray release.")
@@ -92,7 +92,7 @@ def upgrade(
 
 def _rule_set(only: tuple[str, ...], skip: tuple[str, ...]) -> RuleSet:
     rules = RuleSet(_ids(only), _ids(skip))
-    if (only or skip) and (unknown := (rules.only | rules.skip) - {*all_rules(), dropped.RULE}):
+    if (only or skip) and (unknown := (rules.only | rules.skip) - {*all_rules(), dropped.RULE, raising.RULE}):
         raise UsageError(f"{min(unknown)!r} is not an upgrade rule; `kubespray-migrator rules` lists them")
     return rules
 

@@ -89,6 +89,11 @@ class Clone:
                 found.setdefault(path.removeprefix(f"{SAMPLE}/"), []).append(self._text(blob))
         return self._drafts[since, tag]
 
+    def has_word(self, tag: Tag, word: str) -> bool:
+        """Whether the tag's roles or playbooks have it, which a fork's may. If git cannot tell, they may."""
+        search = ("grep", "--quiet", "--word-regexp", "--fixed-strings", "-e", word, self._revisions[tag])
+        return self._repository.attempt(*search, "--", "roles", "playbooks")[0] != 1
+
     def _text(self, blob: str) -> str:
         if blob not in self._texts:
             self._texts[blob] = plain(decode(self._repository.blob(blob)))

@@ -114,3 +114,8 @@ def may_be_read(estate: Estate, path: str) -> bool:
     # Kubespray keeps a folder of the same name on the nodes.
     places = (text for text in texts if "kube_config_dir" not in text and "/etc/kubernetes/" not in text)
     return any(name in text or f"/{os.path.basename(folder)}" in text for text in places)
+
+
+def is_named_by_user(estate: Estate, variable: str) -> bool:
+    """Whether a value, or the user's own code, may refer to it."""
+    return variable in estate.referenced or any(variable in file.text for file in surroundings_of(estate.sites[0]).code)

@@ -10,13 +10,13 @@ from migrator.catalog.rules import INFO, WARNING
 from migrator.effective.comparison import differences
 from migrator.effective.estate import Estate
 from migrator.errors import FileError
-from migrator.inventory.layer import Layer
+from migrator.inventory.layer import Definition, Layer
 from migrator.plan.draft import Draft
 from migrator.plan.findings import Finding, all_quoted
 from migrator.plan.model import Kind, Step, Story
 from migrator.plan.proof import comments_in
 from migrator.sample.clone import SAMPLE, UPSTREAM, Tag, open_clone
-from migrator.sample.copies import Copy, copies, is_linked_to, may_be_read, other_copies
+from migrator.sample.copies import Copy, copies, is_linked_to, is_named_by_user, may_be_read, other_copies
 from migrator.sample.entries import Entry, parse
 from migrator.sample.layout import merged_text
 from migrator.sample.lineage import lineages
@@ -84,45 +84,54 @@ class Refresher:
 
     def _refresh(self, draft: Draft, release: Release) -> None:
         texts: dict[str, str | None] = {}
-        deletions: list[str] = []
+        deletions: dict[str, list[Definition]] = {}
         stock: set[str] = set()
         for copy in copies(draft.estate, self._lineages, self._clone.folder):
             past = Past(parse(_with_line_feeds(copy.layer.text or "")), copy.origins, self._old, self._new)
             if past.is_ahead:
                 continue
             if all(origin.is_gone_at(self._new) for origin in copy.origins):
-                if self._can_go(draft, copy, past):
-                    deletions.append(copy.layer.path)
+                if self._can_go(draft, copy, past, release):
+                    deletions[copy.layer.path] = [Definition(copy.layer, name) for name in copy.layer.values]
             elif (text := self._merged(draft, copy, past, release)) != copy.layer.text:
                 texts[copy.layer.path] = text
             stock |= _comments_of(past.earlier)
         for lineage in self._lineages:
             if not lineage.holds_variables and lineage.is_gone_at(self._new):
                 paths = other_copies(draft.estate, lineage, self._clone.folder)
-                deletions += [path for path in paths if not may_be_read(draft.estate, path)]
+                deletions |= {path: [] for path in paths if not may_be_read(draft.estate, path)}
                 stock.update(comment for text in set(lineage.texts.values()) for comment in comments_in(text))
         name = self._clone.name_of(self._new)
         message = f"Comments and commented-out defaults follow the sample of {name}."
         with draft.change(Finding(REFRESH, INFO, message, source=self._link(self._new))):
             draft.change_comments(texts, stock)
-        for path in deletions:
-            self._delete(draft, path, stock)
+        for path, unread in deletions.items():
+            self._delete(draft, path, unread, stock)
 
-    def _delete(self, draft: Draft, path: str, stock: set[str]) -> None:
+    def _delete(self, draft: Draft, path: str, unread: list[Definition], stock: set[str]) -> None:
         """Unless that would let Ansible read another file of the same name, or break a link."""
-        estate = draft.estate
-        if is_linked_to(estate, path) or differences(estate, estate.reread(estate.tree.with_texts({path: None}))):
+        estate, names = draft.estate, {item.name for item in unread}
+        changed = {item.name for item in differences(estate, estate.reread(estate.tree.with_texts({path: None})))}
+        if is_linked_to(estate, path) or changed - names:
             return
         name = all_quoted([draft.estate.targets[0].relative(path)])
         message = f"Delete {name}: the sample no longer has it, and nothing in it is read."
-        with draft.change(Finding(DELETION, INFO, message, source=self._link(self._new))):
+        with draft.change(Finding(DELETION, INFO, message, source=self._link(self._new)), fragile=names):
+            draft.remove(unread)
             draft.change_comments({path: None}, stock)
 
-    def _can_go(self, draft: Draft, copy: Copy, past: Past) -> bool:
+    def _is_read(self, estate: Estate, name: str, release: Release) -> bool:
+        if name.startswith("ansible_") or history.is_read(name, release) or history.next_reader(name, release):
+            return True
+        return is_named_by_user(estate, name) or self._clone.has_word(self._new, name)
+
+    def _can_go(self, draft: Draft, copy: Copy, past: Past, release: Release) -> bool:
         if copy.obstacle:
             reason = copy.obstacle
-        elif copy.layer.values:
-            reason = "it sets variables"
+        elif any(self._is_read(draft.estate, str(name), release) for name in copy.layer.values):
+            reason = "it sets variables that may still be read"
+        elif not all(past.is_stock(entry) for entry in past.ours if entry.is_set):
+            reason = "it has values of your own"
         elif not past.is_all_stock():
             reason = "it has comments of your own"
         else:

@@ -184,3 +184,22 @@ def test_the_proof_stops_the_loss_of_a_users_comment(clone, monkeypatch):
     monkeypatch.setattr(step, "merged_text", lambda text, merge: text.replace("# Ours\n", ""))
     result = run("upgrade", ".", "--from=2.27", "--to=2.28", "--kubespray", clone, "--refresh-sample", code=3)
     assert str(ProofError("a comment would be lost")) in " ".join(result.stderr.split())
+
+
+@pytest.mark.parametrize(
+    ("stock", "ours", "own", "goes"),
+    [
+        ("gadget_port: 1", "gadget_port: 1", "", True),
+        ("gadget_port: 1", "gadget_port: 2", "", False),
+        ("gadget_port: 1", "gadget_port: 1", "our_port: '{{ gadget_port }}'", False),
+        ("kube_proxy_mode: ipvs", "kube_proxy_mode: ipvs", "", False),
+        ("fork_only: 1", "fork_only: 1", "", False),
+    ],
+    ids=["unread", "changed", "referred to", "read upstream", "read by the fork"],
+)
+def test_a_dropped_file_with_variables_goes_if_none_is_read(tmp_path_factory, stock, ours, own, goes):
+    folder = write(tmp_path_factory.mktemp("fork"), {"roles/own/tasks/main.yml": "- debug: var=fork_only\n"})
+    make_clone(folder, {"v2.27.0": {MAIN: NAME, PLUGIN: f"# A gadget\n{stock}\n"}, "v2.28.0": {MAIN: NAME}})
+    write(".", {"hosts.ini": HOSTS, MAIN: NAME, PLUGIN: f"# A gadget\n{ours}\n", "group_vars/all.yml": own})
+    entry = refresh(folder, "2.27", "2.28")
+    assert (PLUGIN not in read("."), not findings(entry, "sample-not-refreshed")) == (goes, goes)

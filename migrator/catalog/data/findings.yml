@@ -14,8 +14,11 @@ duplicate-key: A key is set twice in one file, to different values.
 feature-gate-conflict: A feature gate is locked to the other value, or needs a gate that is off.
 file-not-read: Ansible never reads a file in group_vars or host_vars.
 flag-unavailable: The cluster's Kubernetes version lacks a flag, or ignores it.
+goes-with-kube-version: A checksum, URL or setting stays behind the raised `kube_version`, or changes with it.
 inventory-is-new: With `--since`, an inventory that was added after the revision was checked and not upgraded.
 key-shadowed: Kubespray's template writes a key too that you pass through, so yours loses or the file is refused.
+kube-version-not-raised: "`--bump` cannot raise the Kubernetes version, because it is unreadable, unset or stated elsewhere."
+kube-version-raised: With `--bump`, a pinned `kube_version` rises with the release.
 kube-version-unknown: "`kube_version` cannot be read, so a flag that not every version has was not added."
 locked-file: An encrypted file could hide, or be hidden by, a value that we add.
 mapping-replaced: One definition of a mapping replaces another, and some hosts lose entries.
@@ -23,6 +26,7 @@ misses-etcd-hosts: A download or etcd setting does not reach the hosts that only
 move-release-pin: A submodule, checkout or requirements.yml pins the old release, and must move with the cluster. `--bump` moves it.
 name-unavailable: The cluster's Kubernetes version lacks a feature gate, admission plugin, API version or other listed name.
 near-miss: A variable's name is one slip away from one that Kubespray reads.
+new-sample-files: Kubespray's sample has new files, which were not added.
 next-kubernetes-minor: The next minor version of Kubernetes refuses a setting that works today.
 not-in-cluster-group: Nodes are not in `k8s_cluster` during a play, so most plays skip them.
 old-name-left: A value, playbook, role or template still has the name of a variable or group that is gone.
@@ -39,6 +43,10 @@ releases-skipped: The pin moved past a release that the cluster must still run.
 report-before-update: The status report frequency is shorter than the update frequency.
 rival-hosts-files: A folder has several hosts files that each describe a cluster.
 run-time-groups: A release puts hosts into other groups while it runs, so values start or stop applying.
+sample-comments: With `--refresh-sample`, comments that were copied from the sample follow the new one.
+sample-conflict: A comment or commented-out default was changed both in the inventory and in Kubespray's sample, so it was left.
+sample-file-deleted: With `--refresh-sample`, an unchanged copy of a file that the sample dropped goes, since nothing in it is read.
+sample-not-refreshed: A copy of the sample was left as it is, for the reason given, or the release has no tag yet.
 shared-files: Several inventories share files, and were planned together.
 shared-with-other-inventory: An edited file is also read by an inventory that was not asked for.
 side-effect: A variable depends on one that is edited, and its own value changes with it, or may.
