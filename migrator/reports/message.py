@@ -67,8 +67,9 @@ def commit_message(plan: Plan, step: Step) -> str:
         paragraphs.append(_wrapped(f"These inventories share files or a pin: {names}."))
     for others, which in ((earlier, "as it was before this commit"), (later, "as this commit leaves it")):
         if listed := ", ".join(str(item.release) for item in others if item.release):
+            them = "each" if "," in listed else "it"
             paragraphs.append(
-                _wrapped(f"No edits are needed for {listed}. Upgrade to each with the inventory {which}.")
+                _wrapped(f"No edits are needed for {listed}. Upgrade to {them} with the inventory {which}.")
             )
     paragraphs.append(_changes(plan, step, entries))
     actions = [entry for entry in entries if entry.finding.level == ACTION_REQUIRED]
