@@ -164,7 +164,7 @@ def test_reports_show_the_tags_and_the_pins_that_move(format):
 
 def test_each_commit_names_its_own_pin_and_separate_series_stay_apart():
     for name in ("east", "west"):
-        write(name, {"Dockerfile": IMAGE.format("v2.29.0"), "prod/hosts.ini": HOSTS})
+        write(name, {"Dockerfile": IMAGE.format("v2.29.0"), "prod/hosts.ini": f"# {name}\n{HOSTS}"})
         commit_all(name)
     text = run("upgrade", "east/prod", "west/prod", "--bump", "--commit").stderr
     assert text.count("Committed to") == text.count("check out its commit") == 1
