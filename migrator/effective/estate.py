@@ -1,6 +1,6 @@
-"""Sites that share files, and so must be planned together. Usually there is just one."""
+"""Sites that share files or a pin, and so must be planned together. Usually there is just one."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Hashable, Iterable, Sequence
 from functools import cached_property
 from typing import Any
 
@@ -11,6 +11,26 @@ from migrator.effective.target import Target
 from migrator.inventory.cluster import references
 from migrator.inventory.layer import Definition, Layer
 from migrator.inventory.tree import Tree
+
+
+def connected(possessions: Sequence[Iterable[Hashable]]) -> list[list[int]]:
+    """The indexes, grouped by having something in common, be it through others."""
+    leader = list(range(len(possessions)))
+
+    def find(index: int) -> int:
+        while leader[index] != index:
+            leader[index] = leader[leader[index]]
+            index = leader[index]
+        return index
+
+    first_owner: dict[Hashable, int] = {}
+    for index, things in enumerate(possessions):
+        for thing in things:
+            leader[find(index)] = find(first_owner.setdefault(thing, index))
+    groups: dict[int, list[int]] = {}
+    for index in range(len(possessions)):
+        groups.setdefault(find(index), []).append(index)
+    return list(groups.values())
 
 
 class Estate:
@@ -29,6 +49,13 @@ class Estate:
     @property
     def name(self) -> str:
         return ", ".join(target.name for target in self.targets)
+
+    def parts(self) -> list[list[int]]:
+        """The numbers of the sites that share files. There are several such lists only where they share a pin."""
+        is_tied_by_pin = len(self.members) > 1 and self.members[0].target.bump
+        parts = connected([cluster.paths() for cluster in self.clusters]) if is_tied_by_pin else []
+        has_members = all(part[0] < len(self.members) for part in parts)
+        return parts if parts and has_members else [list(range(len(self.sites)))]
 
     def reread(self, tree: Tree, release: Release | None = None) -> "Estate":
         return Estate([site.reread(tree, release) for site in self.sites])

@@ -158,6 +158,11 @@ class Tree:
         texts = {**self.texts, **dict.fromkeys(moves), **{new: self.text(old) for old, new in moves.items()}}
         return replace(self, texts=texts, moved_from={**self.moved_from, **{new: old for old, new in moves.items()}})
 
+    def with_changes(self, before: "Tree", after: "Tree") -> "Tree":
+        """With what was done between two other trees, to files that this one has as the first had."""
+        texts = {path: after.text(path) for path in after.changed_since(before)}
+        return replace(self, texts={**self.texts, **texts}, moved_from={**self.moved_from, **after.moved_from})
+
     def changed_since(self, earlier: "Tree") -> set[str]:
         return {path for path, text in self.texts.items() if text != earlier.text(path)}
 

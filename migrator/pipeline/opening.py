@@ -6,7 +6,7 @@ from dataclasses import replace
 from migrator.catalog.playbook import CLUSTER, FIRST_TO_BUILD_CLUSTER, OLD_NAMES, is_in
 from migrator.catalog.release import Release, latest
 from migrator.delivery import writing
-from migrator.effective.estate import Estate
+from migrator.effective.estate import Estate, connected
 from migrator.effective.site import Site
 from migrator.errors import FileError, UsageError
 from migrator.inventory.cluster import Cluster
@@ -53,22 +53,9 @@ def _speaks_of_kubespray(cluster: Cluster) -> bool:
 
 def gather(sites: Sequence[Site], ties: Callable[[Site], Iterable[Hashable]] = lambda site: ()) -> Iterator[Estate]:
     """`ties` gives what else sites may have in common, besides files."""
-    leader = list(range(len(sites)))
-
-    def find(index: int) -> int:
-        while leader[index] != index:
-            leader[index] = leader[leader[index]]
-            index = leader[index]
-        return index
-
-    first_reader: dict[Hashable, int] = {}
-    for index, site in enumerate(sites if len(sites) > 1 else ()):
-        for shared in (*site.cluster.paths(), *ties(site)):
-            leader[find(index)] = find(first_reader.setdefault(shared, index))
-    sharing: dict[int, list[Site]] = {}
-    for index, site in enumerate(sites):
-        sharing.setdefault(find(index), []).append(site)
-    for together in sharing.values():
+    possessions = [(*site.cluster.paths(), *ties(site)) if len(sites) > 1 else () for site in sites]
+    for numbers in connected(possessions):
+        together = [sites[number] for number in numbers]
         members = [site for site in together if not site.target.is_bystander]
         bystanders = [site for site in together if site.target.is_bystander]
         if clusters := [site for site in members if not _is_library(site, members)]:

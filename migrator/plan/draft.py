@@ -21,6 +21,7 @@ from migrator.plan.model import Change, Step, Story
 from migrator.plan.placement import Goal, Placement
 from migrator.plan.proof import Intent, prove, prove_comments_kept
 from migrator.plan.refusal import Refusal
+from migrator.plan.renumbering import Renumbering
 from migrator.plan.rewording import Wordings, reworded
 from migrator.plan.secrecy import refuse_encrypted, refuse_exposure
 from migrator.plan.side_effects import refuse_side_effects, side_effects
@@ -86,6 +87,25 @@ class Draft:
         self.findings += [side_effect_finding(about, effect) for effect in effects]
         self._record(about, before, found, is_cleanup)
         self._whole_intent.extend(intent)
+
+    def in_parts(self, work: Callable[["Draft"], None]) -> None:
+        """Do the work apart for inventories that share no file, so that a refusal in one holds no other back."""
+        estate, parts = self._estate, self._estate.parts()
+        if len(parts) == 1:
+            work(self)
+            return
+        sites, tree = list(estate.sites), estate.tree
+        for numbers in parts:
+            part = Draft(Estate([estate.sites[number] for number in numbers]))
+            work(part)
+            renumbering = Renumbering(numbers)
+            self.changes += map(renumbering.change, part.changes)
+            self.findings += [item for finding in part.findings for item in renumbering.findings(finding)]
+            self._whole_intent.extend(renumbering.intent(part._whole_intent))
+            tree = tree.with_changes(estate.tree, part.estate.tree)
+            for number, site in zip(numbers, part.estate.sites, strict=True):
+                sites[number] = site
+        self._estate = Estate(sites).reread(tree)
 
     def finish(self, story: Story) -> Step:
         """Prove the result against all that the accepted changes intended. There is no other way to a step."""

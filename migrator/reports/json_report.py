@@ -107,7 +107,7 @@ def _change(plan: Plan, cluster: int, step: Step, change: Change) -> dict[str, A
 
 
 def _finding(plan: Plan, cluster: int, finding: Finding, step: Step | None) -> dict[str, Any]:
-    file, line = location(plan, finding)
+    file, line = location(plan, finding, cluster)
     return {
         "rule": finding.rule,
         "level": finding.level,

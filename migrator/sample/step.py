@@ -58,7 +58,7 @@ class Refresher:
             note=f"Comments copied from Kubespray's sample follow that of {release}.",
             deadline="merging the refreshed comments",
             values=list,
-            reasons=[f"Comments that were copied from Kubespray's sample follow {release}. No value changes."],
+            reasons=["No value that is read changes."],
         )
         return draft.finish(story)
 

@@ -17,7 +17,7 @@ from migrator.plan.draft import Draft
 from migrator.plan.findings import Finding
 from migrator.plan.model import Kind, Step, Story
 from migrator.tuning import advice
-from migrator.tuning.requests import requests_for
+from migrator.tuning.requests import Requests, requests_for
 from migrator.tuning.rows import tuned_values
 from migrator.tuning.setting import KUBELET_HABITS, SettingTuner
 
@@ -41,10 +41,12 @@ class Part(NamedTuple):
     rollout: list[rollout.Instruction]
 
 
-def tuning_step(estate: Estate, options: Tuning) -> Step:
-    """Tune each site as its configuration and then the options ask, for the release that it is read for."""
-    draft = Draft(estate)
-    requests = [requests_for(site.target.tuning.overridden_by(options), _nodes(site.cluster)) for site in estate.sites]
+def _requests(estate: Estate, options: Tuning) -> list[Requests]:
+    return [requests_for(site.target.tuning.overridden_by(options), _nodes(site.cluster)) for site in estate.sites]
+
+
+def _tune(draft: Draft, options: Tuning) -> None:
+    requests = _requests(draft.estate, options)
     _set_update_frequency(draft, [item.update_frequency for item in requests])
     for setting in kubernetes.settings():
         SettingTuner(draft, setting, [item.by_setting.get(setting) for item in requests]).run()
@@ -52,6 +54,13 @@ def tuning_step(estate: Estate, options: Tuning) -> Step:
     draft.findings += advice.locked_file_findings(after, [REPORT_FREQUENCY, kubernetes.rate_limit()[0]])
     draft.findings += advice.kubelet_advice(after, requests)
     draft.findings += advice.rate_limit_advice(after, requests)
+
+
+def tuning_step(estate: Estate, options: Tuning) -> Step:
+    """Tune each site as its configuration and then the options ask, for the release that it is read for."""
+    draft = Draft(estate)
+    draft.in_parts(partial(_tune, options=options))
+    after, requests = draft.estate, _requests(estate, options)
     changed = {name for change in draft.changes for name in change.variables}
     parts = _changed_parts(estate.members, changed)
     saved = advice.status_writes(estate) - advice.status_writes(after)

@@ -36,9 +36,8 @@ def _run(draft: Draft, release: Release, rules: Sequence[Rule]) -> None:
         OPERATIONS[type(rule)](Context(draft, rule, release))
 
 
-def upgrade_step(estate: Estate, release: Release, rules: RuleSet) -> Step:
-    draft = Draft(estate)
-    raises_kubernetes = any(target.bump for target in estate.targets) and rules.includes(raising.RULE)
+def _migrate(draft: Draft, release: Release, rules: RuleSet) -> None:
+    raises_kubernetes = any(target.bump for target in draft.estate.targets) and rules.includes(raising.RULE)
     apply_rules(draft, release, rules.of(release), raises_kubernetes)
     if raises_kubernetes:
         _report_caught_up(draft, release, rules)
@@ -46,6 +45,11 @@ def upgrade_step(estate: Estate, release: Release, rules: RuleSet) -> Step:
     if rules.includes(dropped.RULE):
         dropped.remove_dropped(draft)
     draft.findings += _locked(draft)
+
+
+def upgrade_step(estate: Estate, release: Release, rules: RuleSet) -> Step:
+    draft = Draft(estate)
+    draft.in_parts(partial(_migrate, release=release, rules=rules))
     note = f"The inventory moves to Kubespray {release}. Upgrade the cluster one release at a time, never skipping one."
     patches = {site.patch for site in draft.estate.members}
     patch = patches.pop() if len(patches) == 1 else None

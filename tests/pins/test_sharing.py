@@ -1,9 +1,11 @@
 """Inventories that run from one pin move together."""
 
+import shutil
+
 import pytest
 
 from tests.pins.repositories import IMAGE, at, bump, inventory, moves, not_moved, repository, requirements
-from tests.support import findings, git, read
+from tests.support import FIXTURES, commit_all, findings, git, read, write
 
 
 def recorded(**releases):
@@ -63,11 +65,31 @@ def test_it_is_not_guessed_which_of_two_pins_another_inventory_uses():
     assert "which release `test` is on" in not_moved(entry)[0]["message"]
 
 
-def test_a_value_that_cannot_be_edited_does_not_hold_the_other_back():
-    locked = {"test/group_vars/k8s_cluster.yml": "a: &version v1.31.4\nkube_version: *version\n"}
-    repository(inventory("prod"), inventory("test"), requirements(), locked)
-    bump("--write", to="2.28")
-    assert read(".")["prod/group_vars/k8s_cluster.yml"] == "kube_version: 1.32.8\n"
+def test_a_shared_pin_changes_nothing_else_about_an_inventorys_upgrade():
+    names = ["balanced", "legacy", "locked"]
+    for name in names[1:]:
+        shutil.copytree(FIXTURES / "legacy", name)
+    shutil.rmtree("locked/patches")  # so that one of its edits is refused
+    write(
+        ".", inventory("balanced", "v1.29.5") | {"balanced/group_vars/all.yml": "loadbalancer_apiserver: {port: 1}\n"}
+    )
+    commit_all()
+
+    def outcome():
+        entries = bump("--from", "2.26", "--tune", "--write", to="2.30")
+        said = {
+            (entry["path"], item["rule"], item["file"], item["line"], item["release"], *item["hosts"])
+            for entry in entries
+            for item in entry["findings"]
+            if item["rule"] not in ("pin-not-moved", "shared-files")
+        }
+        return said, [read(name) for name in names]
+
+    apart = outcome()
+    git("stash", "--include-untracked")
+    repository(requirements("v2.26.0"))
+    assert outcome() == apart
+    assert {item[0] for item in apart[0] if item[1] == "cannot-edit"} == {"locked"}
 
 
 def test_nobody_is_brought_along_for_a_pin_that_cannot_move():
