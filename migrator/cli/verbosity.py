@@ -11,7 +11,7 @@ def _remember(context: click.Context, _parameter: click.Parameter, is_given: boo
 
 
 verbose_option = click.option(
-    "-v", "--verbose", is_flag=True, expose_value=False, callback=_remember, help="Print everything, not a summary."
+    "--verbose", "-v", is_flag=True, expose_value=False, callback=_remember, help="Print everything, not a summary."
 )
 
 

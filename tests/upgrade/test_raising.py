@@ -13,7 +13,9 @@ KEEP = "--keep-kubernetes"
 
 
 def bump(start, end, *options):
-    return upgrade(start, end, "--bump", *options)
+    """These inventories have no pin of Kubespray, which is not the point here."""
+    result = upgrade(start, end, "--bump", *options)
+    return result | {"findings": [item for item in result["findings"] if item["rule"] != "pin-not-moved"]}
 
 
 def rises(result):
