@@ -3,20 +3,22 @@
 import re
 from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from itertools import takewhile
 from typing import NamedTuple, TypeVar
 
 from migrator.catalog.release import Release
 from migrator.catalog.rollout import Instruction
+from migrator.effective.version_choice import numbers_of
 from migrator.inventory.tree import Tree
 from migrator.plan.findings import Finding
 from migrator.plan.model import Plan, Step
-from migrator.reports.inventories import Inventory
+from migrator.reports.inventories import Inventory, named
 from migrator.reports.locations import Place, own_place
 from migrator.reports.text import sentences
 
 Item = TypeVar("Item")
 Key = TypeVar("Key", bound=Hashable)
-_VERSION = re.compile(r"\d+(?:\.\d+)+")
+_VERSION = re.compile(r"(?<![\w.])v?\d+\.\d+(?:\.\d+)?(?!\.?\d)")
 
 
 def grouped(items: Iterable[Item], key: Callable[[Item], Key]) -> dict[Key, list[Item]]:
@@ -59,20 +61,50 @@ class Entry:
         return releases_of(self.occurrences)
 
     @property
+    def message(self) -> str:
+        """The earliest. Where inventories differ in a version, it has those of all."""
+        earliest = [items[0] for items in grouped(self.occurrences, lambda item: item.inventory).values()]
+        if len({item.finding.message for item in earliest}) == 1:
+            return self.finding.message
+        alike = grouped((text for item in earliest for text in sentences(item.finding.message)), _without_versions)
+        return " ".join(_with_all_versions(alike[_without_versions(text)]) for text in sentences(self.finding.message))
+
+    @property
     def advice(self) -> list[Advice]:
-        """What to do. Where that differs by release, each part names its own and repeats no sentence."""
-        ways = grouped(self.occurrences, lambda item: (item.finding.action, item.finding.by_hand))
-        if len(ways) == 1:
-            return [Advice(*way) for way in ways]
-        found, said = [], set[str]()
-        for (action, by_hand), items in ways.items():
-            text = " ".join(sentence for sentence in sentences(action) if sentence not in said)
-            if not (text or by_hand):
-                text = action
-            said.update(sentences(action))
-            releases = ", ".join(releases_of(items))
-            found.append(Advice(text if text.startswith(f"For {releases}") else f"For {releases}: {text}", by_hand))
-        return found
+        """What to do. Where that differs, each way names its releases or inventories, and what all share comes once."""
+        ways = grouped(self.occurrences, self._way)
+        texts = [sentences(way.text) for way in ways]
+        shared = [sentence for sentence in texts[0] if all(sentence in text for text in texts)] if texts[1:] else []
+        opening = list(takewhile(shared.__contains__, texts[0]))
+        found = [Advice(" ".join(opening), "")]
+        for (way, items), text in zip(ways.items(), texts, strict=True):
+            own = " ".join(sentence for sentence in text if sentence not in shared)
+            found.append(Advice(self._addressed(own, items) if own or way.by_hand else "", way.by_hand))
+        found.append(Advice(" ".join(shared[len(opening) :]), ""))
+        return [item for item in found if any(item)] or [Advice("", "")]
+
+    def _way(self, item: Occurrence) -> Advice:
+        """Its action without the release in front, and whatever its message adds to the entry's."""
+        said = {_without_versions(sentence) for sentence in sentences(self.finding.message)}
+        added = [sentence for sentence in sentences(item.finding.message) if _without_versions(sentence) not in said]
+        action = item.finding.action.removeprefix(f"For {item.release}, ")
+        return Advice(" ".join(filter(None, [action, *added])), item.finding.by_hand)
+
+    def _addressed(self, text: str, items: Sequence[Occurrence]) -> str:
+        releases = releases_of(items)
+        if items[0].finding.action.startswith(f"For {items[0].release}, ") and text[:1].islower():
+            text = f"For {', '.join(releases)}, {text}"
+        elif releases and releases != self.releases:
+            text = f"For {', '.join(releases)}: {text}"
+        own, everyone = inventories_in(items), inventories_in(self.occurrences)
+        passing = [item for item in everyone if not releases or item.goes_to(releases)]
+        if len(own) < len(passing):
+            text = f"In {named(own, everyone)}: {text}"
+        return text.rstrip()
+
+
+def inventories_in(occurrences: Iterable[Occurrence]) -> list[Inventory]:
+    return list(dict.fromkeys(item.inventory for item in occurrences if item.inventory))
 
 
 def releases_of(occurrences: Iterable[Occurrence]) -> list[str]:
@@ -103,24 +135,53 @@ def words(finding: Finding) -> Hashable:
     return finding.level, finding.rule, finding.message, finding.action, finding.by_hand
 
 
-def _problem(item: Occurrence) -> Hashable:
-    """Equal for what successive releases say about one line, in words that differ only by their versions."""
+def _without_versions(text: str) -> str:
+    return _VERSION.sub("0.0", text)
+
+
+def _with_all_versions(texts: Sequence[str]) -> str:
+    """One text for several that differ only in their versions."""
+    choices = zip(*map(_VERSION.findall, texts), strict=True)
+    return _VERSION.sub(lambda _: _span(next(choices)), texts[0])
+
+
+def _span(versions: Iterable[str]) -> str:
+    ordered = sorted(set(versions), key=lambda text: (numbers_of(text), text))
+    return " or ".join(ordered) if len(ordered) <= 2 else f"{ordered[0]} to {ordered[-1]}"
+
+
+def _in_any_inventory(item: Occurrence) -> Hashable:
+    """What to do may differ, since a command names its inventory."""
+    return item.finding.level, item.finding.rule, item.release, _without_versions(item.finding.message)
+
+
+def _at_any_release(item: Occurrence) -> Hashable:
+    """Equal for what successive releases say about one line, in a first sentence that differs only by its versions."""
     finding = item.finding
-    subject = finding.level, finding.rule, finding.variables[:1], finding.entry, _VERSION.sub("", finding.message)
+    problem = _without_versions("".join(sentences(finding.message)[:1]))
+    subject = finding.level, finding.rule, finding.variables[:1], finding.entry, problem
     return subject, item.inventory, item.place, finding.hosts
 
 
-def fold(occurrences: Iterable[Occurrence], across_releases: bool = True) -> list[Entry]:
-    """Findings with the same words are one entry. So is one problem at several releases, unless that is turned off."""
+def fold(occurrences: Iterable[Occurrence], is_verbose: bool = False) -> list[Entry]:
+    """The same words are one entry. Unless verbose, so is one problem at several releases or in several inventories."""
     ordered = sorted(occurrences, key=_moment)
-    recurring = grouped((item for item in ordered if item.release and across_releases), _problem)
+    alike: list[list[Occurrence]] = []
+    if not is_verbose:
+        by_problem = grouped((item for item in ordered if item.release), _at_any_release)
+        alike += [items for items in by_problem.values() if len(releases_of(items)) > 1]
+        alike += filter(_is_one_each, grouped(ordered, _in_any_inventory).values())
     entry_of = {words(item.finding): number for number, item in enumerate(ordered)}
-    for items in recurring.values():
-        if len(releases_of(items)) > 1:
-            joined = {entry_of[words(item.finding)] for item in items}
-            if len(joined) > 1:
-                entry_of = {key: min(joined) if number in joined else number for key, number in entry_of.items()}
+    for items in alike:
+        joined = {entry_of[words(item.finding)] for item in items}
+        if len(joined) > 1:
+            entry_of = {key: min(joined) if number in joined else number for key, number in entry_of.items()}
     return [Entry(items) for items in grouped(ordered, lambda item: entry_of[words(item.finding)]).values()]
+
+
+def _is_one_each(items: Sequence[Occurrence]) -> bool:
+    """Whether no inventory has two wordings, which its name alone could not tell apart."""
+    return len({(item.inventory, words(item.finding)) for item in items}) == len(inventories_in(items))
 
 
 def _moment(item: Occurrence) -> tuple[bool, bool, int]:

@@ -51,6 +51,10 @@ class Inventory:
     def relative(self, path: str) -> str:
         return os.path.relpath(path, self.base) if os.path.isabs(path) else path
 
+    def goes_to(self, releases: Sequence[str]) -> bool:
+        """Whether its route has one of these."""
+        return any(str(step.release) in releases for step in self.plan.upgrades)
+
     def own_hosts(self, hosts: Iterable[HostId]) -> list[str]:
         return [name for number, name in hosts if number == self.number]
 

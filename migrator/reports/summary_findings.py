@@ -1,23 +1,26 @@
 """The findings in the summary, each once with its places, releases and inventories."""
 
 import os
-import textwrap
+import re
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from click import style
 
+from migrator.catalog import history
+from migrator.catalog.release import all_rules
 from migrator.catalog.rules import ACTION_REQUIRED, INFO, WARNING, Level
 from migrator.paths import is_within
 from migrator.plan.model import Kind
-from migrator.reports.folding import Entry, Occurrence, fold, grouped, in_inventories, releases_of
+from migrator.reports.folding import Entry, Occurrence, fold, grouped, in_inventories, inventories_in, releases_of
 from migrator.reports.inventories import Inventory, named
 from migrator.reports.terminal import section, wrap
-from migrator.reports.text import count, printable, sentences
+from migrator.reports.text import code, count, full_message, printable, sentences, some
 
 MOST_PLACES = 12
 _SAMPLE_NOTES = {"new-sample-files", "sample-not-refreshed"}
-_LINE_WIDTH, _SHORT_PATH, _LEAST_MESSAGE = 132, 28, 40
+_LINE_WIDTH, _SHORT_PATH = 132, 28
+_THESE = re.compile(r"\bthese (?:\w+ )?(?:variables|settings|switches)\b", re.IGNORECASE)
 
 
 class _Spot(NamedTuple):
@@ -27,7 +30,7 @@ class _Spot(NamedTuple):
 
     @property
     def inventories(self) -> list[Inventory]:
-        return list(dict.fromkeys(item.inventory for item in self.occurrences if item.inventory))
+        return inventories_in(self.occurrences)
 
     @property
     def place(self) -> str:
@@ -70,7 +73,7 @@ def _short_place(item: Occurrence) -> str:
     if item.place and item.inventory and len(path) > _SHORT_PATH:
         name, tree = os.path.basename(path), item.inventory.plan.estate.tree
         namesakes = [file for file in item.inventory.files if os.path.basename(file) == name and tree.text(file)]
-        path = name if namesakes == [item.place.path] else path
+        path = name if len(namesakes) <= 1 else path
     return _with_line(path, item)
 
 
@@ -81,7 +84,7 @@ class FindingsView:
         self._inventories, self._is_verbose = inventories, is_verbose
         self._is_upgrade = any(item.plan.upgrades for item in inventories)
         self._is_brief = self._is_upgrade and not is_verbose
-        self._entries = fold(in_inventories(inventories), across_releases=not is_verbose)
+        self._entries = fold(in_inventories(inventories), is_verbose)
 
     def actions(self) -> list[str]:
         lines = [line for entry in self._of(ACTION_REQUIRED) for line in self._in_full(entry)]
@@ -129,14 +132,15 @@ class FindingsView:
             where = f" in {named(others, self._inventories)}" if len(self._inventories) > 1 else ""
             yield wrap(f"and {count(len(spots) - len(shown), 'more place')}{where}, which --verbose lists", 2)
         finding, advice = entry.finding, entry.advice
+        message = entry.message + _these(entry, full_message(finding))
         is_compact = self._is_brief or (finding.level == INFO and not self._is_verbose)
         if is_compact and len(advice) == 1:
-            yield wrap(f"{finding.message} {advice[0].text}", 4)
+            yield wrap(f"{message} {advice[0].text}", 4)
             advice = [advice[0]._replace(text="")]
         else:
-            yield wrap(finding.message, 4)
+            yield wrap(message, 4)
         for text, by_hand in advice:
-            yield from [wrap(text, 4, "- " if is_compact else "To do: ")] if text else []
+            yield from [wrap(text, 4, "- " if is_compact or len(advice) > 1 else "To do: ")] if text else []
             yield from (f"      {printable(line)}" for line in by_hand.splitlines())
         if finding.source and not is_compact:
             yield style(f"    {finding.source}", dim=True)
@@ -168,33 +172,32 @@ class FindingsView:
         return named((item for item in self._inventories if item in concerned), self._inventories)
 
     def _in_a_line(self, entry: Entry, indent: int) -> Iterator[str]:
-        """Places that do not fit go below it."""
+        """Its first sentence, whole, since the end says what is at stake. Many places go below it."""
         by_place = grouped((item for item in entry.occurrences if item.place), _short_place)
         label = f"[{', '.join([*entry.releases, entry.finding.rule])}]"
         has_one_owner = len({item.inventory for item in entry.occurrences}) == 1
         inline = ", ".join(by_place) if has_one_owner or len(by_place) == 1 else ""
-        room = _LINE_WIDTH - indent - len(label) - len("  ")
-        if room - len(inline) < _LEAST_MESSAGE:
+        message = printable(sentences(entry.message)[0])
+        message += _these(entry, message)
+        if len(by_place) > 1 and indent + len(f"{label}  {inline}  {message}") > _LINE_WIDTH:
             inline = ""
-        room = max(room - len(inline) - len("  ") * bool(inline), _LEAST_MESSAGE)
-        message = _clipped(printable(entry.finding.message), room)
         yield " " * indent + "  ".join(filter(None, [label, inline and style(inline, bold=True), message]))
         if by_place and not inline:
             places = [
-                place if has_one_owner else f"{place} in {named(_Spot(items).inventories, self._inventories)}"
+                place if has_one_owner else f"{place} in {named(inventories_in(items), self._inventories)}"
                 for place, items in by_place.items()
             ]
             more = [f"and {len(places) - MOST_PLACES} more"] if len(places) > MOST_PLACES else []
             yield wrap("; ".join([*places[:MOST_PLACES], *more]), indent + 4)
 
 
-def _clipped(message: str, room: int) -> str:
-    """At the end of the first sentence or else of a clause, if that keeps most of what would fit."""
-    if len(message) <= room:
-        return message
-    first = sentences(message)[0]
-    if len(first) <= room:
-        return first
-    text = textwrap.shorten(first, room, placeholder="...", break_on_hyphens=False)
-    clauses = text.rpartition(", ")[0]
-    return f"{clauses}..." if len(clauses) > room * 2 // 3 else text.replace(",...", "...")
+def _these(entry: Entry, text: str) -> str:
+    """A rule speaks of "these variables", not knowing which of them an inventory sets."""
+    rule = all_rules().get(entry.finding.rule) if _THESE.search(text) else None
+    names = dict.fromkeys(
+        name
+        for item in entry.occurrences
+        for name in item.finding.variables
+        if rule and history.matches(name, rule.subjects) and item.inventory and name in item.inventory.plan.estate.names
+    )
+    return f" Set here: {some(map(code, names), MOST_PLACES)}." if any(code(name) not in text for name in names) else ""

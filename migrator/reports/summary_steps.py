@@ -15,6 +15,7 @@ from migrator.reports.text import change_lines, code, count, printable, some
 
 VALUE_WIDTH = 44
 MOST_SETS, MOST_ROWS, MOST_NAMES, FEW_LINES = 6, 16, 5, 12
+_RAISED = "kube-version-raised"
 
 
 class _Part(NamedTuple):
@@ -47,12 +48,15 @@ def step_lines(inventories: Sequence[Inventory], is_verbose: bool) -> Iterator[s
 def _in_brief(parts: Sequence[_Part]) -> Iterator[str]:
     upgrades = [part for part in parts if part.step.release]
     for release, alike in grouped(upgrades, lambda part: part.step.release).items():
-        changes = [change for part in alike for change in part.changes]
+        changes = [change for part in alike for change in part.changes if change.rule != _RAISED]
         edited = [change for change in changes if not change.is_cleanup and change.variables]
         names = dict.fromkeys(name for change in edited for name in change.variables)
         sentences = [f"Edit {some(map(code, names), MOST_NAMES)}."] if names else []
         sentences += change_lines([change for change in changes if change.is_cleanup or not change.variables], 3)
-        yield wrap(" ".join(sentences), 2, f"{release}  ")
+        yield from [wrap(" ".join(sentences), 2, f"{release}  ")] if sentences else []
+    rises = [change for part in upgrades for change in part.changes if change.rule == _RAISED]
+    if names := dict.fromkeys(name for change in rises for name in change.variables):
+        yield wrap(f"Raise {some(map(code, names), MOST_NAMES)}, as the route shows.", 2)
     if files := {edit.path for part in parts if not part.step.release for edit in part.step.inventory_edits}:
         yield f"  Bring {count(len(files), 'file')} up to date with Kubespray's sample."
 
@@ -66,8 +70,8 @@ def _in_full(parts: Sequence[_Part], among: Sequence[Inventory], is_verbose: boo
     for text, pairs in grouped(remarks, lambda pair: pair[0]).items():
         speakers = [part.inventory for _, part in pairs]
         is_for_all = len({id(item.plan) for item in among}) == 1
-        each = "each of " if len({id(item.plan) for item in speakers}) > 1 else ""
-        yield wrap(text if is_for_all else f"In {each}{named(speakers, among)}: {text}", 2)
+        each = ", each" if len({id(item.plan) for item in speakers}) > 1 else ""
+        yield wrap(text if is_for_all else f"In {named(speakers, among)}{each}: {text}", 2)
 
 
 def _values(parts: Sequence[_Part], among: Sequence[Inventory], is_verbose: bool) -> Iterator[str]:

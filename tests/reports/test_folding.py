@@ -37,7 +37,7 @@ def test_a_long_upgrade_is_short_and_verbose_gives_the_rest():
     command = "upgrade", "prod", "--from", "2.24"
     brief, verbose, found = run(*command).stderr, run(*command, "--verbose").stderr, report(*command)["findings"]
     lines = brief.splitlines()
-    assert len(lines) < 95 and max(map(len, lines)) <= 132
+    assert len(lines) < 95 and max(map(len, lines)) < 200
     assert lines[2].startswith("Route") and brief.index("Action required") < brief.index("Warnings")
     for item in found:
         assert bool(re.search(rf"[ \[]{item['rule']}]", brief)) == (item["level"] != "info"), item["rule"]
@@ -53,6 +53,51 @@ def test_one_problem_at_several_releases_is_one_entry_with_each_releases_action(
     text = flat(done.stdout + done.stderr)
     assert text.count("but Kubespray 2.") == 1 and "2.29, 2.30, 2.31" in text
     assert re.findall(r"For (2\.\d+)", text) == ["2.29", "2.30", "2.31"]
+
+
+def test_a_warnings_line_has_its_whole_first_sentence():
+    fleet(prod="a_made_up_name_that_is_long_enough_to_be_cut: 1\nskip_non_kubeadm_warning: true\n")
+    command = "upgrade", "--from", "2.30"
+    lines = run(*command).stderr.splitlines()
+    for item in (item for item in report(*command)["findings"] if item["level"] == "warning"):
+        assert any(line.endswith(item["message"].partition(". ")[0].rstrip(".") + ".") for line in lines)
+    assert any("k8s-cluster.yml:2  Kubespray 2.31 does not read `skip_non_kubeadm_warning`" in line for line in lines)
+
+
+def test_these_variables_are_named():
+    fleet(prod=f"{DASHBOARD}dashboard_image_tag: v9\nkube_network_plugin: cilium\ncilium_cpu_limit: 1\n")
+    text = flat(run("upgrade", "--from", "2.27").stderr)
+    assert "Set here: `dashboard_enabled`, `dashboard_image_tag`. If" in text
+    assert "ignored for a while. Set here: `cilium_cpu_limit`." in text
+
+
+def test_releases_with_the_same_action_share_a_line():
+    fleet(prod="argocd_enabled: true\nargocd_version: v2.9.6\n")
+    text = flat(run("upgrade", "--from", "2.27", "--bump").stderr)
+    assert text.count("version-pin]") == text.count("give its checksum") == 1
+    assert "- For 2.29, 2.30, 2.31, set it to 2.14.21" in text
+
+
+def test_inventories_that_differ_in_a_version_share_an_entry_and_keep_their_own_actions():
+    fleet(a="kube_version: 1.29.4\n", b="kube_version: 1.30.4\n", c="kube_version: 1.30.5\n")
+    text = flat(run("check", "--release", "2.29", code=1).stdout)
+    assert text.count("`kube_version` is") == text.count("one minor version at a time") == 1
+    assert "`kube_version` is 1.29.4 to 1.30.5, but Kubespray 2.29 needs" in text
+    assert re.search(r"- In inventory/a: For 2.29, set it to \S+ once .* - In inventory/b, inventory/c: For 2.29", text)
+    assert flat(run("check", "--release", "2.29", "-v", code=1).stdout).count("`kube_version` is") == 3
+
+
+def test_a_command_that_names_its_inventory_does_not_repeat_the_finding():
+    fleet(**dict.fromkeys("ab", "kube_network_plugin: cilium\ncilium_agent_custom_args: [a]\n"))
+    text = flat(run("check", "--release", "2.28", code=1).stdout)
+    assert text.count("does not read `cilium_agent_custom_args`") == 1
+    assert all(f"`kubespray-migrator upgrade inventory/{name} --from" in text for name in "ab")
+
+
+def test_the_rise_of_kubernetes_is_left_to_the_route():
+    fleet(prod="kube_version: 1.32.5\n")
+    text = run("upgrade", "--from", "2.28", "--bump").stderr
+    assert "\nEdits\n  Raise `kube_version`, as the route shows.\n\n" in text
 
 
 def test_what_is_not_checked_stays_visible():
