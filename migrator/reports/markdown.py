@@ -4,18 +4,30 @@ import re
 from collections.abc import Iterable, Sequence
 
 from migrator.catalog.rules import ACTION_REQUIRED, INFO, WARNING, Level
+from migrator.paths import is_within
 from migrator.plan.model import Plan, Step
 from migrator.reports.diff import unified_diff
-from migrator.reports.folding import Entry, Occurrence, fold, fold_instructions, grouped, in_plan
+from migrator.reports.folding import (
+    Entry,
+    Occurrence,
+    fold,
+    fold_instructions,
+    grouped,
+    in_inventories,
+    in_plan,
+    inventories_in,
+)
 from migrator.reports.inert import prose
+from migrator.reports.inventories import inventories_of
 from migrator.reports.locations import shown_place
 from migrator.reports.message import release_note
+from migrator.reports.overview import HEADINGS, overview_rows
 from migrator.reports.route import stops
 from migrator.reports.text import change_lines, code, count, host_names, pin_line, printable, releases_line, some
 from migrator.secrets import mask_lines
 
 MOST_SETS = 25
-_TITLES = {ACTION_REQUIRED: "Required actions", WARNING: "Warnings", INFO: "Notes"}
+_TITLES: dict[Level, str] = {ACTION_REQUIRED: "Required actions", WARNING: "Warnings", INFO: "Notes"}
 
 
 def fenced(text: str, language: str = "") -> str:
@@ -31,24 +43,39 @@ def section(title: str, blocks: Iterable[str]) -> list[str]:
     return [f"### {title}", *blocks] if blocks else []
 
 
-def _item(plan: Plan, entry: Entry) -> str:
-    """Several places, or things to do, are listed below it."""
+def _item(entry: Entry, places: Sequence[tuple[str, str]]) -> str:
+    """`places` has pairs of a place and its hosts. Several of them, or of things to do, are listed below it."""
     finding, advice = entry.finding, entry.advice
-    places = grouped(entry.occurrences, lambda item: shown_place(plan, item.place))
+    place, hosts = places[0] if len(places) == 1 else ("", "")
     words = ["- [ ]" if finding.level == ACTION_REQUIRED else "-"]
     words.append(f"**{', '.join(entry.releases)}**" if entry.releases else "")
-    words += [f"{code(place)}:" for place in places if place and len(places) == 1]
-    words += [prose(finding.message), prose(advice[0].text) if len(advice) == 1 else ""]
-    words.append(_on_hosts(plan, entry.occurrences) if len(places) == 1 else "")
+    words += [place and f"{place}:", prose(entry.message), prose(advice[0].text) if len(advice) == 1 else "", hosts]
     words.append(f"([{finding.rule}]({finding.source}))" if finding.source else f"({finding.rule})")
     lines = [" ".join(filter(None, words))]
     for text, by_hand in advice:
         lines += [f"- {prose(text)}"] if len(advice) > 1 else []
         lines += fenced("\n".join(mask_lines(by_hand.split("\n"))), "yaml").split("\n") if by_hand else []
-    for place, items in places.items() if len(places) > 1 else ():
-        if words := list(filter(None, [place and code(place), _on_hosts(plan, items)])):
-            lines.append(f"- {': '.join(words)}")
+    if len(places) > 1:
+        lines += [f"- {': '.join(filter(None, pair))}" for pair in places if any(pair)]
     return "\n  ".join(lines)
+
+
+def _item_in_plan(plan: Plan, entry: Entry) -> str:
+    places = grouped(entry.occurrences, lambda item: shown_place(plan, item.place))
+    return _item(entry, [(place and code(place), _on_hosts(plan, items)) for place, items in places.items()])
+
+
+def _item_in_inventories(entry: Entry) -> str:
+    places = []
+    for inventory in inventories_in(entry.occurrences):
+        own = (item for item in entry.occurrences if item.inventory is inventory)
+        for place, items in grouped(own, lambda item: item.place).items():
+            names = dict.fromkeys(name for item in items for name in inventory.own_hosts(item.finding.hosts))
+            shown = shown_place(inventory.plan, place)
+            parts = [shown] if is_within(shown, inventory.name) else [inventory.name, shown]
+            where = ", ".join(map(code, filter(None, parts)))
+            places.append((where, f"On {some(map(code, names))}." if names else ""))
+    return _item(entry, places)
 
 
 def _on_hosts(plan: Plan, occurrences: Sequence[Occurrence]) -> str:
@@ -61,25 +88,26 @@ def _of_level(plan: Plan, level: Level) -> list[Occurrence]:
 
 
 def findings_section(plan: Plan, level: Level) -> list[str]:
-    return section(_TITLES[level], ["\n".join(_item(plan, entry) for entry in fold(_of_level(plan, level)))])
+    return section(_TITLES[level], ["\n".join(_item_in_plan(plan, entry) for entry in fold(_of_level(plan, level)))])
 
 
 def checklist_section(plan: Plan) -> list[str]:
     """The required actions unfolded, so that each place and release is ticked off alone and keeps its tick."""
-    items = (_item(plan, Entry([item])) for item in _of_level(plan, ACTION_REQUIRED))
+    items = (_item_in_plan(plan, Entry([item])) for item in _of_level(plan, ACTION_REQUIRED))
     return section(_TITLES[ACTION_REQUIRED], ["\n".join(items)])
 
 
-def values_table(plan: Plan, step: Step) -> str:
-    def cell(text: str) -> str:
-        return code(text).replace("|", "\\|")
+def _cell(text: str) -> str:
+    return code(text).replace("|", "\\|")
 
+
+def values_table(plan: Plan, step: Step) -> str:
     sets = step.values
     lines = ["| Hosts | Setting | Before | After |", "|---|---|---|---|"]
     for item in sets[:MOST_SETS]:
         for index, row in enumerate(item.rows):
-            hosts = "" if index else some(map(cell, host_names(plan, item.hosts)))
-            lines.append(f"| {hosts} | {' | '.join(map(cell, (row.name, *row.shown)))} |")
+            hosts = "" if index else some(map(_cell, host_names(plan, item.hosts)))
+            lines.append(f"| {hosts} | {' | '.join(map(_cell, (row.name, *row.shown)))} |")
     if len(sets) > MOST_SETS:
         lines += ["", f"And {count(len(sets) - MOST_SETS, 'more set')} of hosts, which `--format json` lists."]
     return "\n".join(lines) if sets else ""
@@ -131,22 +159,40 @@ def unchecked_section(plan: Plan) -> list[str]:
     return section("Not checked", ["\n".join(items)])
 
 
+def _findings_of_all(plans: Sequence[Plan]) -> list[str]:
+    by_level = grouped(fold(in_inventories(inventories_of(plans))), lambda entry: entry.finding.level)
+    items = {level: "\n".join(map(_item_in_inventories, entries)) for level, entries in by_level.items()}
+    blocks = [block for level, title in _TITLES.items() for block in section(title, [items.get(level, "")])]
+    return ["## Findings", *blocks] if blocks else []
+
+
+def _plan_blocks(plan: Plan, with_findings: bool) -> list[str]:
+    found = {level: findings_section(plan, level) if with_findings else [] for level in _TITLES}
+    blocks = [f"## {', '.join(code(target.name) for target in plan.targets)}", prose(releases_line(plan)) + "."]
+    blocks += [fenced(release_note(plan.steps), "release-note")] if plan.steps else []
+    blocks += route_section(plan, plan.steps) + found[ACTION_REQUIRED]
+    blocks += [block for step in plan.steps for block in step_section(plan, step)]
+    blocks += found[WARNING] + found[INFO] + rollout_section(plan.steps) + unchecked_section(plan)
+    if diff := unified_diff(plan.edits, plan.relative, masked=True):
+        blocks += section("Diff", [fenced(diff, "diff")])
+    elif not plan.findings:
+        blocks.append("Nothing to do.")
+    return blocks
+
+
+def _overview(plans: Sequence[Plan], failed: Sequence[str]) -> list[str]:
+    rows = [[_cell(name), *rest] for name, *rest in overview_rows(plans, failed)]
+    lines = [f"| {' | '.join(row)} |" for row in (HEADINGS, ["---"] * len(HEADINGS), *rows)]
+    return ["## Overview", "\n".join(lines)] if len(rows) > 1 else []
+
+
 def markdown_report(plans: Sequence[Plan], errors: Sequence[tuple[str, str]] = ()) -> str:
-    blocks = []
-    for plan in plans:
-        blocks += [
-            f"## {', '.join(code(target.name) for target in plan.targets)}",
-            prose(releases_line(plan)) + ".",
-        ]
-        blocks += [fenced(release_note(plan.steps), "release-note")] if plan.steps else []
-        blocks += route_section(plan, plan.steps) + findings_section(plan, ACTION_REQUIRED)
-        blocks += [block for step in plan.steps for block in step_section(plan, step)]
-        blocks += findings_section(plan, WARNING) + findings_section(plan, INFO)
-        blocks += rollout_section(plan.steps) + unchecked_section(plan)
-        if diff := unified_diff(plan.edits, plan.relative, masked=True):
-            blocks += section("Diff", [fenced(diff, "diff")])
-        elif not plan.findings:
-            blocks.append("Nothing to do.")
+    """The findings of several plans come first, each once."""
+    is_many = len(plans) > 1
+    blocks = _findings_of_all(plans) if is_many else []
+    with_more = [plan for plan in plans if not is_many or plan.steps or plan.unchecked()]
+    blocks += [block for plan in with_more for block in _plan_blocks(plan, with_findings=not is_many)]
     if errors:
         blocks += ["## Failed", "\n".join(f"- {code(message)}" for _, message in errors)]
+    blocks += _overview(plans, [path for path, _ in errors])
     return "\n\n".join(blocks) + "\n"

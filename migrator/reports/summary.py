@@ -1,16 +1,13 @@
 """What `tune`, `upgrade` and `check` print for people, about one inventory or many."""
 
-import os
-from collections import Counter
 from collections.abc import Iterator, Sequence
 
 from click import style
 
-from migrator.catalog.release import latest, route
-from migrator.catalog.rules import ACTION_REQUIRED
 from migrator.plan.model import Plan
-from migrator.reports.folding import grouped, in_inventories
-from migrator.reports.inventories import UNKNOWN, Inventory, base_of, inventories_of
+from migrator.reports.folding import grouped
+from migrator.reports.inventories import Inventory, inventories_of
+from migrator.reports.overview import HEADINGS, overview_rows
 from migrator.reports.summary_findings import FindingsView
 from migrator.reports.summary_route import route_lines
 from migrator.reports.summary_steps import rollout_lines, step_lines
@@ -61,14 +58,4 @@ def _acknowledged(plans: Sequence[Plan], is_verbose: bool) -> Iterator[str]:
 
 
 def overview(plans: Sequence[Plan], failed: Sequence[str]) -> str:
-    """A row for each inventory as the run found it, and for each of the `failed` paths."""
-    inventories = inventories_of(plans)
-    actions = Counter(item.inventory for item in in_inventories(inventories) if item.finding.level == ACTION_REQUIRED)
-    rows = []
-    for item in (item for item in inventories if item.is_member):
-        pin = item.site.target.pin
-        release, behind = (str(pin.release), str(len(route(pin.release, latest())))) if pin else (UNKNOWN, "-")
-        rows.append([item.name, release, ", ".join(item.kubernetes(item.plan.estate)), behind, str(actions[item])])
-    rows += [[os.path.relpath(path, base_of(plans)), "-", "-", "-", "failed"] for path in failed]
-    headings = ["Inventory", "Release", "Kubernetes", "Releases behind", "Actions"]
-    return "\n".join(table(headings, sorted(rows)))
+    return "\n".join(table(HEADINGS, overview_rows(plans, failed)))

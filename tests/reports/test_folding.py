@@ -119,6 +119,15 @@ def test_a_finding_is_printed_once_with_its_inventories_and_a_table_ends_the_run
     assert len(json.loads(run(*command, "--format", "json", code=3).stdout)["inventories"]) == 6
 
 
+def test_markdown_gives_a_finding_once_with_its_inventories_and_ends_in_the_table():
+    fleet(a=DASHBOARD, b=f"# ours\n{DASHBOARD}", c="", d="broken: [\n")
+    text = run("upgrade", "--from", "2.30", "--format", "markdown", code=3).stdout
+    assert text.count(GONE) == 1 and text.count("### Route") == 3
+    assert f"  - `inventory/b/{MAIN}:2`: On `cp1`, `w1`.\n" in text
+    rows = [line.strip("| ").split(" | ") for line in text.splitlines()[-4:]]
+    assert [row[-1] for row in rows] == ["1", "1", "0", "failed"] and rows[0][:2] == ["`inventory/a`", "2.30"]
+
+
 def test_inventories_that_are_planned_together_have_their_own_rows_and_places():
     fleet(a=DASHBOARD, b="kube_version: 1.34.3\n")
     write(".", {"common.yml": "ntp_enabled: true\n"})
