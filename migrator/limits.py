@@ -9,6 +9,7 @@ HOSTS = 100_000
 HOST_PATTERN = 1_000
 INI_LINE = 100_000
 JINJA_SIZE = 1_000_000
+PATTERN_SECONDS = 5
 
 TOO_DEEP = f"is nested deeper than the limit of {NESTING} levels"
 

@@ -16,6 +16,10 @@ _PLAIN_NAME = re.compile(r"(?:_enabled|_dir|_file|[_-]syncs|_secret_data|_token_
 _URL_CREDENTIALS = re.compile(r"(?<=://)[^/\s]+(?=@)|(?<=[?&]token=)[^&\s\"']+")
 _ASSIGNMENT = re.compile(r"""(?<![\w.-])([\w.-]+)["']?(?::[ \t]+|[ \t]*=[ \t]*|(?<=["']):)(?=\S)""")
 _FLAG_BEFORE_VALUE = re.compile(r"(?<![\w.-])(--[\w.-]+)[ \t]+(?=[^\s#\\-])")
+# In scripts: sshpass -p, docker login -p, curl -u user:password.
+_PASSWORD_OPTION = re.compile(
+    r"\b(?:sshpass|login)\b.{0,200}?\s-p\s*(?=\S)|\bcurl\b.{0,200}?\s(?:-u|--user)[\s=]*[^\s:]{0,100}:(?=\S)"
+)
 _HARMLESS = re.compile(r"""(?:true|false|yes|no|null|~|""|''|\{\}|\[\]|["']?\{\{\s*\w+\s*\}\}["']?)\s*$""", re.I)
 _ENTRY = re.compile(r"""([\ufeff\s#-]*)["']?([\w.-]+)["']?:(?:\s|$)""")
 _BLOCK_HEADER = re.compile(r"\s*(?:[!&]\S+\s*)?(?:[!&]\S+\s*)?(?:[|>][-+\d]*\s*)?(?:#.*)?$")
@@ -87,4 +91,6 @@ def _mask_line(line: str) -> str:
         if is_secret_name(assignment[1]) and not _HARMLESS.match(line, assignment.end()):
             line = line[: assignment.end()] + MASK
             break
+    if option := _PASSWORD_OPTION.search(line):
+        line = line[: option.end()] + MASK
     return _URL_CREDENTIALS.sub(MASK, line)

@@ -87,7 +87,12 @@ def test_ansible_is_never_imported():
 
 def test_git_has_one_gateway():
     assert importers("git") == {"git/repository.py"}
-    assert importers("subprocess") == {"inventory/vault.py", "maintenance/programs.py", "verify/runner.py"}
+    assert importers("subprocess") == {
+        "inventory/vault.py",
+        "maintenance/programs.py",
+        "project/patterns.py",
+        "verify/runner.py",
+    }
 
 
 def makers_of(name):

@@ -30,7 +30,7 @@ def migrate(selection: Selection, delivery: Delivery, work: Work, is_whole: bool
     plans = [plan for plan, _ in results]
     is_for_people, is_dry_run = delivery.format == "diff", not (may_write or delivery.patch_dir)
     if is_for_people:
-        output.print_diff(plans)
+        output.print_diff(plans, may_be_applied=is_dry_run and not delivery.check)
     else:
         output.print_report(delivery.format, plans, failures)
     if is_for_people and plans:

@@ -9,7 +9,7 @@ from migrator.cli import console
 from migrator.pipeline.running import Failure
 from migrator.plan.model import Plan, combine_edits
 from migrator.reports import terminal
-from migrator.reports.diff import unified_diff
+from migrator.reports.diff import file_diff
 
 # Each format's module and function, which takes the plans and the errors as (path, message).
 REPORTS = {
@@ -30,8 +30,11 @@ def print_report(name: str, plans: Sequence[Plan], failures: Sequence[Failure]) 
     console.emit(getattr(importlib.import_module(f"migrator.reports.{module}"), function)(plans, errors(failures)))
 
 
-def print_diff(plans: Sequence[Plan]) -> None:
-    """On a terminal in colour and with secrets masked; otherwise exact, for `git apply`."""
+def print_diff(plans: Sequence[Plan], may_be_applied: bool) -> None:
+    """On a terminal in colour and with secrets masked; otherwise exact, for `git apply`.
+
+    Where it is only for a log, the scripts that hold pins are masked even so: their lines have tokens and passwords.
+    """
     is_terminal = sys.stdout.isatty()
     for root in dict.fromkeys(plan.targets[0].root for plan in plans):
         here = [plan for plan in plans if plan.targets[0].root == root]
@@ -40,7 +43,8 @@ def print_diff(plans: Sequence[Plan]) -> None:
             from migrator.delivery.patches import as_stored, converted_files
 
             edits = as_stored(edits, converted_files(root, edits))
-        diff = unified_diff(edits, here[0].relative, is_terminal)
+        scripts = set() if may_be_applied else {pin.file for plan in here for step in plan.steps for pin in step.pins}
+        diff = "".join(file_diff(edit, here[0].relative, is_terminal or edit.path in scripts) for edit in edits)
         if is_terminal:
             console.show(terminal.coloured_diff(diff) + "\n" * bool(diff))
         else:

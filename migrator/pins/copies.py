@@ -3,12 +3,14 @@
 import os
 import shlex
 
+from migrator.catalog import history
 from migrator.catalog.release import split_release
 from migrator.inventory.tree import Disk
 from migrator.paths import is_within
 from migrator.pins.holder import UPSTREAM, Holder, Position, Stuck, Tag
 from migrator.plan.findings import quoted
 from migrator.project.checkout import version_of
+from migrator.project.commits import Commit
 from migrator.project.config import FILE_NAME
 
 
@@ -34,7 +36,10 @@ class Copy(Holder):
             fetch = f"git clone --depth 1 --branch {tag} {UPSTREAM} kubespray-{tag}"
             return f"Replace its files with those of {tag}, and redo your own changes to them: `{fetch}`."
         git = "git" if self._folder == "." else f"git -C {shlex.quote(self._folder)}"
-        return f"Merge {tag} on a branch from this commit: `{git} fetch {UPSTREAM} tag {tag} && {git} merge {tag}`."
+        fetch = f"{git} fetch {UPSTREAM} tag {tag}"
+        if (head := Commit.find(self.file, "HEAD")) and head.sha in history.tags():  # it has no commits of its own
+            return f"Run `{fetch} && {git} checkout {tag}`."
+        return f"Merge {tag} on a branch from this commit: `{fetch} && {git} merge {tag}`."
 
 
 class NoPin(Holder):

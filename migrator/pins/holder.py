@@ -73,6 +73,8 @@ class Holder(abc.ABC):
     """Whether it says what is run even if another pin disagrees. A script may be another cluster's, or forgotten."""
     is_remark = False
     """Whether it only speaks of the version, as a README does."""
+    is_unseen = False
+    """Whether its value is set outside the repository. It may well be that of another pin."""
 
     @property
     def key(self) -> Hashable:

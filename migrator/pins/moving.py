@@ -4,7 +4,8 @@ import os
 from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
-from migrator.catalog.rules import ACTION_REQUIRED, WARNING, Level
+from migrator.catalog import history
+from migrator.catalog.rules import ACTION_REQUIRED, INFO, WARNING, Level
 from migrator.effective.site import Site
 from migrator.inventory.tree import FileEdit
 from migrator.paths import is_within
@@ -15,6 +16,7 @@ from migrator.pins.register import Register, User, is_ignored
 from migrator.plan.findings import Finding, all_quoted, quoted
 from migrator.plan.model import PinMove, Plan, Step
 from migrator.project.config import FILE_NAME
+from migrator.project.mentions import forms
 from migrator.project.mentions.files import Source
 from migrator.project.mentions.traced import Place
 from migrator.project.targets import Candidate, Project
@@ -64,7 +66,7 @@ class Mover:
     def added_to(self, plan: Plan) -> Plan:
         self._latest = dict(self._delivered)
         if not plan.upgrades:
-            return plan
+            return replace(plan, general_findings=[*plan.general_findings, *self._behind_by_a_patch(plan)])
         tracks, last = self._tracks(plan), plan.upgrades[-1]
         steps = [self._moved(plan, step, tracks, step is last) if step.release else step for step in plan.steps]
         scripts = (
@@ -74,6 +76,19 @@ class Mover:
         )
         findings = [*plan.general_findings, *passed_versions(dict.fromkeys(scripts))]
         return replace(plan, steps=steps, general_findings=findings)
+
+    def _behind_by_a_patch(self, plan: Plan) -> Iterator[Finding]:
+        """With no release on the route, there is no commit that would move them."""
+        for number, site in enumerate(plan.estate.members):
+            goal = site.target.destination
+            named = goal.patch if goal and goal.release == site.release else None
+            tag = Tag(site.release, history.patches(site.release)[-1] if named is None else named, is_known=True)
+            for holder in self._register.in_use(site.target) if site.target.pin and not site.target.since else ():
+                if holder.numbers and holder.numbers[0] == tag.release.minor and not tag.is_reached_by(holder.numbers):
+                    message = f"{holder.name} was not moved to {tag}, because --bump only moves it to another release."
+                    level: Level = INFO if named is None else WARNING
+                    file, line = holder.where
+                    yield Finding(RULE, level, message, holder.by_hand(tag), file=file, line=line, cluster=number)
 
     def delivered(self) -> None:
         """The plan that `added_to` gave last."""
@@ -153,11 +168,12 @@ def _advanced(track: _Track, tag: Tag) -> Position:
 
 
 def _is_history(holder: Holder, site: Site) -> bool:
-    """Documents about earlier upgrades name earlier releases. Only a README is meant to be current."""
+    """Documents about earlier upgrades name earlier releases. Only the commands in a README are meant to be current."""
     if not holder.is_remark:
         return False
     is_readme = os.path.basename(holder.file).lower().startswith("readme")
-    return holder.numbers is None or (holder.numbers[0] < site.release.minor and not is_readme)
+    is_instruction = is_readme and holder.kind != forms.NAME
+    return holder.numbers is None or (holder.numbers[0] < site.release.minor and not is_instruction)
 
 
 def _is_past(holder: Holder, tag: Tag) -> bool:

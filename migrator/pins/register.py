@@ -1,6 +1,7 @@
 """Which pins an inventory has, and which other inventories run from them."""
 
 import os
+import re
 from collections.abc import Hashable, Iterator
 from contextlib import suppress
 from functools import cache
@@ -17,7 +18,7 @@ from migrator.pins.submodule import submodules_of
 from migrator.pins.written import LostPin, WrittenTag
 from migrator.project.checkout import is_checkout
 from migrator.project.gitmodules import nearest
-from migrator.project.mentions import MentionFinder
+from migrator.project.mentions import MentionFinder, forms
 from migrator.project.mentions.files import Role, Source
 from migrator.project.mentions.finder import Survey
 from migrator.project.targets import Candidate, Project
@@ -93,31 +94,42 @@ class Register:
     def _minor_of(self, candidate: Candidate, holders: list[Holder]) -> int | None:
         """--from speaks for one that was not asked for only if its pins leave no choice."""
         named = {item.numbers[0] for item in holders if item.numbers and not item.is_remark}
-        is_recorded = bool(candidate.entry and candidate.entry.pin)
+        recorded = candidate.entry.pin if candidate.entry else None
         is_settled = len(named) <= 1 or any(item.is_decisive for item in holders)
         with suppress(MigratorError):
-            if (candidate.is_asked_for or is_recorded or is_settled) and (pin := self._project.target(candidate).pin):
+            if (candidate.is_asked_for or recorded or is_settled) and (pin := self._project.target(candidate).pin):
                 return pin.release.minor
-        return None
+        return recorded.release.minor if recorded else None
 
     def files_with(self, holder: Holder, target: Target) -> list[Source]:
-        """The pin's own file, Python's requirements beside it, and scripts without a pin that speak of Kubespray."""
+        """The pin's own file, scripts without a pin that use Kubespray, and Python's requirements for those."""
         survey, home = self._survey(target), _home(target)
         scope = survey.scope(holder.file, home)
         pinned = {item.place.source.path for item in survey.mentions(self._project.config_for(home))}
 
-        def goes_with_it(source: Source) -> bool:
-            if source.role is Role.PYTHON_REQUIREMENTS:
-                return os.path.dirname(source.path) in (scope, os.path.dirname(holder.file))
+        def is_its_script(source: Source) -> bool:
             if source.role is not Role.AUTOMATION or source.path in pinned:
                 return source.path == holder.file
-            return source.names_kubespray and survey.scope(source.path, home) == scope
+            installs_it = holder.kind == forms.REQUIREMENTS and _names_file(source, holder.file, scope)
+            return (source.names_kubespray or installs_it) and survey.scope(source.path, home) == scope
 
-        return list(filter(goes_with_it, survey.files.sources))
+        scripts = list(filter(is_its_script, survey.files.sources))
+
+        def is_its_requirements(source: Source) -> bool:
+            is_beside = os.path.dirname(source.path) in (scope, os.path.dirname(holder.file))
+            return is_beside or any(_names_file(script, source.path, scope) for script in scripts)
+
+        requirements = (source for source in survey.files.sources if source.role is Role.PYTHON_REQUIREMENTS)
+        return [*scripts, *filter(is_its_requirements, requirements)]
 
     def ansible_with(self, holder: Holder, target: Target) -> list[Holder]:
         survey = self._survey(target)
         return [pin for source in self.files_with(holder, target) for pin in self._ansible_in(source, survey)]
+
+
+def _names_file(script: Source, path: str, scope: str) -> bool:
+    name = re.escape(os.path.relpath(path, scope))
+    return bool(re.search(rf"(?<![\w./-])(?:\./)?{name}(?![\w.-])", script.text))
 
 
 def _home(target: Target) -> str:
@@ -126,7 +138,7 @@ def _home(target: Target) -> str:
 
 def _in_use(holders: list[Holder], minor: int | None) -> list[Holder]:
     pins = [holder for holder in holders if not holder.is_remark]
-
+    pins = [holder for holder in pins if not holder.is_unseen] or pins
     if minor is None or not any(holder.is_decisive or _minor(holder) == minor for holder in pins):
         return pins
     return [holder for holder in pins if holder.is_decisive or _minor(holder) in (minor, None)]

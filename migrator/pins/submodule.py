@@ -97,4 +97,4 @@ class Submodule(Holder):
             f"git add -- {path}",
         ]
         push = "" if self._is_upstream else ", and push the result to the fork"
-        return f"Run `{' && '.join(commands)}`{push}."
+        return f"At the top of the repository, run `{' && '.join(commands)}`{push}."

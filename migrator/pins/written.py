@@ -14,7 +14,10 @@ class WrittenTag(Holder):
     def __init__(self, mention: Mention) -> None:
         self._mention, place = mention, mention.place
         self.kind, self.file, self.where = mention.kind, place.source.path, (place.source.path, place.line)
-        self.name = f"{mention.origin.replace('the', 'The', 1)} ({quoted(mention.version)})"
+        self.is_unseen = mention.obstacle is Obstacle.SET_ELSEWHERE
+        self.name = mention.origin.replace("the", "The", 1) + (
+            "" if self.is_unseen else f" ({quoted(mention.version)})"
+        )
         self.now = Position(mention.version, {place: place.text})
         self.numbers = mention.numbers
         self.is_decisive = mention.kind == forms.REQUIREMENTS
@@ -42,7 +45,7 @@ class WrittenTag(Holder):
             if not tag.commit:
                 raise Stuck(f"it names a commit, and we do not know that of {tag}")
             return tag.commit
-        if version.startswith("release-") and version != self._mention.place.text:
+        if version.startswith("release-") and (self._mention.needs_branch or version != self._mention.place.text):
             return f"release-{tag.release}"
         return str(tag).removeprefix("v") if version[0].isdigit() else str(tag)
 
@@ -58,6 +61,12 @@ class WrittenTag(Holder):
             )
         if obstacle is Obstacle.PROSE:
             return f"If it tells how to run Kubespray, write {tag} there, or list it under `pins` in {FILE_NAME}."
+        if obstacle is Obstacle.SET_ELSEWHERE:
+            return f"Give it {tag} where it is set. If that is a file here, list it under `pins` in {FILE_NAME}."
+        if obstacle is Obstacle.SHARED_VARIABLE:
+            return f"Give Kubespray a variable of its own, such as `KUBESPRAY_VERSION`, and set that to {tag}."
+        if obstacle is Obstacle.ARCHIVE:
+            return f"Write {tag} there, and `kubespray-{str(tag).removeprefix('v')}` for the folder."
         return f"Write {tag} there."
 
 

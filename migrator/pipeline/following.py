@@ -85,9 +85,10 @@ def _skipped(estate: Estate, to: Release) -> Iterator[Finding]:
             f"The pin went from {start} to {to}, but no release may be skipped: the cluster must run"
             f" {', '.join(map(str, passed))} first."
         )
+        command = upgrade_command(estate.targets, start, pin.version, bumps=True)
         action = (
-            "Move the pin one release at a time, or take its move back and run"
-            f" `{upgrade_command(estate.targets, start, pin.version, '--bump')}`, which gives each release its commit."
+            f"Move the pin one release at a time, or take its move back and run `{command}`, which gives each release"
+            " its commit."
         )
         source = "https://github.com/kubernetes-sigs/kubespray/blob/v2.31.0/docs/operations/upgrades.md"
         yield Finding("releases-skipped", WARNING, message, action, file=pin.file, line=pin.line, source=source)

@@ -12,6 +12,7 @@ from migrator.catalog.tuning import Tuning, validate
 from migrator.effective.target import Acknowledgement, Pin
 from migrator.errors import FileError
 from migrator.inventory.tree import Disk
+from migrator.limits import LimitExceeded
 from migrator.syntax.document import BOM
 from migrator.syntax.schema import Count, SchemaFile, Strict, Text
 
@@ -33,17 +34,25 @@ class ConfiguredPin(NamedTuple):
     pattern: re.Pattern[str]
     stated_at: tuple[str, int]
     """The configuration file, and the line."""
+    is_trusted: bool = True
 
     def spans(self, text: str) -> Iterator[tuple[int, int]]:
         """Of the pattern's group, without quotes around it, and not on lines that are commented out."""
-        start = len(BOM) if text.startswith(BOM) else 0
-        for line in text[start:].splitlines(keepends=True):
-            for match in self.pattern.finditer(line.rstrip("\r\n")):
-                is_commented_out = line.lstrip().startswith("#") and "#" not in self.pattern.pattern
-                if (version := (match[1] or "").strip("\"'")) and not is_commented_out:
-                    position = start + line.index(version, match.start(1))
+        from migrator.project.patterns import group_spans
+
+        offset = len(BOM) if text.startswith(BOM) else 0
+        lines = text[offset:].splitlines(keepends=True)
+        try:
+            found = group_spans(self.pattern, [line.rstrip("\r\n") for line in lines], self.is_trusted)
+        except LimitExceeded as error:
+            raise FileError(self.stated_at[0], str(error), self.stated_at[1]) from None
+        for line, spans in zip(lines, found, strict=True):
+            is_commented_out = line.lstrip().startswith("#") and "#" not in self.pattern.pattern
+            for start, end in () if is_commented_out else spans:
+                if version := line[start:end].strip("\"'"):
+                    position = offset + line.index(version, start)
                     yield position, position + len(version)
-            start += len(line)
+            offset += len(line)
 
 
 class Config(NamedTuple):
@@ -132,7 +141,7 @@ def _pin(file: SchemaFile, disk: Disk, entry: _PinEntry, position: int) -> Confi
     if pattern.groups != 1:
         raise file.error(route, r"`pattern` needs exactly one group, around the tag, as in 'TAG=(\S+)'")
     path = _location(file, disk, entry.file, "pins", position, "file")
-    return ConfiguredPin(os.path.realpath(path), pattern, (file.path, file.line(*route)))
+    return ConfiguredPin(os.path.realpath(path), pattern, (file.path, file.line(*route)), not disk.boundary)
 
 
 def _inventory(file: SchemaFile, disk: Disk, entry: _InventoryEntry, position: int) -> ConfiguredInventory:

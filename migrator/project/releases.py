@@ -77,7 +77,7 @@ class ReleaseFinder:
             other_pins=detected.other_pins,
             destination=goal,
             since=since,
-            remarks=detected.remarks,
+            remarks=tuple(map(_for_bump, detected.remarks)) if target.bump else detected.remarks,
             doubts=detected.doubts,
         )
 
@@ -143,6 +143,11 @@ class ReleaseFinder:
         return []
 
 
+def _for_bump(remark: Remark) -> Remark:
+    """A start that is taken from a stale branch would move the pin back."""
+    return remark._replace(level=WARNING) if remark.rule == "release-doubtful" else remark
+
+
 def _way_forward(target: Target, claims: Claims) -> str | None:
     """What brings the recorded release and the pins together again."""
     recorded, pin = claims.recorded, agreed(claims.evidence.pins, is_start=False)
@@ -152,7 +157,7 @@ def _way_forward(target: Target, claims: Claims) -> str | None:
         command = upgrade_command([target], recorded.release, pin.version)
         return f"If the pin moved first, the inventory follows with `{command}`. {SINCE_INSTEAD}"
     start = pin.rounded_down().release
-    command = upgrade_command([target], start, recorded.version, "--bump")
+    command = upgrade_command([target], start, recorded.version, bumps=True)
     if start < recorded.release.previous:
         # The releases on the way cannot run an inventory that is written for the last.
         return f"If the inventory was upgraded first, take that back and run `{command}`, which moves the pin in step."

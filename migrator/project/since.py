@@ -137,6 +137,7 @@ def follow(then: Claims, now: Claims, since: Since, start: Pin | None, goal: Pin
     is_record_moved = not now.is_firm and _release(then.recorded) != _release(now.recorded)
     if not (is_pin_moved or is_record_moved or start or goal):
         return Route(_staying(now), None, since)
+    then, now = _without_forgotten(then, now)
     reached = going_by(goal, now) if goal else _goal(now, is_pin_moved)
     assert reached.pin
     if since.is_new:
@@ -154,6 +155,22 @@ def follow(then: Claims, now: Claims, since: Since, start: Pin | None, goal: Pin
         )
     detected = Detected(begun.pin, reached.other_pins, (*begun.remarks, *reached.remarks))
     return Route(detected, reached.pin, since._replace(has_moved=begun.pin.release < reached.pin.release))
+
+
+def _without_forgotten(then: Claims, now: Claims) -> tuple[Claims, Claims]:
+    """A script that stays on a release before that which the others leave is out of use, or another cluster's."""
+    if then.is_firm or now.is_firm:
+        return then, now
+    stayed = {(pin.file, pin.release) for pin in now.hints.pins}
+    left = [pin.release for pin in then.hints.pins if (pin.file, pin.release) not in stayed]
+    forgotten = {(file, release) for file, release in stayed if left and release < min(left)}
+    forgotten &= {(pin.file, pin.release) for pin in then.hints.pins}
+
+    def without(claims: Claims) -> Claims:
+        pins = [pin for pin in claims.hints.pins if (pin.file, pin.release) not in forgotten]
+        return replace(claims, find_hints=lambda: replace(claims.hints, pins=pins))
+
+    return without(then), without(now)
 
 
 def _release(pin: Pin | None) -> Release | None:

@@ -72,3 +72,18 @@ def test_the_data_agrees_with_what_each_release_asserts():
     assert set(recent.values()) == cores.keys()
     assert all(cores[version] in SpecifierSet(find_release(tag).ansible_core) for tag, version in recent.items())
     assert history.ansible_by_tag().keys() == set(history.tags().values())
+
+
+def test_it_counts_wherever_the_collection_is_installed():
+    def files(version):
+        return {
+            "Dockerfile": f"RUN pip install ansible=={version} && ansible-galaxy install -r requirements.yml\n",
+            "ci.sh": "pip install -r ci/requirements.txt\nansible-galaxy install -r ./requirements.yml\n",
+            "ci/requirements.txt": f"ansible=={version}\n",
+            "other.sh": "pip install ansible==9.13.0\nansible-galaxy install -r other/requirements.yml\n",
+            "other/requirements.txt": "ansible==9.13.0\n",
+        }
+
+    repository(inventory(), requirements(), files("9.13.0"))
+    bump("--write")
+    assert files("10.7.0").items() <= read(".").items()

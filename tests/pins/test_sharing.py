@@ -96,3 +96,10 @@ def test_nobody_is_brought_along_for_a_pin_that_cannot_move():
     repository(inventory("prod"), inventory("test"), requirements(url="https://example.org/us/kubespray.git"))
     (entry,) = bump("prod", to="2.28")
     assert "It also serves `test`" in not_moved(entry)[0]["action"]
+
+
+def test_one_whose_record_differs_from_the_pin_is_named_with_its_release():
+    config = "version: 1\ninventories:\n- {path: a, release: '2.27'}\n- {path: b, release: '2.28'}\n"
+    repository(inventory("a"), inventory("b"), requirements(), {".kubespray-migrator.yml": config})
+    (entry,) = bump(to="2.28", code=2)
+    assert "`b` is on 2.28" in not_moved(entry)[0]["message"]

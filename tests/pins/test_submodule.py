@@ -5,7 +5,7 @@ import os
 import pytest
 
 from tests.pins.repositories import COMMITS, URL, add_submodule, at, bump, inventory, moves, not_moved, repository
-from tests.support import commit_all, git, write
+from tests.support import commit_all, findings, git, write
 
 FORK = "https://example.org/us/kubespray.git"
 
@@ -98,3 +98,15 @@ def test_a_submodule_that_only_has_the_word_in_its_name_is_no_pin():
     repository(inventory())
     add_submodule("3" * 40, "https://example.org/kubespray-inventory.git", path="extra")
     assert "no pin" in not_moved(bump("--from", "2.27")[0])[0]["message"]
+
+
+def test_a_relative_address_of_upstream_is_no_fork():
+    repository(inventory())
+    add_submodule(COMMITS["v2.27.0"], url="../../kubernetes-sigs/kubespray.git")
+    assert moves(bump(to="2.28")[0]) == [[("submodule", "kubespray", "v2.27.0", "v2.28.1")]]
+
+
+def test_a_start_that_only_the_branch_gives_is_a_warning():
+    repository(inventory())
+    add_submodule("1" * 40, settings="\tbranch = release-2.27\n")
+    assert findings(bump(to="2.28")[0], "release-doubtful", "warning")

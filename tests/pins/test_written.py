@@ -4,6 +4,7 @@ import os
 
 import pytest
 
+from migrator.catalog import history
 from tests.pins.repositories import COMMITS, IMAGE, URL, at, bump, inventory, moves, not_moved, repository, requirements
 from tests.support import git, read, run, write
 
@@ -198,3 +199,72 @@ def test_a_kube_version_on_the_command_line_is_said(option, is_passed):
     assert [(item["file"], item["line"], item["variables"]) for item in found] == [
         ("Makefile", 3, ["kube_version"])
     ] * is_passed
+
+
+@pytest.mark.parametrize(
+    "script",
+    [
+        f"git clone {URL}\ncd kubespray\ngit checkout origin/release-2.27\n",
+        f"B=release-2.27\ngit clone -b $B {URL}\ngit -C kubespray reset --hard origin/$B\n",
+        f"git clone -b release-2.27 {URL}\ngit -C kubespray pull\n",
+        f"wget {URL.removesuffix('.git')}/archive/refs/heads/release-2.27.zip\n",
+    ],
+)
+def test_a_branch_stays_one_where_a_tag_would_fail(script):
+    repository(inventory(), {"get.sh": script})
+    bump("--write", to="2.28")
+    assert read(".")["get.sh"] == script.replace("2.27", "2.28")
+
+
+def test_a_tag_that_is_set_elsewhere_is_pointed_at():
+    repository(inventory(), {"run.sh": f"true\ndocker run {IMAGE}:$(curl -u me:hunter2 $URL)\n"})
+    alone = not_moved(bump("--from", "2.27")[0])
+    assert [(item["level"], item["file"], item["line"]) for item in alone] == [("action-required", "run.sh", 2)] * 2
+    assert "hunter2" not in str(alone)
+    repository(requirements())
+    assert [(item["level"], item["file"]) for item in not_moved(bump()[0])] == [("warning", "run.sh")]
+
+
+def test_a_readme_that_names_the_present_tag_is_pointed_at():
+    readme = "We began with Kubespray v2.20.0.\n\n| Kubespray | `v2.27.0` |\n| Compose | v2.27.0 |\n"
+    repository(inventory(), requirements(), {"README.md": readme})
+    (finding,) = not_moved(bump()[0])
+    assert (finding["level"], finding["file"], finding["line"]) == ("warning", "README.md", 3)
+
+
+@pytest.mark.parametrize(("to", "levels"), [("2.27", ["info"]), ("2.27.1", ["warning"]), ("2.27.0", [])])
+def test_a_later_patch_of_the_same_release_is_named(to, levels):
+    repository(inventory(), requirements())
+    found = not_moved(bump(to=to)[0])
+    assert [item["level"] for item in found] == levels
+    assert all("v2.27.1" in item["action"] for item in found)
+
+
+@pytest.mark.parametrize("mode", ["--check", "--write", "--commit"])
+def test_a_log_gets_no_secret_of_a_script(mode):
+    clone = f"git clone -b v2.27.0 {URL.replace('//', '//me:hunter2@')}"
+    repository(inventory(), {"get.sh": f"sshpass -p hunter2 true\n{clone}\ndocker login -u me -p hunter2\n"})
+    result = run("upgrade", "--bump", "--to", "2.28", mode, code=None)
+    assert "+git clone -b v2.28.1" in result.stdout
+    assert "hunter2" not in result.stdout + result.stderr + git("log")
+
+
+def test_the_advice_for_an_inventory_behind_its_pin_keeps_the_pins_moving():
+    repository(inventory(), requirements("v2.28.0"))
+    advice = run("upgrade", "--bump", "--keep-kubernetes", "--to", "2.29", "--format", "json").stdout
+    assert "--from 2.27 --to 2.29.1 --bump --keep-kubernetes`" in advice
+
+
+def test_since_follows_the_tag_that_moved_past_a_forgotten_script():
+    repository(inventory(), {"Dockerfile": f"FROM {IMAGE}:v2.27.0\n", "old.sh": f"docker run {IMAGE}:v2.24.0\n"})
+    write(".", {"Dockerfile": f"FROM {IMAGE}:v2.28.1\n"})
+    run("upgrade", "--since", "HEAD", "--write")
+    assert read(".")["inv/group_vars/k8s_cluster.yml"] == "kube_version: 1.31.4\n"
+
+
+def test_a_plain_clone_around_the_inventory_is_checked_out_and_not_merged(monkeypatch):
+    repository(inventory(), CHECKOUT)
+    tags = {**history.tags(), git("rev-parse", "HEAD").strip(): "v2.27.0"}
+    monkeypatch.setattr(history, "tags", lambda: tags)
+    (finding,) = not_moved(bump("inv", to="2.28")[0])
+    assert finding["action"].endswith("git checkout v2.28.1`.")

@@ -4,8 +4,9 @@ import os
 
 import pytest
 
+from migrator.errors import FileError
 from migrator.inventory.tree import Disk
-from migrator.project.config import Config
+from migrator.project.config import FILE_NAME, Config, read_config
 from migrator.project.mentions import MentionFinder
 from migrator.project.mentions.mention import Obstacle
 from tests.support import HOSTS, write
@@ -50,6 +51,36 @@ PINS = {
         {"get.sh": f"git clone -b v2.27.0 https://example.org/a.git && git clone -b «v2.27.0» {URL}\n"},
     ),
     "checkout": ("clone", {"get.sh": f"git clone {URL}\ncd kubespray\ngit checkout -q tags/«v2.27.0»\n"}),
+    "checkout among others": (
+        "clone",
+        {
+            "get.sh": f'V=«v2.27.0»\ngit clone {URL} "$D"\ngit -C "${{D}}" checkout "tags/$V"\n'
+            "git -C tool checkout v2.27.0\ncd ../tool && git checkout v2.27.0\n"
+        },
+    ),
+    "checkout far from its clone": (
+        "clone",
+        {"get.sh": f"git clone {URL} ks\n" + "true\n" * 20 + "(cd ks && git checkout master; git checkout «v2.27.0»)"},
+    ),
+    "checkout without a clone": (
+        "clone",
+        {"Makefile": "a:\n\tcd kubespray && git fetch origin tag «v2.27.0» && git checkout -b work «v2.27.0»\n"},
+    ),
+    "a file of its own": (
+        "variable",
+        {".kubespray-version": "«v2.27.0»\r\n", "run.sh": f"docker run {IMAGE}:$(cat .kubespray-version)\n"},
+    ),
+    "settings": ("variable", {"env/prod": "export KUBESPRAY_TAG=«v2.27.0»\n", "a.conf": "KUBESPRAY_TAG=«2.27.0»\n"}),
+    "python": ("variable", {"tasks.py": 'KUBESPRAY_VERSION = "«v2.27.0»"\n'}),
+    "powershell": ("image", {"run.ps1": f'$Tag = "«v2.27.0»"\r\ndocker run {IMAGE}:$Tag\r\n'}),
+    "terraform": (
+        "variable",
+        {
+            "a.tf": 'variable "kubespray_version" {\n  type = string\n  default = "«v2.27.0»"\n}\n'
+            'variable "b" {\n  default = "v2.27.0"\n}\n'
+        },
+    ),
+    "dependency": ("requirements", {"galaxy.yml": f"version: 2.27.0\ndependencies:\n  git+{URL}.git: «v2.27.0»\n"}),
     "action": (
         "clone",
         {".github/workflows/a.yml": "- with:\n    repository: kubernetes-sigs/kubespray\n    ref: «v2.27.0»\n"},
@@ -98,20 +129,29 @@ NO_PINS = {
     "a comment": {"Makefile": f"# {IMAGE}:v2.27.0\nall:  # {IMAGE}:v2.27.0\n"},
     "a changelog": {"CHANGELOG.md": f"Moved to {IMAGE}:v2.27.0\n"},
     "another variable": {"a.sh": "COMPOSE_VERSION=v2.27.0\nOLD_KUBESPRAY_VERSION=v2.27.0\n"},
-    "another file's variable": {"a.sh": "TAG=v2.27.0\n", "b.sh": f"docker run {IMAGE}:$TAG\n"},
     "a later clone's checkout": {"a.sh": f"git clone {URL}\ngit clone https://example.org/a\ngit checkout v2.27.0\n"},
     "a link to a page": {"README.md": f"See {URL}/blob/v2.27.0/docs/ansible.md and {URL}#v2\n"},
     "another repository's files": {"other/.git": "gitdir: elsewhere", "other/Dockerfile": f"FROM {IMAGE}:v2.27.0\n"},
-    "variables that multiply": {
-        "a.sh": "".join(f"V{n}={f'$V{n + 1}' * 50}\n" for n in range(400)) + f"docker run {IMAGE}:$V0\n"
+    "another clone in a folder of that name": {
+        "a.sh": "git clone https://example.org/a kubespray\ncd kubespray\ngit checkout v2.27.0\n"
     },
-    "a variable in a circle": {"a.sh": f"A=$B\nB=$A$A\ndocker run {IMAGE}:$A\n"},
+    "tidying a checkout": {"a.sh": "cd kubespray\ngit reset --hard HEAD\ngit fetch $REMOTE master\n"},
+    "a generated file": {"dump.yml": f"image: {IMAGE}:v2.27.0\n" + "# padding\n" * 30_000},
+    "text that could be read in many ways": {
+        "a.sh": 'kubespray="' + "{{a}}" * 100 + f"\ngit clone {URL}\ngit checkout" + " -b" * 100 + "\n"
+    },
+}
+
+ENDLESS = {
+    "variables that multiply": "".join(f"V{n}={f'$V{n + 1}' * 50}\n" for n in range(400)),
+    "a variable in a circle": "V0=$B\nB=$V0$V0\n",
 }
 
 OBSTACLES = {
     Obstacle.DIGEST: {"Dockerfile": f"FROM {IMAGE}:v2.27.0@sha256:{'0' * 64}\n"},
     Obstacle.FORK: {"a.sh": "KUBESPRAY_TAG=v2.27.0\ngit clone -b $KUBESPRAY_TAG https://example.org/us/kubespray\n"},
     Obstacle.NO_RELEASE: {"requirements.yml": f"collections:\n- name: {URL}\n  version: master\n"},
+    Obstacle.SET_ELSEWHERE: {"a.sh": "TAG=v2.27.0\n", "b.sh": f"docker run {IMAGE}:$TAG\n"},
     Obstacle.IN_PIECES: {"a.sh": f"MINOR=27\ndocker run {IMAGE}:v2.$MINOR.0\n"},
     Obstacle.SHARED_VARIABLE: {"a.sh": f"V=v2.27.0\ndocker run {IMAGE}:$V\ndocker run docker/compose:$V\n"},
     Obstacle.ARCHIVE: {"a.sh": f"wget {URL}/archive/v2.27.0.tar.gz\ncd kubespray-2.27.0\n"},
@@ -145,6 +185,28 @@ def test_what_is_not_plainly_kubesprays_is_no_pin(tmp_path, files):
 @pytest.mark.parametrize("obstacle", Obstacle)
 def test_a_pin_that_cannot_be_moved_has_its_reason(tmp_path, obstacle):
     assert [item.obstacle for item in mentions(write(tmp_path, OBSTACLES[obstacle]))] == [obstacle]
+
+
+@pytest.mark.parametrize("text", ENDLESS.values(), ids=ENDLESS)
+def test_variables_without_end_have_no_value(tmp_path, text):
+    found = mentions(write(tmp_path, {"a.sh": f"{text}docker run {IMAGE}:$V0\n"}))
+    assert {item.obstacle for item in found} == {Obstacle.SET_ELSEWHERE}
+
+
+def test_a_digest_without_a_tag_is_a_pin(tmp_path):
+    (found,) = mentions(write(tmp_path, {"Dockerfile": f"FROM {IMAGE}@sha256:{'0' * 64}\n"}))
+    assert found.obstacle is Obstacle.DIGEST
+
+
+def test_the_bot_gives_up_on_a_pattern_that_does_not_end(tmp_path, monkeypatch):
+    def pins(pattern):
+        write(tmp_path, {FILE_NAME: f"version: 1\npins:\n- {{file: a, pattern: '{pattern}'}}\n", "a": "T=v2.27.0\n"})
+        return read_config(str(tmp_path / FILE_NAME), Disk(str(tmp_path))).pins
+
+    assert list(pins(r"T=(\S+)")[0].spans("T=v2.27.0\n")) == [(2, 9)]
+    monkeypatch.setattr("migrator.project.patterns.PATTERN_SECONDS", 0.2)
+    with pytest.raises(FileError, match="did not finish"):
+        list(pins("(a+)+b")[0].spans("a" * 100))
 
 
 def claims(top, inventory):

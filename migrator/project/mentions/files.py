@@ -21,13 +21,28 @@ _HIDDEN_WITH_AUTOMATION = re.compile(
 _SIGNS_OF_OTHERS_FILES = {"pyvenv.cfg", "MANIFEST.json", ".git"}
 _AUTOMATION = re.compile(
     r"(.*\.)?((docker|container|earth|jenkins|vagrant|just|(gnu)?make)file|env|envrc)([.-].*)?"
-    r"|.*\.(ya?ml|sh|bash|zsh|ps1|mk|just|groovy|tf|tfvars|hcl)|\.?devcontainer\.json",
+    r"|.*\.(ya?ml|sh|bash|zsh|ps1|mk|just|groovy|tf|tfvars|hcl|toml|conf|cfg|properties|vars|j2|tpl|tftpl)"
+    r"|(?!test_|conftest).*\.py|\.?devcontainer\.json",
     re.IGNORECASE,
 )
 _PYTHON_REQUIREMENTS = re.compile(r".*(requirements|constraints).*\.(txt|in)|pyproject\.toml|Pipfile")
 _PROSE = re.compile(r"readme.*|.*\.(md|markdown|rst|adoc)", re.IGNORECASE)
 _HISTORY = re.compile(r"(change(log|s)|history|news|release[-_]?notes).*", re.IGNORECASE)
-_LARGEST_SCRIPT = 1 << 20
+_VERSION_VARIABLE = re.compile(
+    r"kubespray[_-]?(?:(?:image|git|docker)[_-]?)?(?:ver|version|tag|ref|branch|release)", re.IGNORECASE
+)
+_ASSIGNMENT = re.compile(r"^(?:export +)?kubespray\w*=", re.IGNORECASE | re.MULTILINE)
+# Larger files are generated, such as manifests and dumps, and would take seconds each.
+_LARGEST = 256 << 10
+
+
+def is_version_variable(name: str) -> bool:
+    return bool(_VERSION_VARIABLE.fullmatch(name))
+
+
+def _is_version_file(name: str) -> bool:
+    """As .kubespray-version, which holds nothing else."""
+    return is_version_variable(name.removeprefix(".").removesuffix(".txt"))
 
 
 class Role(enum.Enum):
@@ -46,7 +61,15 @@ class Source:
 
     @cached_property
     def names_kubespray(self) -> bool:
-        return "kubespray" in self.text.lower()
+        return "kubespray" in self.text.lower() or self.is_version_file
+
+    @property
+    def is_version_file(self) -> bool:
+        return _is_version_file(os.path.basename(self.path))
+
+    @property
+    def is_readme(self) -> bool:
+        return os.path.basename(self.path).lower().startswith("readme")
 
     @property
     def is_yaml(self) -> bool:
@@ -73,7 +96,7 @@ def _add_folder(found: Files, disk: Disk, folder: str, depth: int, is_in_group_v
         is_merged = is_fork and (not entry.is_folder or name in _FORKED or name[0] == "." or is_upstreams(folder, name))
         if entry.is_link or is_merged:
             continue
-        with suppress(FileError):  # what the user cannot read holds no pin of theirs
+        with suppress(FileError, OSError):  # what the user cannot read holds no pin of theirs
             if not entry.is_folder:
                 _add_file(found, disk, entry.path, is_in_group_vars)
             elif depth and _is_searched(disk, entry.path):
@@ -92,7 +115,7 @@ def _is_searched(disk: Disk, folder: str) -> bool:
 
 def _add_file(found: Files, disk: Disk, path: str, is_in_group_vars: bool) -> None:
     name = os.path.basename(path)
-    if name.startswith(".kubespray-migrator") or _HISTORY.fullmatch(name):
+    if name.startswith(".kubespray-migrator") or _HISTORY.fullmatch(name) or os.path.getsize(path) > _LARGEST:
         return
     if is_in_group_vars:
         role = Role.VARIABLES
@@ -100,7 +123,7 @@ def _add_file(found: Files, disk: Disk, path: str, is_in_group_vars: bool) -> No
         role = Role.PYTHON_REQUIREMENTS
     elif _PROSE.fullmatch(name):
         role = Role.PROSE
-    elif _AUTOMATION.fullmatch(name) or _is_script(disk, path):
+    elif _AUTOMATION.fullmatch(name) or _is_version_file(name) or _is_script(disk, path):
         role = Role.AUTOMATION
     else:
         return
@@ -108,6 +131,6 @@ def _add_file(found: Files, disk: Disk, path: str, is_in_group_vars: bool) -> No
 
 
 def _is_script(disk: Disk, path: str) -> bool:
-    if os.path.splitext(path)[1] not in ("", ".py", ".rb", ".pl") or os.path.getsize(path) > _LARGEST_SCRIPT:
-        return False
-    return (disk.text(path) or "").startswith("#!")
+    """One that is run, or that another loads for its variables."""
+    text = disk.text(path) or "" if os.path.splitext(path)[1] in ("", ".rb", ".pl") else ""
+    return text.startswith("#!") or bool(_ASSIGNMENT.search(text))

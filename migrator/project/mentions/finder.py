@@ -14,7 +14,7 @@ from migrator.project.config import Config, ConfiguredPin
 from migrator.project.discovery import Finder
 from migrator.project.mentions import forms
 from migrator.project.mentions.files import Role, Source, files_below
-from migrator.project.mentions.mention import Mention, Obstacle, mentions_in
+from migrator.project.mentions.mention import Mention, Obstacle, follows_branch, mentions_in
 from migrator.project.mentions.traced import Place
 from migrator.project.mentions.variables import Variables
 
@@ -32,6 +32,7 @@ class Survey:
         self._found = mentions_in(self.files.sources, self.variables)
         self._sources = {source.path: source for source in self.files.sources}
         self._named_by = cache(self._find_named)
+        self._configured = cache(lambda pin: list(self._find_configured(pin)))
 
     def mentions(self, config: Config) -> list[Mention]:
         """The configuration has the last word on the places that it names."""
@@ -39,10 +40,11 @@ class Survey:
         others = (item for item in self._found if not any(map(item.place.overlaps, configured)))
         return [*configured.values(), *others]
 
-    def _configured(self, pin: ConfiguredPin) -> Iterator[Mention]:
+    def _find_configured(self, pin: ConfiguredPin) -> Iterator[Mention]:
         source = self._sources.setdefault(pin.file, Source(pin.file, Role.AUTOMATION, self._disk.text(pin.file) or ""))
         for start, end in pin.spans(source.text):
-            mention = Mention(forms.CONFIGURED, Place(source, start, end), source.text[start:end])
+            place = Place(source, start, end)
+            mention = Mention(forms.CONFIGURED, place, place.text, needs_branch=follows_branch(source))
             yield mention if mention.numbers else mention._replace(obstacle=Obstacle.NO_RELEASE)
 
     @cached_property

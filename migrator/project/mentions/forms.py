@@ -7,40 +7,39 @@ from typing import NamedTuple
 from migrator.project.mentions.traced import Traced
 
 REQUIREMENTS, IMAGE, CLONE, VARIABLE, CONFIGURED = "requirements", "image", "clone", "variable", "configured"
+NAME = "name"
+"""As in "We run Kubespray v2.27.0"."""
 
 # https://github.com/kubernetes-sigs/kubespray/blob/v2.31.0/README.md names the image, and galaxy.yml the collection.
 _UPSTREAM = re.compile(
-    r"(?:(?:^|[/@])(?:www\.)?(?:github|raw\.githubusercontent)\.com[:/]|^)kubernetes-(?:sigs|incubator)/kubespray"
+    r"(?:(?:^|[/@])(?:www\.)?(?:github|raw\.githubusercontent)\.com[:/]|^(?:\.\./)*)kubernetes-(?:sigs|incubator)/kubespray"
     r"(?:\.git)?/?$|(?:^|/)kubespray/kubespray$|^kubernetes_sigs\.kubespray$",
     re.IGNORECASE,
 )
 _WORD = r"""[^\s"'`;,&|<>\[\]]"""
 _ADDRESS = rf"(?<!{_WORD})(?P<address>{_WORD}*?[/:]kubespray(?:\.git)?/?)"
-_VERSION = r"(?P<version>[\w][\w.+-]*)"
+# The start of a variable that has no value in the repository, or of a command.
+UNKNOWN = r"v?(?:\$|\{\{)"
+VERSION = rf"(?P<version>{UNKNOWN}|\w[\w.+-]*(?![\w./]))"
+_IN_IMAGE = r"[\w.:${}()/-]"
 _IMAGE = re.compile(
-    rf"(?<![\w.-])(?P<address>(?:[\w.:${{}}()-]+/)*kubespray):{_VERSION}(?![\w./])(?P<digest>@sha256:)?", re.IGNORECASE
+    rf"(?<!{_IN_IMAGE})(?P<address>(?:{_IN_IMAGE}*/)?kubespray)(?::|@(?=sha256:)){VERSION}", re.IGNORECASE
 )
-_ADDRESS_WITH_VERSION = re.compile(rf"{_ADDRESS}(?:#/?)?[,#]{_VERSION}", re.IGNORECASE)
-_COLLECTION = re.compile(rf"(?P<address>kubernetes_sigs\.kubespray):(?:==)?{_VERSION}")
+_ADDRESS_WITH_VERSION = re.compile(rf"{_ADDRESS}(?:#/?)?[,#]{VERSION}", re.IGNORECASE)
+_COLLECTION = re.compile(rf"(?P<address>kubernetes_sigs\.kubespray):(?:==)?{VERSION}")
 _DOWNLOAD = re.compile(
     rf"{_ADDRESS}(?<=/)(?:(?:archive|raw|tarball|zipball)/(?:refs/(?:tags|heads)/)?|(?<=usercontent.com/"
     r"kubernetes-sigs/kubespray/))(?P<version>(?:release-|v)2\.\d+(?:\.\d+)?)",
     re.IGNORECASE,
 )
-_GIT = r"\bgit(?:\s+-[Cc]\s+\S+)*\s+"
-_CLONE = re.compile(rf"{_GIT}clone\s[^;&|]*")
-_CLONED = re.compile(rf"{_ADDRESS}(?!{_WORD})", re.IGNORECASE)
-_BRANCH = re.compile(rf"""\s(?:--branch[=\s]|--revision[=\s]|-q?b)\s*["']?(?:refs/tags/)?{_VERSION}""")
-_CHECKOUT = re.compile(
-    rf"""{_GIT}(?:checkout|switch|reset)(?:\s+-[bBcC]\s+\S+|\s+-[\w-]+)*\s+["']?(?:refs/)?(?:tags/|origin/)?{_VERSION}"""
+_NAMED = re.compile(
+    r"(?<![\w-])kubespray(?:/tree/|/releases/tag/|[\s*_`|:(\[\]]+(?:(?:version|release|tag)[\s*_`|:(\[]+)?)"
+    r"(?P<version>v?2\.\d+\.\d+)(?![\w/+])",
+    re.IGNORECASE,
 )
-_LINES_TO_CHECKOUT = 8
 _ADDRESS_KEYS = ("source", "src", "repository", "repo", "url", "name", "image")
 _VERSION_KEYS = ("version", "ref", "tag", "newTag")
 _NAME = re.compile(r"(?:.*[/:._-])?kubespray(?:[-_](?:fork|mirror))?(?:\.git)?/?", re.IGNORECASE)
-_VERSION_VARIABLE = re.compile(
-    r"kubespray[_-]?(?:(?:image|git|docker)[_-]?)?(?:ver|version|tag|ref|branch|release)", re.IGNORECASE
-)
 
 
 class Use(NamedTuple):
@@ -49,6 +48,9 @@ class Use(NamedTuple):
     is_upstream: bool
     has_digest: bool = False
     is_download: bool = False
+    needs_branch: bool = False
+    line: str = ""
+    """That of a git command, which need not name Kubespray."""
 
 
 def is_upstream(address: str) -> bool:
@@ -61,21 +63,8 @@ def may_be_kubespray(address: str) -> bool:
     return bool(_NAME.fullmatch(address))
 
 
-def is_version_variable(name: str) -> bool:
-    return bool(_VERSION_VARIABLE.fullmatch(name))
-
-
-def uses_in_lines(lines: Sequence[Sequence[Traced]]) -> Iterator[Use]:
-    """Each line comes in all its readings."""
-    for index, readings in enumerate(lines):
-        for line in readings:
-            if "kubespray" in line.text.lower():
-                yield from _addresses_with_versions(line)
-                following = [later for group in lines[index + 1 : index + _LINES_TO_CHECKOUT] for later in group]
-                yield from _clones(line, following)
-
-
-def _addresses_with_versions(line: Traced) -> Iterator[Use]:
+def uses_in_line(line: Traced) -> Iterator[Use]:
+    """Addresses that have the version in them."""
     for kind, pattern in (
         (IMAGE, _IMAGE),
         (CLONE, _ADDRESS_WITH_VERSION),
@@ -83,36 +72,20 @@ def _addresses_with_versions(line: Traced) -> Iterator[Use]:
         (CLONE, _DOWNLOAD),
     ):
         for match in pattern.finditer(line.text):
-            version, has_digest = line.part(*match.span("version")), bool(match.groupdict().get("digest"))
+            version = line.part(*match.span("version"))
+            has_digest = version.text == "sha256" or line.text.startswith("@sha256:", match.end())
             yield Use(kind, version, is_upstream(match["address"]), has_digest, is_download=pattern is _DOWNLOAD)
 
 
-def _clones(line: Traced, following: Sequence[Traced]) -> Iterator[Use]:
-    for clone in _CLONE.finditer(line.text):
-        words = (match["address"] for match in _CLONED.finditer(clone[0]))
-        # The folder to clone into may be called kubespray, whatever is cloned.
-        address = next((word for word in words if re.search(r"://|@.*:", word) or word.endswith(".git")), None)
-        if not address:
-            continue
-        if branch := _BRANCH.search(line.text, *clone.span()):
-            yield Use(CLONE, line.part(*branch.span("version")), is_upstream(address))
-        else:
-            for version in _checked_out([line.part(clone.end(), len(line.text)), *following]):
-                yield Use(CLONE, version, is_upstream(address))
-
-
-def _checked_out(lines: Sequence[Traced]) -> Iterator[Traced]:
-    """What is checked out before anything else is cloned."""
-    for line in lines:
-        next_clone = _CLONE.search(line.text)
-        if match := _CHECKOUT.search(line.text, 0, next_clone.start() if next_clone else len(line.text)):
-            yield line.part(*match.span("version"))
-        if next_clone:
-            return
+def uses_in_sentence(line: Traced) -> Iterator[Use]:
+    for match in _NAMED.finditer(line.text):
+        yield Use(NAME, line.part(*match.span("version")), is_upstream=True)
 
 
 def uses_in_mapping(entries: Mapping[str, Sequence[Traced]], is_requirement: bool) -> Iterator[Use]:
     """As in requirements.yml, actions/checkout, Ansible's git module and Helm's values."""
+    for key in filter(is_upstream, entries):  # the dependencies in a galaxy.yml
+        yield from (Use(REQUIREMENTS, version, is_upstream=True) for version in entries[key])
     addresses = (reading.text for key in _ADDRESS_KEYS for reading in entries.get(key, ()))
     address = next((text for text in addresses if may_be_kubespray(text) and re.search("[/:.]", text)), None)
     for key in _VERSION_KEYS if address else ():

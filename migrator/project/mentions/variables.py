@@ -10,13 +10,16 @@ from migrator.project.mentions.files import Role, Source
 from migrator.project.mentions.traced import Traced, lines, mappings
 
 _NAME = r"[A-Za-z_][\w-]*"
-_VALUE = r"""(?P<quote>["']?)(?P<value>(?:\{\{.*?\}\}|[^\s"';,])+)(?P=quote)"""
+_VALUE = r"""(?P<quote>["']?)(?P<value>(?:\{\{[^{}]*\}\}|(?!\{\{)[^\s"';,])+)(?P=quote)"""
 _ASSIGNMENTS = [
     re.compile(rf"(?<![\w$-])(?P<name>{_NAME})={_VALUE}"),  # shell, ARG, --build-arg
-    re.compile(rf"^\s*(?:(?:export|override|def)\s+)*(?P<name>{_NAME})\s*(?::{{1,2}}|\?)?=\s*{_VALUE}\s*$"),  # make
+    re.compile(rf"^\s*(?:(?:export|override|def)\s+)*\$?(?P<name>{_NAME})\s*(?::{{1,2}}|\?)?=\s*{_VALUE}\s*$"),  # make
     re.compile(rf"^\s*ENV\s+(?P<name>{_NAME})\s+{_VALUE}\s*$"),
     re.compile(rf"\$\{{(?P<name>{_NAME}):?={_VALUE}\}}"),
 ]
+_TERRAFORM = re.compile(
+    rf'^variable\s+"(?P<name>{_NAME})"\s*\{{[^{{}}]*?\bdefault\s*=\s*"(?P<value>[^"\n]+)"', re.MULTILINE
+)
 _REFERENCE = re.compile(
     rf"\$?\{{\{{\s*(?:(?:env|inputs|vars|github\.event\.inputs)?\.)?(?P<templated>{_NAME})\s*"
     r"""(?:(?:\|\||\|\s*d(?:efault)?\s*\(?)\s*["'](?P<fallback>[^"']*)["']\s*\)?\s*)?\}\}"""
@@ -27,7 +30,7 @@ _REFERENCE = re.compile(
 _LOADING = re.compile(r"(?:\b(?:source|include|env[-_]file|local:)|(?<!\S)\.\s)(.*)")
 # GitLab's variables and GitHub's inputs keep their value one level down.
 _VALUE_KEYS = ("value", "default")
-_MOST_READINGS, _DEEPEST, _LONGEST_VALUE = 32, 8, 300
+_MOST_READINGS, _DEEPEST, _LONGEST_VALUE, _MOST_REFERENCES = 32, 8, 300, 50
 
 
 def is_named_for_kubespray(name: str) -> bool:
@@ -44,7 +47,7 @@ class Variables:
     def readings(self, text: Traced, depth: int = 0) -> list[Traced]:
         """What the text may come to, with each value that its variables are given. Unknown ones stay as they are."""
         heads, position = [Traced()], 0
-        for match in _REFERENCE.finditer(text.text):
+        for match in islice(_REFERENCE.finditer(text.text), _MOST_REFERENCES):
             literal = text.part(position, match.start())
             values = self._choices(text, match, depth) or [text.part(*match.span())]
             heads = [head.then(literal).then(value) for head, value in islice(product(heads, values), _MOST_READINGS)]
@@ -99,6 +102,8 @@ def _definitions(source: Source) -> dict[str, list[Traced]]:
         for pattern in _ASSIGNMENTS if "=" in line.text or "ENV" in line.text else ():
             for match in pattern.finditer(line.text):
                 found.setdefault(match["name"], {})[line.part(*match.span("value"))] = None
+    for match in _TERRAFORM.finditer(source.text):
+        found.setdefault(match["name"], {})[Traced.at(source, match.start("value"), match["value"])] = None
     for route, entries in mappings(source).items():
         for key, value in entries.items():
             name = str(route[-1]) if key in _VALUE_KEYS and route else key
