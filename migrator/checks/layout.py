@@ -49,7 +49,8 @@ def replaced_mappings(estate: Estate, release: Release) -> Iterator[Finding]:
             for loser in (item for item in losers if isinstance(item.value, dict)):
                 if lost := [key for key in loser.value if key not in (effective or {})]:
                     keys = "entries" if cohort.site.is_secret(loser.layer) else _some_of(lost)
-                    origin = quoted(f"{os.path.join(*loser.layer.path.split(os.sep)[-2:])}:{loser.line}")
+                    line = "" if _is_edited(estate, loser.layer) else f":{loser.line}"
+                    origin = quoted(os.path.join(*loser.layer.path.split(os.sep)[-2:]) + line)
                     message = f"This `{name}` replaces the one in {origin} whole, so these hosts lose {keys}."
                     action = "Repeat the entries here if these hosts need them."
                     yield (
@@ -81,8 +82,12 @@ def duplicate_keys(estate: Estate) -> Iterator[Finding]:
 
 
 def _where(estate: Estate, layer: Layer, line: int) -> str:
+    return "further down" if _is_edited(estate, layer) else f"on line {line}"
+
+
+def _is_edited(estate: Estate, layer: Layer) -> bool:
     """A number in a message cannot follow the edits of a plan, as the finding's own line does."""
-    return "further down" if layer.path in estate.tree.texts else f"on line {line}"
+    return layer.path in estate.tree.texts
 
 
 def unread_files(estate: Estate) -> Iterator[Finding]:

@@ -114,9 +114,12 @@ def test_findings_are_said_once_and_point_at_the_readers_lines(clone):
 
 
 def test_no_message_names_a_line_that_the_refresh_moves(clone):
-    copied({MAIN: TEXTS["v2.27.0"] + "\ncluster_name: b.local\n"})
-    [finding] = findings(refresh(clone, "2.27", "2.29", "--format=json"), "duplicate-key")
+    own = "\ncluster_name: b.local\nkubelet_config_extra_args: {a: b}\n"
+    copied({MAIN: TEXTS["v2.27.0"] + own, "host_vars/w1.yml": "kubelet_config_extra_args: {c: d}\n"})
+    entry = refresh(clone, "2.27", "2.29", "--format=json")
+    [finding] = findings(entry, "duplicate-key")
     assert (finding["line"], "further down" in finding["message"]) == (2, True)
+    assert ".yml` whole" in findings(entry, "mapping-replaced")[0]["message"]
 
 
 @pytest.mark.parametrize("addition", ["plugin_password: secret\n", "\n# We will need this again\n"])
