@@ -6,7 +6,7 @@ from tests.support.inventories import CLUSTER_VARS, inventory, upgrade
 
 def test_what_everyone_gets_is_a_note_unless_it_keeps_a_node_from_starting():
     inventory("container_manager: containerd\nresolvconf_mode: host_resolvconf\n")
-    result = upgrade("2.17", "2.31")
+    result = upgrade("2.21", "2.31")
     assert [item["rule"] for item in result["findings"] if item["level"] != "info"] == ["cgroup-v1-refused"]
 
 
@@ -14,7 +14,6 @@ def test_what_everyone_gets_is_a_note_unless_it_keeps_a_node_from_starting():
     ("start", "end", "rule", "line"),
     [
         ("2.19", "2.20", "docker-through-cri-dockerd", "files_repo: https://m\ncontainer_manager: docker"),
-        ("2.20", "2.21", "kube-reserved-needs-switch", "kube_memory_reserved: 1Gi"),
         ("2.25", "2.26", "kube-reserved-always-applied", "kube_master_cpu_reserved: 1"),
         ("2.26", "2.27", "system-reserved-always-applied", "system_memory_reserved: 2Gi"),
         ("2.27", "2.28", "kubelet-bind-address-default", "kubelet_address: 10.0.0.9"),

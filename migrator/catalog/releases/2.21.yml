@@ -48,10 +48,7 @@ rules:
       - kube_master_memory_reserved
     when: not kube_reserved | bool
     safety: manual
-    level: info
-    warn_when: >-
-      kube_cpu_reserved is defined or kube_memory_reserved is defined or kube_master_cpu_reserved is defined or
-      kube_master_memory_reserved is defined
+    level: warning
     note: >-
       From 2.21 to 2.25 the kubelet reserves CPU and memory for Kubernetes daemons only when the new `kube_reserved` is
       true. That also gives them a cgroup of their own.
