@@ -127,6 +127,7 @@ CHECKOUT = {"roles/kubernetes/node/tasks/main.yml": "", "galaxy.yml": "version: 
     ("files", "file", "words"),
     [
         (requirements(url="https://example.org/us/kubespray.git"), "requirements.yml", "a fork"),
+        (requirements("ours", "https://example.org/us/kubespray.git"), "requirements.yml", "a fork"),
         (requirements("master"), "requirements.yml", "names no release"),
         ({"Dockerfile": f"FROM {IMAGE}:v2.27.0@sha256:{'0' * 64}\n"}, "Dockerfile", "imagetools inspect"),
         ({".gitignore": "*.sh\n", "run.sh": f"docker run {IMAGE}:v2.27.0\n"}, "run.sh", "git ignores"),
@@ -138,7 +139,7 @@ CHECKOUT = {"roles/kubernetes/node/tasks/main.yml": "", "galaxy.yml": "version: 
         (CHECKOUT | {"Dockerfile": f"FROM {IMAGE}:v2.27.0\n"}, "galaxy.yml", "git merge"),
         ({}, None, "git checkout"),
     ],
-    ids=["fork", "branch", "digest", "ignored", "vendored", "enclosing", "none"],
+    ids=["fork", "fork's branch", "branch", "digest", "ignored", "vendored", "enclosing", "none"],
 )
 def test_what_cannot_be_moved_is_an_action_at_each_release(files, file, words):
     repository(inventory(), files)

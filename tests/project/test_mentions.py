@@ -66,6 +66,15 @@ PINS = {
         "clone",
         {"Makefile": "a:\n\tcd kubespray && git fetch origin tag «v2.27.0» && git checkout -b work «v2.27.0»\n"},
     ),
+    "checkout in make's target": (
+        "clone",
+        {"Makefile": f"KS = .ks\n$(KS):\n\t-$(GIT) clone {URL} $@\n\tcd $(KS) && git checkout «v2.27.0»\n"},
+    ),
+    "checkout in the last argument": ("clone", {"a.sh": f'git clone {URL} a && cd "$_" && git checkout «v2.27.0»\n'}),
+    "shallow fetch": ("clone", {"a.sh": f"git remote add origin {URL}\ngit fetch --depth 1 origin «v2.27.0»\n"}),
+    "gh": ("clone", {"a.sh": "gh repo clone kubernetes-sigs/kubespray -- -b «v2.27.0»\n"}),
+    "git module in a line": ("clone", {"get.yml": f"- git: repo={URL}.git dest=/ks version=«v2.27.0»\n"}),
+    "a full name": ("requirements", {"requirements.yml": f"- src: {URL}\n  version: refs/tags/«v2.27.0»\n"}),
     "a file of its own": (
         "variable",
         {".kubespray-version": "«v2.27.0»\r\n", "run.sh": f"docker run {IMAGE}:$(cat .kubespray-version)\n"},
@@ -135,6 +144,8 @@ NO_PINS = {
     "another clone in a folder of that name": {
         "a.sh": "git clone https://example.org/a kubespray\ncd kubespray\ngit checkout v2.27.0\n"
     },
+    "a volume at a variable": {"a.sh": "docker run -v /opt/kubespray/kubespray:$DIR debian\n"},
+    "a role for it": {"requirements.yml": "- {src: https://example.org/prepare-kubespray.git, version: main}\n"},
     "tidying a checkout": {"a.sh": "cd kubespray\ngit reset --hard HEAD\ngit fetch $REMOTE master\n"},
     "a generated file": {"dump.yml": f"image: {IMAGE}:v2.27.0\n" + "# padding\n" * 30_000},
     "text that could be read in many ways": {

@@ -8,12 +8,14 @@ from migrator.project.mentions.forms import CLONE, VERSION, Use, is_upstream, ma
 from migrator.project.mentions.traced import Traced
 
 _COMMAND = re.compile(
-    r"(?<![\w./-])(?:(?P<move>cd|pushd|popd|WORKDIR)"
-    r"""|(?:/usr/bin/)?git(?:\s+-C\s+(?P<folder>"[^"]*"|[^"\s]\S*)|\s+-c\s+\S+)*"""
-    r"\s+(?P<verb>clone|checkout|switch|reset|fetch|pull))(?!\S)(?P<arguments>[^;&|>]*)"
+    r"(?<![\w./])(?<!\w-)(?:(?P<move>cd|pushd|popd|WORKDIR)"
+    r"|(?:(?:/usr/bin/)?git|gh repo|\$[({]?GIT[)}]?)"
+    r"""(?:\s+-C\s+(?P<folder>"[^"]*"|[^"\s]\S*)|\s+-c\s+\S+|\s+--[\w-]+)*"""
+    r"\s+(?P<verb>clone|submodule add|remote add origin|checkout|switch|reset|fetch|pull))(?!\S)(?P<arguments>[^;&|>]*)"
 )
+_MAKE_TARGET = re.compile(r"(\S+):(?!=)")
 _WORD = re.compile(r"""[^\s"'`,\[\]]+""")
-_REMOTE = re.compile(r".*(?:://|@.*:|\.git$)|\$.*kubespray", re.IGNORECASE)
+_REMOTE = re.compile(r".*(?:://|@.*:|\.git$)|\$.*kubespray|kubernetes-sigs/kubespray$", re.IGNORECASE)
 _BRANCH = re.compile(rf"""\s(?:--branch[=\s]|--revision[=\s]|-q?b)\s*["']?(?:refs/tags/)?{VERSION}""")
 _REVISION = re.compile(rf"""(?<!\s-[bBcC])\s["']?(?:refs/)?(?:tags/|heads/|origin/)?{VERSION}""")
 _FOLDER = re.compile(r"kubespray(?:[-_]?(?:dir|folder|home|path|root|src))?", re.IGNORECASE)
@@ -43,13 +45,16 @@ class _Script:
         self._cloned: dict[str, str] = {}
         """By the name of the folder."""
         self._current, self._current_since = "", 0
+        self._make_target = ""
 
     def follow(self, line: Traced, number: int) -> Iterator[Use]:
+        if target := _MAKE_TARGET.match(line.text):
+            self._make_target = target[1]
         for command in _COMMAND.finditer(line.text):
             span = command.span("arguments")
             if command["move"]:
                 self._current, self._current_since = self._repository_in(command["arguments"]), number
-            elif command["verb"] == "clone":
+            elif command["verb"] in ("clone", "submodule add", "remote add origin"):
                 self._current, self._current_since = self._clone(command["arguments"]), number
                 yield from _uses(self._current, line, _BRANCH.finditer(line.text, *span))
             else:
@@ -68,7 +73,8 @@ class _Script:
         address = remote.rstrip(")")
         if not (may_be_kubespray(address) or re.fullmatch(r"\$[({]?kubespray\w*\}?", address, re.IGNORECASE)):
             address = ""
-        folders = [remote.removesuffix(".git"), *words[words.index(remote) + 1 :]]
+        folders = [remote.removesuffix(".git"), *words[words.index(remote) + 1 :], "$_"]
+        folders += [self._make_target] if "$@" in words else []
         self._cloned.update(dict.fromkeys(map(_folder_name, folders), address))
         return address
 

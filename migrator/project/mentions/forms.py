@@ -19,11 +19,15 @@ _UPSTREAM = re.compile(
 _WORD = r"""[^\s"'`;,&|<>\[\]]"""
 _ADDRESS = rf"(?<!{_WORD})(?P<address>{_WORD}*?[/:]kubespray(?:\.git)?/?)"
 # The start of a variable that has no value in the repository, or of a command.
-UNKNOWN = r"v?(?:\$|\{\{)"
+UNKNOWN = r"v?[${]"
 VERSION = rf"(?P<version>{UNKNOWN}|\w[\w.+-]*(?![\w./]))"
 _IN_IMAGE = r"[\w.:${}()/-]"
 _IMAGE = re.compile(
     rf"(?<!{_IN_IMAGE})(?P<address>(?:{_IN_IMAGE}*/)?kubespray)(?::|@(?=sha256:)){VERSION}", re.IGNORECASE
+)
+_REGISTRY = re.compile(r"\w+\.[\w.:-]+/|kubespray/")
+_MODULE_ARGUMENTS = re.compile(
+    rf"""\brepo=["']?(?P<address>{_WORD}*[/:]kubespray(?:\.git)?)["']?(?:\s+\w+=\S+)*\s+version=["']?{VERSION}"""
 )
 _ADDRESS_WITH_VERSION = re.compile(rf"{_ADDRESS}(?:#/?)?[,#]{VERSION}", re.IGNORECASE)
 _COLLECTION = re.compile(rf"(?P<address>kubernetes_sigs\.kubespray):(?:==)?{VERSION}")
@@ -49,6 +53,8 @@ class Use(NamedTuple):
     has_digest: bool = False
     is_download: bool = False
     needs_branch: bool = False
+    is_certain: bool = False
+    """Whether it is Kubespray even if the version names no release."""
     line: str = ""
     """That of a git command, which need not name Kubespray."""
 
@@ -70,9 +76,12 @@ def uses_in_line(line: Traced) -> Iterator[Use]:
         (CLONE, _ADDRESS_WITH_VERSION),
         (REQUIREMENTS, _COLLECTION),
         (CLONE, _DOWNLOAD),
+        (CLONE, _MODULE_ARGUMENTS),
     ):
         for match in pattern.finditer(line.text):
             version = line.part(*match.span("version"))
+            if pattern is _IMAGE and re.match(UNKNOWN, version.text) and not _REGISTRY.match(match["address"]):
+                continue  # a volume, as in -v /opt/kubespray/kubespray:$DIR
             has_digest = version.text == "sha256" or line.text.startswith("@sha256:", match.end())
             yield Use(kind, version, is_upstream(match["address"]), has_digest, is_download=pattern is _DOWNLOAD)
 
@@ -88,10 +97,11 @@ def uses_in_mapping(entries: Mapping[str, Sequence[Traced]], is_requirement: boo
         yield from (Use(REQUIREMENTS, version, is_upstream=True) for version in entries[key])
     addresses = (reading.text for key in _ADDRESS_KEYS for reading in entries.get(key, ()))
     address = next((text for text in addresses if may_be_kubespray(text) and re.search("[/:.]", text)), None)
+    is_certain = is_requirement and bool(re.search(r"/kubespray(?:\.git)?/?$", address or ""))
     for key in _VERSION_KEYS if address else ():
         kind = REQUIREMENTS if is_requirement else CLONE if key in ("version", "ref") else IMAGE
         for version in entries.get(key, ()):
-            skipped = len("==") if version.text.startswith("==") else 0
+            skipped = len(version.text) - len(re.sub(r"^(?:==|(?:refs/)?tags/)", "", version.text))
             has_digest = "@sha256:" in version.text or "digest" in entries
             end = len(version.text.partition("@")[0])
-            yield Use(kind, version.part(skipped, end), is_upstream(address or ""), has_digest)
+            yield Use(kind, version.part(skipped, end), is_upstream(address or ""), has_digest, is_certain=is_certain)

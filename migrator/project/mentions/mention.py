@@ -139,7 +139,9 @@ def _mention(use: Use) -> Mention | None:
         source, start = version.origins[unknown.end() - 1]
         is_run = source.role is Role.AUTOMATION
         return Mention(use.kind, Place(source, start, start + 1), "", Obstacle.SET_ELSEWHERE) if is_run else None
-    if not (split_release(version.text) or (use.is_upstream and _FLOATING.fullmatch(version.text))):
+    is_floating = use.is_upstream and _FLOATING.fullmatch(version.text)
+    is_own_name = use.is_certain and re.fullmatch(r"\w[\w./-]*", version.text)
+    if not (split_release(version.text) or is_floating or is_own_name):
         return None
     numbers = _NUMBERS.search(version.text)
     place = version.place() or (version.part(*numbers.span()).place() if numbers else None)
@@ -158,7 +160,7 @@ def _obstacle(use: Use, mention: Mention) -> Obstacle | None:
         return Obstacle.IN_INVENTORY
     if use.has_digest:
         return Obstacle.DIGEST
-    if not mention.numbers:
+    if use.is_upstream and not mention.numbers:
         return Obstacle.NO_RELEASE
     if not (use.is_upstream and _PLAIN.fullmatch(mention.version)):
         return Obstacle.FORK
