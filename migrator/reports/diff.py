@@ -11,6 +11,7 @@ from typing import NamedTuple
 from migrator.encoding import encode
 from migrator.inventory.tree import FileEdit
 from migrator.secrets import mask_every_value, mask_lines
+from migrator.syntax.document import split_lines
 
 CONTEXT = 3
 
@@ -29,11 +30,6 @@ class Line(NamedTuple):
     text: str
     old_number: int | None
     new_number: int | None
-
-
-def split_lines(text: str) -> list[str]:
-    """As git does: only a line feed ends a line."""
-    return re.findall(r"[^\n]*\n|[^\n]+", text)
 
 
 def changed_spans(old: list[str], new: list[str]) -> Iterator[Span]:

@@ -13,8 +13,8 @@ from migrator.inventory.tree import Tree
 from migrator.plan.findings import Finding
 from migrator.plan.habits import MAIN_SETTINGS
 from migrator.plan.model import Plan
-from migrator.reports.diff import Span, changed_spans, split_lines
-from migrator.syntax.document import line_at
+from migrator.reports.diff import Span, changed_spans
+from migrator.syntax.document import line_at, split_lines
 
 _ABOUT_HOSTS = {"assumed-groups", "not-in-cluster-group", "run-time-groups", "shared-with-other-inventory"}
 

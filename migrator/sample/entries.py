@@ -10,6 +10,7 @@ from itertools import accumulate
 import yaml
 
 from migrator.catalog import history
+from migrator.syntax.document import split_lines
 
 Lines = tuple[str, ...]
 """As they are written, with their line breaks."""
@@ -52,10 +53,6 @@ class Entry:
     def is_postscript(self) -> bool:
         """Whether it is prose that hangs on the entry above."""
         return not self.gap and not self.body
-
-
-def split_lines(text: str) -> list[str]:
-    return re.findall(r"[^\n]*\n|[^\n]+", text)
 
 
 def has_words(line: str) -> bool:

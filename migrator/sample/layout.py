@@ -3,8 +3,9 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from migrator.sample.entries import MARKER, Entry, Lines, split_lines
+from migrator.sample.entries import MARKER, Entry, Lines
 from migrator.sample.merging import Merge
+from migrator.syntax.document import split_lines
 
 _ONE_BLANK: Lines = ("\n",)
 

@@ -68,6 +68,11 @@ def line_break(text: str) -> str:
     return "\n" if "\n" in text or "\r" not in text else "\r"
 
 
+def split_lines(text: str) -> list[str]:
+    """As git does: only a line feed ends a line."""
+    return re.findall(r"[^\n]*\n|[^\n]+", text)
+
+
 def line_at(text: str, index: int) -> int:
     return text.count(line_break(text), 0, index) + 1
 
