@@ -18,9 +18,10 @@ from migrator.pins.submodule import submodules_of
 from migrator.pins.written import LostPin, WrittenTag
 from migrator.project.checkout import is_checkout
 from migrator.project.gitmodules import nearest
-from migrator.project.mentions import MentionFinder, forms
+from migrator.project.mentions import forms
 from migrator.project.mentions.files import Role, Source
 from migrator.project.mentions.finder import Survey
+from migrator.project.surroundings import has_playbook, search_top
 from migrator.project.targets import Candidate, Project
 
 
@@ -35,21 +36,23 @@ class User(NamedTuple):
 class Register:
     def __init__(self, project: Project) -> None:
         self._project, self._disk = project, project.tree.disk
-        self._finder = MentionFinder(self._disk)
         self._submodules = cache(lambda folder: list(submodules_of(folder, self._disk)))
         self._ansible_in = cache(lambda source, survey: list(ansible_pins(source, survey.variables)))
         self._users_below = cache(self._find_users)
         self._around = cache(self._find_holders)
 
     def _survey(self, target: Target) -> Survey:
-        return self._finder.survey(_home(target), target.root)
+        return self._survey_around(_home(target), target.root)
+
+    def _survey_around(self, folder: str, root: str) -> Survey:
+        return self._project.releases.pin_finder.mentions.survey(search_top(self._disk, folder, root))
 
     def around(self, target: Target) -> list[Holder]:
         """All that pin Kubespray within the inventory's reach, whichever release they name."""
         return self._around(_home(target), target.root)
 
     def _find_holders(self, folder: str, root: str) -> list[Holder]:
-        survey = self._finder.survey(folder, root)
+        survey = self._survey_around(folder, root)
         holders: list[Holder] = []
         for place in ancestors(folder, survey.top):
             own = nearest([item.declared for item in self._submodules(place)], folder)
@@ -84,8 +87,6 @@ class Register:
         return users
 
     def _inventories_below(self, top: str) -> Iterator[Candidate]:
-        from migrator.project.surroundings import has_playbook
-
         with suppress(MigratorError):
             for candidate in self._project.candidates_at(top):
                 if not (candidate.found.vars_only and has_playbook(self._disk, candidate.found.path)):

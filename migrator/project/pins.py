@@ -60,7 +60,10 @@ class PinFinder:
 
     def hints(self, folder: str, root: str, config: Config) -> Evidence:
         """Image tags, clones in scripts, configured pins and vendored copies. Any of them may be out of use."""
-        survey = self._mentions.survey(folder, root)
+        from migrator.project.surroundings import search_top
+
+        # An export has no .git to show where the repository starts.
+        survey = self.mentions.survey(self._revision.top if self._revision else search_top(self._disk, folder, root))
         evidence = Evidence()
         for mention in survey.claims(folder, config):
             evidence.add(mention.release or "", mention.origin, mention.place.source.path, mention.place.line)
@@ -73,7 +76,7 @@ class PinFinder:
         return replace(evidence, pins=known, unknown=[*evidence.unknown, *later])
 
     @cached_property
-    def _mentions(self) -> "MentionFinder":
+    def mentions(self) -> "MentionFinder":
         from migrator.project.mentions import MentionFinder
 
         return MentionFinder(self._disk)

@@ -30,19 +30,19 @@ class ReleaseFinder:
     def __init__(self, selection: Selection, tree: Tree, reader: Reader) -> None:
         self._selection, self._tree, self._reader = selection, tree, reader
         # `--since HEAD` says that the move is not committed yet.
-        self._finder = PinFinder(tree.disk, selection.checkout, expects_unstaged=selection.since == "HEAD")
+        self.pin_finder = PinFinder(tree.disk, selection.checkout, expects_unstaged=selection.since == "HEAD")
         self._past = cache(lambda root: Past(root, selection.since or "", selection.checkout))
         self._given = Pin.parse(selection.release, selection.release_option) if selection.release else None
         self._goal = Pin.parse(selection.destination, "--to") if selection.destination else None
 
     def evidence(self, found: Found, root: str, config: Config, entry: ConfiguredInventory | None) -> Evidence:
         """A --kubespray checkout of the goal, or for the samples, counts only if nothing else names a release."""
-        folder, given = folder_of(found.sources[-1]), self._finder.given
-        around = self._finder.around(folder, root)
+        folder, given = folder_of(found.sources[-1]), self.pin_finder.given
+        around = self.pin_finder.around(folder, root)
         is_for_samples = self._selection.is_checkout_for_samples
         if not (is_for_samples or self._checkout_of_goal):
             return given + around
-        hints = partial(self._finder.hints, folder, root, config)
+        hints = partial(self.pin_finder.hints, folder, root, config)
         others = Claims(around, entry.pin if entry else None, hints, lambda release: None)
         if not (self._given or others.names_a_release):
             return given + around
@@ -50,14 +50,14 @@ class ReleaseFinder:
 
     @cached_property
     def _checkout_of_goal(self) -> Pin | None:
-        pins = self._finder.given.pins
+        pins = self.pin_finder.given.pins
         return next((pin for pin in pins if self._goal and pin.release == self._goal.release), None)
 
     def added_to(
         self, target: Target, evidence: Evidence, found: Found, config: Config, entry: ConfiguredInventory | None
     ) -> Target:
         recorded = entry.pin if entry else None
-        hints = partial(self._finder.hints, folder_of(found.sources[-1]), target.root, config)
+        hints = partial(self.pin_finder.hints, folder_of(found.sources[-1]), target.root, config)
         claims = Claims(evidence, recorded, hints, partial(self._objection, target, target.sources))
         given = self._given if target.is_asked_for else None if recorded else self._given
         # A neighbour that nothing pins may be no Kubespray inventory, and must still be read for the proof.
@@ -66,7 +66,7 @@ class ReleaseFinder:
         else:
             detected, goal, since = self._route(target, claims, given, found, config)
         # What somebody else's clone holds is not parsed.
-        checkouts = [] if self._selection.untrusted_root else [*evidence.checkouts, *self._finder.given.checkouts]
+        checkouts = [] if self._selection.untrusted_root else [*evidence.checkouts, *self.pin_finder.given.checkouts]
         pin = detected.pin and detected.pin._replace(release=with_data(detected.pin.release, checkouts))
         if since and goal:
             goal = goal._replace(release=with_data(goal.release, checkouts))

@@ -63,12 +63,14 @@ class Survey:
 
 
 def surroundings_of(site: Site) -> Survey:
-    disk, folder = site.cluster.tree.disk, folder_of(site.target.path)
-    top = disk.boundary or repository_of(folder)
-    if not top:
-        near = list(ancestors(folder))[: _LEVELS_OUTSIDE_GIT + 1]
-        top = site.target.root if site.target.root in near else folder
-    return _survey(disk, top)
+    disk = site.cluster.tree.disk
+    return _survey(disk, search_top(disk, folder_of(site.target.path), site.target.root))
+
+
+def search_top(disk: Disk, folder: str, root: str) -> str:
+    """The folder below which the files around an inventory are searched."""
+    near = list(ancestors(folder))[: _LEVELS_OUTSIDE_GIT + 1]
+    return disk.boundary or repository_of(folder) or (root if root in near else folder)
 
 
 def has_playbook(disk: Disk, folder: str) -> bool:

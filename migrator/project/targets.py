@@ -41,7 +41,7 @@ class Project:
         self.reader = Reader(selection.password_file)
         self.finder = Finder(self.tree, self.reader)
         self._read_config = cache(lambda path: read_config(path, self.tree.disk))
-        self._releases = ReleaseFinder(selection, self.tree, self.reader)
+        self.releases = ReleaseFinder(selection, self.tree, self.reader)
 
     def root_of(self, path: str) -> str:
         return self.tree.disk.boundary or repository_of(folder_of(path)) or os.path.realpath(os.getcwd())
@@ -124,7 +124,7 @@ class Project:
     def target(self, candidate: Candidate) -> Target:
         found, config, entry = candidate.found, candidate.config, candidate.entry
         root = self.root_of(found.path)
-        evidence = self._releases.evidence(found, root, config, entry)
+        evidence = self.releases.evidence(found, root, config, entry)
         folder = evidence.checkouts[0] if evidence.checkouts else None
         ours = frozenset(setting.variable for setting in kubernetes.settings())
         tuning = config.tuning.overridden_by(entry.tuning) if entry else config.tuning
@@ -147,7 +147,7 @@ class Project:
             config_entry=entry.position if entry and entry.pin else None,
             arguments=self._arguments(candidate),
         )
-        return self._releases.added_to(target, evidence, found, config, entry)
+        return self.releases.added_to(target, evidence, found, config, entry)
 
 
 def _absolute(path: str) -> str:

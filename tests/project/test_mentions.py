@@ -173,7 +173,7 @@ OBSTACLES = {
 
 def mentions(folder):
     folder = os.path.realpath(folder)
-    return MentionFinder(Disk()).survey(folder, folder).mentions(Config())
+    return MentionFinder(Disk()).survey(folder).mentions(Config())
 
 
 @pytest.mark.parametrize(("kind", "files"), PINS.values(), ids=PINS)
@@ -223,7 +223,7 @@ def test_the_bot_gives_up_on_a_pattern_that_does_not_end(tmp_path, monkeypatch):
 def claims(top, inventory):
     top = os.path.realpath(top)
     folder = os.path.join(top, inventory)
-    return [item.release[1:5] for item in MentionFinder(Disk()).survey(folder, top).claims(folder, Config())]
+    return [item.release[1:5] for item in MentionFinder(Disk()).survey(top).claims(folder, Config())]
 
 
 def test_a_pin_belongs_to_the_inventories_nearest_to_it(tmp_path):

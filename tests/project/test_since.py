@@ -48,6 +48,12 @@ def test_each_kind_of_pin(kind):
     assert not findings(entry, "release-differs") + findings(entry, "move-release-pin")
 
 
+def test_a_pin_far_above_the_inventory_is_found_at_the_revision_too():
+    shutil.move("inventory", "clusters/eu")
+    moved("v2.27.1", "v2.28.1", kind="image")
+    assert route() == ("2.27", "2.28")
+
+
 def test_a_submodule_that_is_not_checked_out():
     repo.link("v2.27.0")
     repo.link("v2.28.1")

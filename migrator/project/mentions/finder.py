@@ -9,7 +9,7 @@ from functools import cache, cached_property
 from migrator.errors import MigratorError
 from migrator.inventory.reader import Reader
 from migrator.inventory.tree import Disk, Tree
-from migrator.paths import ancestors, folder_of, is_within, repository_of
+from migrator.paths import ancestors, folder_of, is_within
 from migrator.project.config import Config, ConfiguredPin
 from migrator.project.discovery import Finder
 from migrator.project.mentions import forms
@@ -17,9 +17,6 @@ from migrator.project.mentions.files import Role, Source, files_below
 from migrator.project.mentions.mention import Mention, Obstacle, follows_branch, mentions_in
 from migrator.project.mentions.traced import Place
 from migrator.project.mentions.variables import Variables
-
-# Outside git, the current folder counts only this far above the inventory, as for inventory/prod.
-_LEVELS_OUTSIDE_GIT = 2
 
 
 class Survey:
@@ -98,14 +95,10 @@ def _path(mention: Mention) -> str:
 
 
 class MentionFinder:
-    def __init__(self, disk: Disk) -> None:
-        self._disk = disk
-        self._survey = cache(lambda top: Survey(disk, top))
+    """Surveys each repository once."""
 
-    def survey(self, folder: str, root: str) -> Survey:
-        near = list(ancestors(folder))[: _LEVELS_OUTSIDE_GIT + 1]
-        is_repository = is_within(folder, root) and root in (self._disk.boundary, repository_of(folder))
-        return self._survey(root if is_repository or root in near else folder)
+    def __init__(self, disk: Disk) -> None:
+        self.survey = cache(lambda top: Survey(disk, top))
 
 
 def _tells_release(mention: Mention) -> bool:
