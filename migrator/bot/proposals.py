@@ -19,7 +19,8 @@ from migrator.pipeline.upgrading import plan_next_upgrade
 from migrator.pipeline.work import plan_tuning
 from migrator.plan.model import Plan
 from migrator.project.config import FILE_NAME
-from migrator.project.targets import Candidate, Project, Selection
+from migrator.project.selection import Selection
+from migrator.project.targets import Candidate, Project
 from migrator.reports.locations import own_place, shown_place
 
 

@@ -77,6 +77,11 @@ def last_reader(name: str, release: Release) -> Release | None:
     return max((earlier for earlier in readers(name) if earlier < release), default=None)
 
 
+def is_retired(name: str, release: Release) -> bool:
+    """Whether an earlier release read it, and this one does not."""
+    return last_reader(name, release) is not None and not is_read(name, release)
+
+
 def is_in_sample(name: str, release: Release) -> bool:
     return _is_in("active_in_sample", name, release)
 

@@ -7,13 +7,7 @@ from dataclasses import replace
 from migrator.catalog import history, other_names
 from migrator.catalog.defaults import default_of
 from migrator.catalog.release import Release
-from migrator.catalog.rules import (
-    ACTION_REQUIRED,
-    INFO,
-    WARNING,
-    Level,
-    RemoveVariables,
-)
+from migrator.catalog.rules import ACTION_REQUIRED, INFO, WARNING, Level, RemoveVariables
 from migrator.checks.ahead import ahead_of_release
 from migrator.checks.formats import retiring_rule, upgrade_advice
 from migrator.checks.other_readers import checkouts, is_read_by_fork, is_users_own, names_in_checkouts

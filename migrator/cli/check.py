@@ -9,7 +9,7 @@ from migrator.cli import console, output
 from migrator.cli.options import input_options, kube_version_option, open_pipeline, paths_argument, release_option
 from migrator.cli.verbosity import is_verbose
 from migrator.pipeline.work import plan_checks
-from migrator.project.targets import Selection
+from migrator.project.selection import Selection
 from migrator.reports.summary import overview, summary
 from migrator.reports.text import count
 

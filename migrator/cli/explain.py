@@ -10,7 +10,7 @@ from migrator.cli.verbosity import is_verbose
 from migrator.errors import UsageError
 from migrator.explain.explanation import explain_variable
 from migrator.explain.output import explanation_json, explanation_text
-from migrator.project.targets import Selection
+from migrator.project.selection import Selection
 
 
 @click.command(short_help="Show a variable's value on each host, and why that definition wins.")

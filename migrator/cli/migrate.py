@@ -10,7 +10,7 @@ from migrator.cli.options import open_pipeline
 from migrator.cli.verbosity import is_verbose
 from migrator.pipeline.running import Work
 from migrator.plan.model import Plan
-from migrator.project.targets import Selection
+from migrator.project.selection import Selection
 from migrator.reports.summary import overview, summary
 from migrator.reports.text import count, printable
 

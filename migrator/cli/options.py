@@ -13,7 +13,7 @@ from migrator.cli import console
 from migrator.cli.verbosity import verbose_option
 from migrator.pipeline.opening import open_project
 from migrator.pipeline.running import Pipeline
-from migrator.project.targets import Selection
+from migrator.project.selection import Selection
 
 Command = Callable[..., Any]
 

@@ -8,7 +8,7 @@ from migrator.cli.delivering import Delivery, delivery_options
 from migrator.cli.migrate import migrate
 from migrator.cli.options import input_options, paths_argument, release_option, tuning_options
 from migrator.pipeline.work import plan_tuning
-from migrator.project.targets import Selection
+from migrator.project.selection import Selection
 
 
 @click.command(short_help="Add the kubelet report frequency and controller concurrency.")

@@ -14,7 +14,7 @@ from migrator.errors import UsageError
 from migrator.pipeline.following import plan_from_pins
 from migrator.pipeline.upgrading import plan_upgrade
 from migrator.project.checkout import with_data
-from migrator.project.targets import Selection
+from migrator.project.selection import Selection
 from migrator.upgrade import dropped, raising
 
 

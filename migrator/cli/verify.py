@@ -11,7 +11,7 @@ from migrator.cli.verbosity import is_verbose
 from migrator.errors import UsageError
 from migrator.inventory.tree import Disk
 from migrator.project.checkout import is_checkout, version_of, with_data
-from migrator.project.targets import Selection
+from migrator.project.selection import Selection
 from migrator.reports.text import printable
 from migrator.verify.report import verification_json, verification_text
 from migrator.verify.roles import read_checkout

@@ -5,12 +5,9 @@ import shlex
 from collections.abc import Iterable, Mapping
 from typing import NamedTuple
 
-from migrator.git.repository import GitError, Repository
+from migrator.git.repository import OFFLINE, GitError, Repository
 from migrator.inventory.tree import FileEdit
 from migrator.paths import repository_of
-
-# In a partial clone, git would fetch what is missing without being asked.
-_OFFLINE = {"GIT_NO_LAZY_FETCH": "1", "GIT_ALLOW_PROTOCOL": ""}
 
 
 class SubmoduleMove(NamedTuple):
@@ -49,7 +46,7 @@ def check_out(move: SubmoduleMove) -> str | None:
     """Bring the submodule's work tree to the new commit, or say why it was left as it is."""
     if not os.path.exists(os.path.join(move.path, ".git")):
         return "is not checked out"
-    submodule = Repository(move.path, _OFFLINE)
+    submodule = Repository(move.path, OFFLINE)
     head = submodule.head()
     if head == move.new:
         return None

@@ -53,6 +53,12 @@ def filtered(paths: Collection[str], text_of: Callable[[str], str | None], is_ow
     return {path for path, found in handling(paths, text_of, is_own).items() if found.filter}
 
 
+def is_ignored(path: str) -> bool:
+    """As things are now, by the repository around it."""
+    root = repository_of(os.path.dirname(path))
+    return root is not None and Repository(root).is_ignored(path)
+
+
 def _copy_rules(root: str, paths: list[str], text_of: Callable[[str], str | None], tree: str) -> None:
     for folder in sorted({folder for path in paths for folder in ancestors(os.path.dirname(path), root)}):
         copy = os.path.normpath(os.path.join(tree, os.path.relpath(folder, root)))

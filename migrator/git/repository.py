@@ -10,7 +10,9 @@ from migrator.encoding import decode, encode
 from migrator.errors import MigratorError
 
 _PATHS_PER_CALL = 500
-_SUBMODULE_MODE = "160000"
+SUBMODULE_MODE = "160000"
+# Asked for an object that it lacks, a partial clone would go and fetch it.
+OFFLINE = {"GIT_NO_LAZY_FETCH": "1", "GIT_ALLOW_PROTOCOL": "none"}
 _COMMIT = ("commit", "--quiet", "--allow-empty", "--cleanup=whitespace")
 _UNFINISHED = {"MERGE_HEAD": "a merge", "CHERRY_PICK_HEAD": "a cherry-pick"}
 # With another index in use, garbage collection would take what only the real one holds for garbage.
@@ -58,6 +60,11 @@ class Repository:
             raise GitError(f"git {arguments[0]} failed in {self.root}: {cause}")
         return output
 
+    def answer(self, *arguments: str) -> str | None:
+        """None where git fails, as it does for what it does not have."""
+        status, output, _ = self.attempt(*arguments)
+        return None if status else output
+
     def ask(self, paths: Iterable[str], *arguments: str) -> list[str]:
         """The fields that `check-attr` or `check-ignore` answers for these paths. Exit code 1 means none."""
         with _file_of("".join(f"./{path}\0" for path in paths)) as name, open(name, "rb") as file:
@@ -95,7 +102,7 @@ class Repository:
         """The commit that the index has for a submodule, even where it is not checked out."""
         entries = self.attempt("ls-files", "--stage", "-z", "--", *self._pathspecs([path]))[1]
         name = re.escape(os.path.relpath(path, self.root))
-        match = re.fullmatch(rf"{_SUBMODULE_MODE} (\w+) 0\t{name}\0", entries)
+        match = re.fullmatch(rf"{SUBMODULE_MODE} (\w+) 0\t{name}\0", entries)
         return match[1] if match else None
 
     def committed_submodule(self, path: str) -> str | None:
@@ -107,7 +114,7 @@ class Repository:
         name = os.path.relpath(path, self.root)
         is_sparse = any(item.startswith("S") for item in self._list([path], "ls-files", "-t"))
         keeping_sparse = ["--skip-worktree", "--", name] if is_sparse else []
-        self.run("update-index", "--cacheinfo", f"{_SUBMODULE_MODE},{commit},{name}", *keeping_sparse)
+        self.run("update-index", "--cacheinfo", f"{SUBMODULE_MODE},{commit},{name}", *keeping_sparse)
 
     def has_whole(self, commit: str) -> bool:
         """Whether the commit is here with all its files, which a partial clone may lack."""

@@ -9,6 +9,7 @@ from migrator.catalog.release import Release
 from migrator.effective.target import Target
 from migrator.project.mentions.traced import Place
 
+RULE = "pin-not-moved"
 UPSTREAM = "https://github.com/kubernetes-sigs/kubespray.git"
 Numbers = tuple[int, int | None]
 """Minor and patch number."""
@@ -79,6 +80,10 @@ class Holder(abc.ABC):
     @property
     def key(self) -> Hashable:
         return self.file
+
+    @property
+    def minor(self) -> int | None:
+        return self.numbers[0] if self.numbers else None
 
     @abc.abstractmethod
     def at(self, tag: Tag, last: Position) -> Position:

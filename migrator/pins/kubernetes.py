@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable, Iterator
 
 from migrator.catalog.rules import ACTION_REQUIRED
+from migrator.pins.holder import RULE
 from migrator.plan.findings import Finding
 from migrator.project.mentions.files import Source
 from migrator.project.mentions.traced import lines
@@ -22,4 +23,4 @@ def passed_versions(scripts: Iterable[Source]) -> Iterator[Finding]:
         for line in lines(source) if "kube_version" in source.text else ():
             if match := _PASSED.search(line.text):
                 number = line_at(source.text, line.origins[match.start(1)][1])
-                yield Finding("pin-not-moved", ACTION_REQUIRED, message, action, ("kube_version",), source.path, number)
+                yield Finding(RULE, ACTION_REQUIRED, message, action, ("kube_version",), source.path, number)

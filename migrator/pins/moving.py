@@ -6,13 +6,15 @@ from dataclasses import dataclass, field, replace
 
 from migrator.catalog import history
 from migrator.catalog.rules import ACTION_REQUIRED, INFO, WARNING, Level
+from migrator.editing.operations import Splice, spliced
 from migrator.effective.site import Site
+from migrator.git.handling import is_ignored
 from migrator.inventory.tree import FileEdit
 from migrator.paths import is_within
 from migrator.pins.copies import NoPin
-from migrator.pins.holder import Holder, Position, Stuck, Tag
+from migrator.pins.holder import RULE, Holder, Position, Stuck, Tag
 from migrator.pins.kubernetes import passed_versions
-from migrator.pins.register import Register, User, is_ignored
+from migrator.pins.register import Register, User
 from migrator.plan.findings import Finding, all_quoted, quoted
 from migrator.plan.model import PinMove, Plan, Step
 from migrator.project.config import FILE_NAME
@@ -21,7 +23,6 @@ from migrator.project.mentions.files import Source
 from migrator.project.mentions.traced import Place
 from migrator.project.targets import Candidate, Project
 
-RULE = "pin-not-moved"
 _MOST_NAMES = 4
 
 
@@ -84,7 +85,7 @@ class Mover:
             named = goal.patch if goal and goal.release == site.release else None
             tag = Tag(site.release, history.patches(site.release)[-1] if named is None else named, is_known=True)
             for holder in self._register.in_use(site.target) if site.target.pin and not site.target.since else ():
-                if holder.numbers and holder.numbers[0] == tag.release.minor and not tag.is_reached_by(holder.numbers):
+                if holder.minor == tag.release.minor and not tag.is_reached_by(holder.numbers):
                     message = f"{holder.name} was not moved to {tag}, because --bump only moves it to another release."
                     level: Level = INFO if named is None else WARNING
                     file, line = holder.where
@@ -230,7 +231,5 @@ def _text_edits(before: Mapping[Place, str], after: Mapping[Place, str]) -> Iter
 
 
 def _text_with(source: Source, replacements: Mapping[Place, str]) -> str:
-    text = source.text
-    for place in sorted((place for place in replacements if place.source is source), key=lambda place: -place.start):
-        text = text[: place.start] + replacements[place] + text[place.end :]
-    return text
+    own = [Splice(place.start, place.end, text) for place, text in replacements.items() if place.source is source]
+    return spliced(source.text, own)

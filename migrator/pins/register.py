@@ -9,8 +9,8 @@ from typing import NamedTuple
 
 from migrator.effective.target import Target
 from migrator.errors import MigratorError
-from migrator.git.repository import Repository
-from migrator.paths import ancestors, folder_of, is_within, repository_of
+from migrator.git.handling import is_ignored
+from migrator.paths import ancestors, folder_of, is_within
 from migrator.pins.ansible import ansible_pins
 from migrator.pins.copies import Copy
 from migrator.pins.holder import Holder
@@ -94,7 +94,7 @@ class Register:
 
     def _minor_of(self, candidate: Candidate, holders: list[Holder]) -> int | None:
         """--from speaks for one that was not asked for only if its pins leave no choice."""
-        named = {item.numbers[0] for item in holders if item.numbers and not item.is_remark}
+        named = {item.minor for item in holders if item.numbers and not item.is_remark}
         recorded = candidate.entry.pin if candidate.entry else None
         is_settled = len(named) <= 1 or any(item.is_decisive for item in holders)
         with suppress(MigratorError):
@@ -140,15 +140,6 @@ def _home(target: Target) -> str:
 def _in_use(holders: list[Holder], minor: int | None) -> list[Holder]:
     pins = [holder for holder in holders if not holder.is_remark]
     pins = [holder for holder in pins if not holder.is_unseen] or pins
-    if minor is None or not any(holder.is_decisive or _minor(holder) == minor for holder in pins):
+    if minor is None or not any(holder.is_decisive or holder.minor == minor for holder in pins):
         return pins
-    return [holder for holder in pins if holder.is_decisive or _minor(holder) in (minor, None)]
-
-
-def _minor(holder: Holder) -> int | None:
-    return holder.numbers[0] if holder.numbers else None
-
-
-def is_ignored(path: str) -> bool:
-    root = repository_of(os.path.dirname(path))
-    return root is not None and Repository(root).is_ignored(path)
+    return [holder for holder in pins if holder.is_decisive or holder.minor in (minor, None)]

@@ -56,8 +56,7 @@ class Submodule(Holder):
 
     def _ask(self, *arguments: str) -> str | None:
         """What the submodule's own repository says, if there is one and it knows."""
-        status, output, _ = self._clone.attempt(*arguments) if self._clone else (1, "", "")
-        return None if status else output
+        return self._clone.answer(*arguments) if self._clone else None
 
     def _own_tag_of(self, commit: str) -> str | None:
         tags = (self._ask("tag", "--points-at", commit) or "").split()

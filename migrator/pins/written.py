@@ -21,7 +21,7 @@ class WrittenTag(Holder):
         self.now = Position(mention.version, {place: place.text})
         self.numbers = mention.numbers
         self.is_decisive = mention.kind == forms.REQUIREMENTS
-        self.is_remark = mention.obstacle in (Obstacle.PROSE, Obstacle.IN_INVENTORY)
+        self.is_remark = mention.is_remark
 
     @property
     def key(self) -> Hashable:

@@ -5,6 +5,7 @@ from dataclasses import replace
 from typing import Protocol
 
 from migrator.catalog.release import Release, route
+from migrator.catalog.rollout import UPGRADE_SOURCE
 from migrator.catalog.rules import INFO, WARNING
 from migrator.catalog.tuning import Tuning
 from migrator.effective.estate import Estate
@@ -90,5 +91,4 @@ def _skipped(estate: Estate, to: Release) -> Iterator[Finding]:
             f"Move the pin one release at a time, or take its move back and run `{command}`, which gives each release"
             " its commit."
         )
-        source = "https://github.com/kubernetes-sigs/kubespray/blob/v2.31.0/docs/operations/upgrades.md"
-        yield Finding("releases-skipped", WARNING, message, action, file=pin.file, line=pin.line, source=source)
+        yield Finding("releases-skipped", WARNING, message, action, file=pin.file, line=pin.line, source=UPGRADE_SOURCE)

@@ -11,7 +11,8 @@ from migrator.effective.site import Site
 from migrator.errors import FileError, UsageError
 from migrator.inventory.cluster import Cluster
 from migrator.paths import is_within
-from migrator.project.targets import Candidate, Project, Selection
+from migrator.project.selection import Selection
+from migrator.project.targets import Candidate, Project
 
 
 def open_project(selection: Selection, may_write: bool, say: Callable[[str], None]) -> Project:

@@ -9,12 +9,9 @@ from typing import NamedTuple
 
 from migrator.catalog import history
 from migrator.catalog.release import Release, releases, split_release
-from migrator.git.repository import GitError, Repository
+from migrator.git.repository import OFFLINE, GitError, Repository
 from migrator.inventory.tree import Disk
 from migrator.project.checkout import Read, default_kubernetes, files_of, version_in
-
-# Asked for an object that it lacks, a partial clone would go and fetch it.
-_OFFLINE = {"GIT_NO_LAZY_FETCH": "1", "GIT_ALLOW_PROTOCOL": "none"}
 
 
 class Standing(NamedTuple):
@@ -34,7 +31,7 @@ class Commit:
         """In a work tree, or in the folder where git keeps a submodule."""
         if any(os.path.exists(os.path.join(folder, sign)) for sign in (".git", "objects")):
             with suppress(GitError):
-                repository = Repository(folder, _OFFLINE)
+                repository = Repository(folder, OFFLINE)
                 status, sha, _ = repository.attempt("rev-parse", "--quiet", "--verify", f"{name}^{{commit}}")
                 return None if status else cls(repository, sha)
         return None
@@ -58,8 +55,7 @@ class Commit:
         return next((Commit(self._repository, sha) for sha in bases if sha), None)
 
     def _answer(self, *arguments: str) -> str:
-        status, output, _ = self._repository.attempt(*arguments)
-        return "" if status else output
+        return self._repository.answer(*arguments) or ""
 
 
 def _names(tag: str) -> list[str]:

@@ -6,9 +6,9 @@ from functools import cache, cached_property
 from typing import TYPE_CHECKING
 
 from migrator.catalog.release import releases
-from migrator.git.repository import Repository
+from migrator.git.handling import is_ignored
 from migrator.inventory.tree import Disk
-from migrator.paths import ancestors, repository_of
+from migrator.paths import ancestors
 from migrator.project.checkout import is_checkout
 from migrator.project.commits import Commit, Standing, standing_of_folder
 from migrator.project.config import Config
@@ -68,7 +68,7 @@ class PinFinder:
         for mention in survey.claims(folder, config):
             evidence.add(mention.release or "", mention.origin, mention.place.source.path, mention.place.line)
         for copy in survey.copies_for(folder):
-            if not self._is_downloaded(copy):
+            if self._revision or not is_ignored(copy):  # an ignored one is only a download
                 evidence.add_folder(self._standing(copy), f"the copy in {os.path.relpath(copy, survey.top)}", copy)
         # Nothing is here to learn the next release from.
         known = [pin for pin in evidence.pins if pin.release in releases()]
@@ -80,10 +80,6 @@ class PinFinder:
         from migrator.project.mentions import MentionFinder
 
         return MentionFinder(self._disk)
-
-    def _is_downloaded(self, copy: str) -> bool:
-        root = None if self._revision else repository_of(copy)
-        return root is not None and Repository(root).is_ignored(copy)
 
     def _read_standing(self, folder: str) -> Standing | None:
         revision = self._revision

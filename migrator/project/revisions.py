@@ -4,13 +4,11 @@ import os
 import shutil
 
 from migrator.errors import UsageError
-from migrator.git.repository import Repository
+from migrator.git.repository import SUBMODULE_MODE, Repository
 from migrator.inventory.settings import find_settings
 from migrator.inventory.sources import Sources
 from migrator.inventory.tree import Disk
 from migrator.paths import folder_of, is_within, repository_of
-
-_SUBMODULE_MODE = "160000"
 
 
 class Revision:
@@ -27,7 +25,7 @@ class Revision:
         self.submodules = {
             os.path.join(self.top, path): info.split()[1]
             for info, _, path in entries
-            if info.startswith(_SUBMODULE_MODE)
+            if info.startswith(SUBMODULE_MODE)
         }
         """The commit of each, by its empty folder."""
 

@@ -21,8 +21,6 @@ from migrator.project.entries import entry_for
 from migrator.project.releases import ReleaseFinder
 from migrator.project.selection import Selection
 
-__all__ = ["Candidate", "Project", "Selection"]
-
 
 class Candidate(NamedTuple):
     found: Found

@@ -143,7 +143,7 @@ class Refresher:
 
     def _merged(self, draft: Draft, copy: Copy, past: Past, release: Release) -> str:
         old = copy.layer.text or ""
-        merge = Merge(past, partial(_is_retired, release))
+        merge = Merge(past, partial(history.is_retired, release=release))
         new = _saved_like(old, merged_text(_with_line_feeds(old), merge))
         path = next((origin.paths[self._new] for origin in copy.origins if self._new in origin.paths), "")
         source = self._link(self._new, path)
@@ -176,10 +176,6 @@ def _has_values_of(layer: Layer, text: str) -> bool:
         return same(load(layer.path, text) or {}, layer.values)
     except FileError:
         return False
-
-
-def _is_retired(release: Release, name: str) -> bool:
-    return history.last_reader(name, release) is not None and not history.is_read(name, release)
 
 
 def _comments_of(entries: list[Entry]) -> set[str]:

@@ -48,10 +48,7 @@ def _reaches_exempt_host(context: Context[RemoveVariables], name: str) -> bool:
 
 def _is_retired(context: Context[RemoveVariables], name: str) -> bool:
     """A pattern such as `aws_*` also matches names that live on."""
-    release = context.release
-    return name in context.rule.variables or bool(
-        history.last_reader(name, release) and not history.is_read(name, release)
-    )
+    return name in context.rule.variables or history.is_retired(name, context.release)
 
 
 def _is_in_use(context: Context[RemoveVariables], names: list[str]) -> bool:

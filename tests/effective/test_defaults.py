@@ -5,7 +5,8 @@ import pytest
 from migrator.effective import conditions
 from migrator.effective.estate import Estate
 from migrator.pipeline.opening import read_site
-from migrator.project.targets import Project, Selection
+from migrator.project.selection import Selection
+from migrator.project.targets import Project
 from tests.support import HOSTS, report, run, write
 
 

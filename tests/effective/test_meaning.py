@@ -8,7 +8,8 @@ from migrator.effective.estate import Estate
 from migrator.effective.meaning.expansion import Expansion
 from migrator.effective.meaning.terms import Term
 from migrator.pipeline.opening import read_site
-from migrator.project.targets import Project, Selection
+from migrator.project.selection import Selection
+from migrator.project.targets import Project
 from tests.support.inventories import MIXED_HOSTS, inventory
 from tests.support.templated import templated_vars
 

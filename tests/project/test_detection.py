@@ -11,7 +11,8 @@ from migrator.catalog.release import find_release, releases
 from migrator.effective.target import Bump
 from migrator.pipeline.opening import read_site
 from migrator.project.checkout_versions import checkout_tag
-from migrator.project.targets import Project, Selection
+from migrator.project.selection import Selection
+from migrator.project.targets import Project
 from tests.project import upstream as repo
 from tests.project.upstream import CONFIG, DOCKERFILE, RECORD, REQUIREMENTS, UNKNOWN_COMMIT, VARIABLES
 from tests.support import commit_all, findings, git, read, report, run, write

@@ -11,7 +11,7 @@ from migrator.cli.options import open_pipeline
 from migrator.effective.estate import Estate
 from migrator.plan.findings import Finding
 from migrator.plan.model import Plan
-from migrator.project.targets import Selection
+from migrator.project.selection import Selection
 from migrator.reports.annotations import github_annotations, sarif_report
 from tests.support import HOSTS, missing, run, write
 

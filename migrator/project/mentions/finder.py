@@ -76,7 +76,7 @@ class Survey:
 
     def claims(self, folder: str, config: Config) -> list[Mention]:
         """The nearest that tell the inventory's release. Configured ones outrank the rest."""
-        mentions = [item for item in self.of_inventory(folder, config) if _tells_release(item)]
+        mentions = [item for item in self.of_inventory(folder, config) if item.numbers and not item.is_remark]
         depths = [len(self.scope(_path(item), folder)) for item in mentions]
         nearest = [item for item, depth in zip(mentions, depths, strict=True) if depth == max(depths)]
         return [item for item in nearest if item.kind == forms.CONFIGURED] or nearest
@@ -99,7 +99,3 @@ class MentionFinder:
 
     def __init__(self, disk: Disk) -> None:
         self.survey = cache(lambda top: Survey(disk, top))
-
-
-def _tells_release(mention: Mention) -> bool:
-    return bool(mention.numbers) and mention.obstacle not in (Obstacle.PROSE, Obstacle.IN_INVENTORY)

@@ -61,6 +61,11 @@ class Mention(NamedTuple):
         return f"{_ORIGINS[self.kind]} in {os.path.basename(self.place.source.path)}"
 
     @property
+    def is_remark(self) -> bool:
+        """Whether it only speaks of the version, as a README does."""
+        return self.obstacle in (Obstacle.PROSE, Obstacle.IN_INVENTORY)
+
+    @property
     def release(self) -> str | None:
         """As an option would give it, if it names one."""
         name = history.tags().get(self.version, self.version)
