@@ -121,6 +121,10 @@ class Repository:
         status, output, _ = self.attempt("rev-list", "--objects", "--no-walk", "--missing=print", commit, "--")
         return status == 0 and output.startswith(commit) and "\n?" not in output
 
+    def is_partial(self) -> bool:
+        """Whether it was cloned with --filter, and so fetches objects when they are asked for."""
+        return bool(self.answer("config", "--get-regexp", r"^(remote\..*\.promisor|extensions\.partialclone)$"))
+
     def is_clean(self) -> bool:
         return self.attempt("status", "--porcelain", "--untracked-files=normal")[:2] == (0, "")
 

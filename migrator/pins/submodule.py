@@ -7,7 +7,7 @@ from collections.abc import Iterator
 
 from migrator.catalog import history
 from migrator.catalog.release import split_release
-from migrator.git.repository import Repository
+from migrator.git.repository import OFFLINE, Repository
 from migrator.inventory.tree import Disk
 from migrator.pins.holder import UPSTREAM, Holder, Position, Stuck, Tag
 from migrator.plan.findings import quoted
@@ -47,7 +47,8 @@ class Submodule(Holder):
 
     def __init__(self, declared: Declared, commit: str, branch: Place | None) -> None:
         self.declared, self._branch, self._is_upstream = declared, branch, is_upstream(declared.url)
-        self._clone = Repository(declared.place) if os.path.exists(os.path.join(declared.place, ".git")) else None
+        is_checked_out = os.path.exists(os.path.join(declared.place, ".git"))
+        self._clone = Repository(declared.place, OFFLINE) if is_checked_out else None
         self.file, self.where = declared.place, (declared.file, declared.line)
         self.name = f"The submodule {quoted(declared.path)}"
         tag = history.tags().get(commit) or self._own_tag_of(commit)

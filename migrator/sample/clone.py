@@ -29,10 +29,9 @@ class Clone:
         self._drafts: dict[tuple[Tag | None, Tag], dict[str, list[str]]] = {}
         status, prefix, _ = self._repository.attempt("rev-parse", "--show-prefix")
         if status or prefix:
-            raise UsageError(
-                f"--refresh-sample reads the samples from Kubespray's tags, but {folder} is not a git clone. Make one"
-                f" with `git clone {UPSTREAM}`, and name it with --kubespray"
-            )
+            raise _unfit(f"{folder} is not a git clone")
+        if self._repository.is_partial():
+            raise _unfit(f"{folder} is a partial clone, which would have to download each old file")
 
     @cached_property
     def _revisions(self) -> dict[Tag, str]:
@@ -98,6 +97,13 @@ class Clone:
         if blob not in self._texts:
             self._texts[blob] = plain(decode(self._repository.blob(blob)))
         return self._texts[blob]
+
+
+def _unfit(cause: str) -> UsageError:
+    return UsageError(
+        f"--refresh-sample reads the samples from Kubespray's tags, but {cause}. Make a full clone with"
+        f" `git clone {UPSTREAM}`, and name it with --kubespray"
+    )
 
 
 def plain(text: str) -> str:

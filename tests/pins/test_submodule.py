@@ -1,6 +1,7 @@
 """--bump with Kubespray as a submodule."""
 
 import os
+import shutil
 
 import pytest
 
@@ -76,6 +77,17 @@ def test_a_fork_keeps_commits_that_the_tag_lacks(fork):
     (entry,) = bump("--from", "2.27", to="2.28")
     assert moves(entry) == [[]]
     assert "git -C kubespray merge v2.28.1" in not_moved(entry)[0]["action"]
+
+
+def test_a_partial_clone_is_not_made_to_fetch_the_recorded_commit(fork):
+    git("config", "uploadpack.allowFilter", "true", cwd=fork)
+    shutil.rmtree("kubespray")
+    git("clone", "--quiet", "--filter=blob:none", fork.as_uri(), "kubespray")
+    commit_all(write(fork, {"later.yml": ""}))
+    git("update-index", "--cacheinfo", f"160000,{git('rev-parse', 'HEAD', cwd=fork).strip()},kubespray")
+    before = git("count-objects", "-v", cwd="kubespray")
+    bump("--from", "2.27", to="2.28")
+    assert git("count-objects", "-v", cwd="kubespray") == before
 
 
 def test_it_stays_if_the_inventory_takes_values_from_it(fork):

@@ -175,6 +175,18 @@ def test_a_folder_without_the_tags_is_a_usage_error(clone):
     assert git("status", "--porcelain") == ""
 
 
+@pytest.mark.parametrize("left_out", ["blob:none", "tree:0"])
+def test_a_partial_clone_is_a_usage_error_and_fetches_nothing(clone, left_out):
+    upstream = shutil.copytree(clone, Path("upstream").resolve())
+    git("config", "uploadpack.allowFilter", "true", cwd=upstream)
+    git("clone", "--quiet", f"--filter={left_out}", upstream.as_uri(), "partial")
+    copied(folder="prod")
+    before = git("count-objects", "-v", cwd="partial")
+    result = run("upgrade", "prod", "--from=2.27", "--to=2.28", "--refresh-sample", "--kubespray=partial", code=2)
+    assert "is a partial clone" in " ".join(result.stderr.split())
+    assert git("count-objects", "-v", cwd="partial") == before
+
+
 def test_a_release_that_is_not_tagged_yet_is_passed_over():
     make_clone("kubespray", {"v2.31.0": {MAIN: TEXTS["v2.30.0"]}})
     copied({MAIN: TEXTS["v2.30.0"]}, "prod")
