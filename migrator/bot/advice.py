@@ -11,6 +11,7 @@ _ACTIONS = {
         f" these, acknowledge `locked-file` in `{FILE_NAME}`. Otherwise close this, and make the edits with the local"
         " command and `--vault-password-file`."
     ),
+    "release-doubtful": f"To be sure, give the inventory a `release` in `{FILE_NAME}`.",
     "release-unknown": f"Give the inventory a `release` in `{FILE_NAME}`.",
 }
 

@@ -30,7 +30,18 @@ def circumstances(estate: Estate) -> list[Finding]:
         shared = "files or a pin" if estate.targets[0].bump else "files"
         message = f"{names} share {shared}, so they were planned together and each file is edited once."
         findings.append(Finding("shared-files", INFO, message))
-    return findings
+    return [*findings, *release_remarks(estate)]
+
+
+def release_remarks(estate: Estate) -> list[Finding]:
+    """What the search for each inventory's release had to say."""
+    return [
+        Finding(
+            remark.rule, remark.level, remark.message, remark.action, file=remark.file, line=remark.line, cluster=number
+        )
+        for number, target in enumerate(estate.targets)
+        for remark in dict.fromkeys(target.remarks)
+    ]
 
 
 def learnt_release(release: Release, level: Level) -> Finding:

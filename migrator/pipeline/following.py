@@ -11,7 +11,8 @@ from migrator.catalog.tuning import Tuning
 from migrator.effective.estate import Estate
 from migrator.effective.target import Since, Target
 from migrator.errors import MigratorError, UsageError
-from migrator.pipeline.work import plan_tuning, release_remarks
+from migrator.pipeline.circumstances import release_remarks
+from migrator.pipeline.work import plan_tuning
 from migrator.plan.findings import Finding, quoted
 from migrator.plan.model import Plan
 from migrator.project.commands import upgrade_command
@@ -34,14 +35,14 @@ def plan_from_pins(estate: Estate, plan_route: RoutePlanner, to: Release, tuning
                 " with --from"
             )
     if not moves:
-        return _with(plan_route(estate, to=to), release_remarks(estate))
+        return plan_route(estate, to=to)
     to = _common_destination(estate)
     if all(move.is_new for move in moves):
         return _with(plan_route(_at_destination(estate, to), to=to), [_is_new(estate, moves[0], to)])
     plan = plan_route(estate, to=to)
     # That the pins are ahead of the inventory is what the user has told us.
-    findings = [finding for finding in plan.general_findings if finding.rule != "release-differs"]
-    return _with(replace(plan, general_findings=findings), [*release_remarks(estate), *_skipped(estate, to)])
+    findings = [item for item in plan.general_findings if (item.rule, item.level) != ("release-differs", INFO)]
+    return _with(replace(plan, general_findings=findings), list(_skipped(estate, to)))
 
 
 def _with(plan: Plan, findings: list[Finding]) -> Plan:

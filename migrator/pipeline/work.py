@@ -18,17 +18,7 @@ from migrator.tuning.step import tuning_step
 
 
 def plan_tuning(estate: Estate, options: Tuning) -> Plan:
-    return Plan(estate, [checked_tuning(estate, options)], [*circumstances(estate), *release_remarks(estate)])
-
-
-def release_remarks(estate: Estate) -> list[Finding]:
-    return [
-        Finding(
-            remark.rule, remark.level, remark.message, remark.action, file=remark.file, line=remark.line, cluster=number
-        )
-        for number, target in enumerate(estate.targets)
-        for remark in dict.fromkeys(target.remarks)
-    ]
+    return Plan(estate, [checked_tuning(estate, options)], circumstances(estate))
 
 
 def checked_tuning(estate: Estate, options: Tuning) -> Step:
@@ -53,7 +43,7 @@ def plan_checks(estate: Estate) -> Plan:
     folders = {target.checkout for target in estate.targets if target.checkout}
     fork_names = {name for folder in folders for name in checkout.known_names(folder)}
     # How the inventory was found and read is said, but is nothing wrong with it.
-    findings = [replace(finding, level=INFO) for finding in (*circumstances(estate), *release_remarks(estate))]
+    findings = [replace(finding, level=INFO) for finding in circumstances(estate)]
     in_use = sorted({site.release for site in estate.sites})
     for release in in_use:
         as_release = estate if len(in_use) == 1 else estate.reread(estate.tree, release)

@@ -1,6 +1,9 @@
 """What the bot advises can be done by someone who has only the bot."""
 
-from tests.bot.world import CONFIG, inventory, recorded, requirements, sharing
+import pytest
+
+from tests.bot.world import CONFIG, NEEDS_28, inventory, recorded, requirements, sharing
+from tests.project.upstream import GITMODULES
 
 VAULT = "inventory/prod/group_vars/all/vault.yml"
 LOCKED = inventory() | {VAULT: "$ANSIBLE_VAULT;1.1;AES256\n3132333435\n"}
@@ -18,6 +21,16 @@ def test_a_pull_request_advises_no_option_that_the_bot_lacks(world):
     repo.commit({CONFIG: "version: 1\nacknowledged:\n  - {rule: locked-file, reason: Only passwords.}\n"})
     assert repo.statuses("--tune") == ["updated"]
     assert "### Required actions" not in repo.pull().body
+
+
+@pytest.mark.parametrize("work", [["--tune"], ["--to", "2.28"]])
+def test_a_doubt_about_the_release_is_in_the_pull_request(world, work):
+    repo = world.repository(inventory(variables=NEEDS_28) | {".gitmodules": GITMODULES + "\tbranch = release-2.27\n"})
+    repo.bot(*work)
+    body = repo.pull().body
+    assert "2.27 was taken from the branch of the submodule" in body
+    assert "--release" not in body.partition("was taken from")[2].splitlines()[0]
+    assert f"give the inventory a `release` in `{CONFIG}`" in body
 
 
 def test_without_a_pull_request_the_report_names_what_was_not_checked(world):
