@@ -14,7 +14,7 @@ class WrittenTag(Holder):
     def __init__(self, mention: Mention) -> None:
         self._mention, place = mention, mention.place
         self.kind, self.file, self.where = mention.kind, place.source.path, (place.source.path, place.line)
-        self.is_unseen = mention.obstacle is Obstacle.SET_ELSEWHERE
+        self.is_unseen = mention.is_unseen
         self.name = mention.origin.replace("the", "The", 1) + (
             "" if self.is_unseen else f" ({quoted(mention.version)})"
         )
@@ -63,6 +63,8 @@ class WrittenTag(Holder):
             return f"If it tells how to run Kubespray, write {tag} there, or list it under `pins` in {FILE_NAME}."
         if obstacle is Obstacle.SET_ELSEWHERE:
             return f"Give it {tag} where it is set. If that is a file here, list it under `pins` in {FILE_NAME}."
+        if obstacle is Obstacle.NOT_YAML:
+            return f"Mend the file and write {tag} there. If it is a template, list it under `pins` in {FILE_NAME}."
         if obstacle is Obstacle.SHARED_VARIABLE:
             return f"Give Kubespray a variable of its own, such as `KUBESPRAY_VERSION`, and set that to {tag}."
         if obstacle is Obstacle.ARCHIVE:

@@ -226,6 +226,28 @@ def test_a_tag_that_is_set_elsewhere_is_pointed_at():
     assert [(item["level"], item["file"]) for item in not_moved(bump()[0])] == [("warning", "run.sh")]
 
 
+@pytest.mark.parametrize(("old", "new"), [("  - ", "\t- "), (":\n", ":\xa0\n"), ("collections", "```\ncollections")])
+def test_a_tag_that_a_fault_in_the_yaml_hides_is_pointed_at(old, new):
+    text = requirements()["requirements.yml"].replace(old, new)
+    line = text[: text.index("name:")].count("\n") + 1
+    repository(inventory(), {"requirements.yml": text})
+    (alone,) = not_moved(bump("--from", "2.27", to="2.28")[0])
+    assert (alone["level"], alone["file"], alone["line"]) == ("action-required", "requirements.yml", line)
+    assert "not valid YAML" in alone["message"]
+    repository({"run.sh": "KUBESPRAY_VERSION=v2.27.0\n"})
+    assert [(item["level"], item["file"]) for item in not_moved(bump()[0])] == [("warning", "requirements.yml")]
+
+
+def test_a_template_is_no_alarm_once_its_tag_is_known():
+    hidden = f"{{% if on %}}\nrepository: {IMAGE}\ntag: v2.27.0\n{{% endif %}}\n"
+    files = {"hidden.yml": hidden, "whole.yml": f"{{% if on %}}\nimage: {IMAGE}:v2.27.0\n{{% endif %}}\n"}
+    files["other.yml"] = "{% if on %}\nname: kubespray\n{% endif %}\n"
+    config = "version: 1\npins:\n  - {file: hidden.yml, pattern: 'tag: (\\S+)'}\n"
+    repository(inventory(), files, {".kubespray-migrator.yml": config})
+    assert not_moved(bump("--write", to="2.28")[0]) == []
+    assert read(".")["hidden.yml"] == hidden.replace("v2.27.0", "v2.28.1")
+
+
 def test_a_readme_that_names_the_present_tag_is_pointed_at():
     readme = "We began with Kubespray v2.20.0.\n\n| Kubespray | `v2.27.0` |\n| Compose | v2.27.0 |\n"
     repository(inventory(), requirements(), {"README.md": readme})

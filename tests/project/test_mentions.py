@@ -163,6 +163,7 @@ OBSTACLES = {
     Obstacle.FORK: {"a.sh": "KUBESPRAY_TAG=v2.27.0\ngit clone -b $KUBESPRAY_TAG https://example.org/us/kubespray\n"},
     Obstacle.NO_RELEASE: {"requirements.yml": f"collections:\n- name: {URL}\n  version: master\n"},
     Obstacle.SET_ELSEWHERE: {"a.sh": "TAG=v2.27.0\n", "b.sh": f"docker run {IMAGE}:$TAG\n"},
+    Obstacle.NOT_YAML: {"requirements.yml": f"collections:\n\t- name: {URL}\n    version: v2.27.0\n"},
     Obstacle.IN_PIECES: {"a.sh": f"MINOR=27\ndocker run {IMAGE}:v2.$MINOR.0\n"},
     Obstacle.SHARED_VARIABLE: {"a.sh": f"V=v2.27.0\ndocker run {IMAGE}:$V\ndocker run docker/compose:$V\n"},
     Obstacle.ARCHIVE: {"a.sh": f"wget {URL}/archive/v2.27.0.tar.gz\ncd kubespray-2.27.0\n"},

@@ -14,7 +14,7 @@ from migrator.project.config import Config, ConfiguredPin
 from migrator.project.discovery import Finder
 from migrator.project.mentions import forms
 from migrator.project.mentions.files import Role, Source, files_below
-from migrator.project.mentions.mention import Mention, Obstacle, follows_branch, mentions_in
+from migrator.project.mentions.mention import Mention, Obstacle, follows_branch, mentions_in, without_explained
 from migrator.project.mentions.traced import Place
 from migrator.project.mentions.variables import Variables
 
@@ -35,7 +35,7 @@ class Survey:
         """The configuration has the last word on the places that it names."""
         configured = {item.place: item for pin in config.pins for item in self._configured(pin)}
         others = (item for item in self._found if not any(map(item.place.overlaps, configured)))
-        return [*configured.values(), *others]
+        return without_explained([*configured.values(), *others])
 
     def _find_configured(self, pin: ConfiguredPin) -> Iterator[Mention]:
         source = self._sources.setdefault(pin.file, Source(pin.file, Role.AUTOMATION, self._disk.text(pin.file) or ""))

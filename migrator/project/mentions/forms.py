@@ -42,6 +42,7 @@ _NAMED = re.compile(
     re.IGNORECASE,
 )
 _ADDRESS_KEYS = ("source", "src", "repository", "repo", "url", "name", "image")
+_ADDRESS_ENTRY = re.compile(rf"""\b(?:{"|".join(_ADDRESS_KEYS)})["']?\s*:\s+["']?({_WORD}+)""")
 _VERSION_KEYS = ("version", "ref", "tag", "newTag")
 _NAME = re.compile(r"(?:.*[/:._-])?kubespray(?:[-_](?:fork|mirror))?(?:\.git)?/?", re.IGNORECASE)
 
@@ -67,6 +68,15 @@ def is_upstream(address: str) -> bool:
 def may_be_kubespray(address: str) -> bool:
     """Upstream or a fork. `kubespray-inventory` is neither."""
     return bool(_NAME.fullmatch(address))
+
+
+def _is_address(text: str) -> bool:
+    return may_be_kubespray(text) and bool(re.search("[/:.]", text))
+
+
+def addresses_in_entry(line: Traced) -> Iterator[Traced]:
+    """Where a line of YAML has Kubespray's address, whose version would be in another entry."""
+    return (line.part(*match.span(1)) for match in _ADDRESS_ENTRY.finditer(line.text) if _is_address(match[1]))
 
 
 def uses_in_line(line: Traced) -> Iterator[Use]:
@@ -96,7 +106,7 @@ def uses_in_mapping(entries: Mapping[str, Sequence[Traced]], is_requirement: boo
     for key in filter(is_upstream, entries):  # the dependencies in a galaxy.yml
         yield from (Use(REQUIREMENTS, version, is_upstream=True) for version in entries[key])
     addresses = (reading.text for key in _ADDRESS_KEYS for reading in entries.get(key, ()))
-    address = next((text for text in addresses if may_be_kubespray(text) and re.search("[/:.]", text)), None)
+    address = next(filter(_is_address, addresses), None)
     is_certain = is_requirement and bool(re.search(r"/kubespray(?:\.git)?/?$", address or ""))
     for key in _VERSION_KEYS if address else ():
         kind = REQUIREMENTS if is_requirement else CLONE if key in ("version", "ref") else IMAGE

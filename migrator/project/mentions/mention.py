@@ -12,7 +12,7 @@ from migrator.project.mentions import forms
 from migrator.project.mentions.clones import uses_in_commands
 from migrator.project.mentions.files import Role, Source, is_version_variable
 from migrator.project.mentions.forms import Use
-from migrator.project.mentions.traced import Place, Traced, lines, mappings
+from migrator.project.mentions.traced import Place, Traced, is_broken_yaml, lines, mappings
 from migrator.project.mentions.variables import Variables
 
 _NUMBERS = re.compile(r"2\.\d+(?:\.\d+)?")
@@ -39,6 +39,7 @@ class Obstacle(enum.Enum):
     FORK = "it is a fork or a build of your own, whose tags we cannot see"
     NO_RELEASE = "it names no release"
     SET_ELSEWHERE = "it comes from a variable or a command whose value we cannot see"
+    NOT_YAML = "its file is not valid YAML, so we cannot read its version"
     IN_PIECES = "it is put together from several variables"
     SHARED_VARIABLE = "its variable gives the version of something else too"
     ARCHIVE = "the name of the unpacked folder goes with it"
@@ -64,6 +65,11 @@ class Mention(NamedTuple):
     def is_remark(self) -> bool:
         """Whether it only speaks of the version, as a README does."""
         return self.obstacle in (Obstacle.PROSE, Obstacle.IN_INVENTORY)
+
+    @property
+    def is_unseen(self) -> bool:
+        """Whether we know only that Kubespray is fetched here, and not at which version."""
+        return self.obstacle in (Obstacle.SET_ELSEWHERE, Obstacle.NOT_YAML)
 
     @property
     def release(self) -> str | None:
@@ -100,20 +106,29 @@ def mentions_in(sources: Sequence[Source], variables: Variables) -> list[Mention
             taken.update(characters)
             is_shared = not mention.obstacle and _serves_another(mention.place, other_lines)
             found.append(mention._replace(obstacle=Obstacle.SHARED_VARIABLE) if is_shared else mention)
-    return sorted(_without_explained(found), key=lambda mention: (mention.place.source.path, mention.place.start))
+    found += [mention for source in relevant for mention in _in_broken_yaml(source)]
+    return sorted(without_explained(found), key=lambda mention: (mention.place.source.path, mention.place.start))
 
 
 def follows_branch(source: Source) -> bool:
     return bool(_FOLLOWS_BRANCH.search(source.text))
 
 
-def _without_explained(mentions: list[Mention]) -> list[Mention]:
+def without_explained(mentions: list[Mention]) -> list[Mention]:
     """A value that we cannot see may be just another way to a pin in its file, or to a variable named for Kubespray."""
-    seen = [item for item in mentions if item.obstacle is not Obstacle.SET_ELSEWHERE]
-    if any(item.kind == forms.VARIABLE and not item.obstacle for item in seen):
-        return seen
-    pinned = {item.place.source for item in seen}
-    return [*seen, *(item for item in mentions if item.place.source not in pinned)]
+    pinned = {item.place.source for item in mentions if not item.is_unseen}
+    kept = [item for item in mentions if not (item.is_unseen and item.place.source in pinned)]
+    if any(item.kind == forms.VARIABLE and not item.obstacle for item in kept):
+        return [item for item in kept if item.obstacle is not Obstacle.SET_ELSEWHERE]
+    return kept
+
+
+def _in_broken_yaml(source: Source) -> Iterator[Mention]:
+    if source.role is not Role.AUTOMATION:
+        return
+    addresses = [address for line in lines(source) for address in forms.addresses_in_entry(line)]
+    if addresses and is_broken_yaml(source) and (place := addresses[0].place()):
+        yield Mention(forms.NAME, place, "", Obstacle.NOT_YAML)
 
 
 def _uses(source: Source, readings: Sequence[Sequence[Traced]], variables: Variables) -> Iterator[Use]:

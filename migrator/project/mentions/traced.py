@@ -82,3 +82,11 @@ def mappings(source: Source) -> dict[Route, dict[str, Traced]]:
             if position >= 0 and len(value) <= _LONGEST_LINE:
                 found.setdefault(route[:-1], {})[route[-1]] = Traced.at(source, position, value)
     return found
+
+
+def is_broken_yaml(source: Source) -> bool:
+    try:
+        list(scalars(source.text) if source.is_yaml else ())
+    except (yaml.YAMLError, UnicodeError):
+        return True
+    return False
