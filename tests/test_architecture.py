@@ -19,7 +19,7 @@ LAYERS = [
     {"reports"},
     {"checks"},
     {"tuning", "upgrade", "sample", "pins"},
-    {"project"},
+    {"project", "rollout"},
     {"plan"},
     {"effective"},
     {"upstream"},

@@ -27,6 +27,7 @@ class ConfiguredInventory(NamedTuple):
     pin: Pin | None
     tuning: Tuning
     acknowledged: tuple[Acknowledgement, ...]
+    command: str | None = None
 
 
 class ConfiguredPin(NamedTuple):
@@ -100,6 +101,7 @@ class _InventoryEntry(_Shared, frozen=True):
     sources: list[Text] = msgspec.field(default_factory=list)
     extra_vars: list[Text] = msgspec.field(default_factory=list)
     release: Text | None = None
+    command: Text | None = None
 
 
 class _PinEntry(Strict, frozen=True):
@@ -158,7 +160,10 @@ def _inventory(file: SchemaFile, disk: Disk, entry: _InventoryEntry, position: i
             pin = Pin.parse(entry.release, FILE_NAME, file.path, file.line(*here, "release"))
     with file.at(*here, "tuning"):
         tuning = entry.tuning.tuning()
-    return ConfiguredInventory(position, path, sources, extra_vars, pin, tuning, _settled(file, entry))
+    command = None if entry.command is None else str(entry.command).strip()
+    if command is not None and not (command and command.isprintable()):
+        raise file.error((*here, "command"), "`command` must be one line of text, such as make deploy ENV=prod")
+    return ConfiguredInventory(position, path, sources, extra_vars, pin, tuning, _settled(file, entry), command)
 
 
 def _pattern(file: SchemaFile, text: str) -> str:

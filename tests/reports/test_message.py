@@ -30,7 +30,7 @@ def note(message):
 def test_the_rollout_is_true_for_the_release(release, needs_kubeadm):
     write("inventory/prod", {"hosts.ini": HOSTS})
     commit_all()
-    run("tune", "--commit", *(["--release", release] if release else []))
+    run("tune", "--commit", "--api-qps", "50", *(["--release", release] if release else []))
     [message] = messages()
     assert note(message).startswith("action required: ")
     assert "ansible-playbook -b -i inventory/prod/hosts.ini cluster.yml --tags download," in message
