@@ -11,7 +11,7 @@ from migrator.catalog.kubernetes import (
     UPDATE_FREQUENCY,
     Setting,
 )
-from migrator.catalog.playbook import CLUSTER, CONTROL_PLANE, is_in
+from migrator.catalog.playbook import CLUSTER, is_in
 from migrator.catalog.rules import ACTION_REQUIRED, WARNING, Level
 from migrator.effective.cohort import Cohort
 from migrator.effective.components import (
@@ -19,13 +19,12 @@ from migrator.effective.components import (
     disclosed,
     is_meant_for,
     mappings_of,
-    names_for,
     received,
     update_frequency,
 )
 from migrator.effective.disclosure import is_secret
 from migrator.effective.estate import Estate
-from migrator.inventory.expansion import Unknown, is_known
+from migrator.inventory.expansion import Unknown
 from migrator.inventory.layer import Protection
 from migrator.plan.findings import Finding
 from migrator.tuning.requests import Requests
@@ -79,35 +78,6 @@ def _kubelet_findings(cohort: Cohort, requests: Requests) -> Iterator[Finding]:
         message = f"`{NODE_MAPPING}` is only known during the play, and an entry in it would win over ours."
         action = f"Make sure that it does not set `{REPORT_FREQUENCY.key}`."
         yield about("value-unknown", WARNING, message, action, NODE_MAPPING)
-
-
-def rate_limit_advice(estate: Estate, requests: Sequence[Requests]) -> Iterator[Finding]:
-    qps = kubernetes.rate_limit()[0]
-    workers = [
-        setting for setting in kubernetes.concurrency().values() if any(setting in item.by_setting for item in requests)
-    ]
-    for cohort in estate.cohorts(name for setting in (qps, *workers) for name in names_for(setting)):
-        if not is_in(cohort.groups, CONTROL_PLANE):
-            continue
-        values = {item: received(item, cohort).value for item in (qps, *workers)}
-        raised = [
-            item for item, value in values.items() if is_known(value) and (item.number(value) or 0) > item.default
-        ]
-        if raised and qps not in raised and is_known(values[qps]):
-            message = (
-                "More workers alone barely help: each controller may still make only 20 API requests a second. With"
-                " 1,000 CronJobs due each minute, going from 5 to 50 workers raised the Jobs started from 507 to 600."
-            )
-            action = "Raise the rate limit too, with --api-qps and --api-burst, or let --cronjobs N size all three."
-            finding = Finding(
-                "workers-without-rate-limit",
-                WARNING,
-                message,
-                action,
-                tuple(item.variable for item in raised),
-                source=qps.source,
-            )
-            yield finding.at(cohort.winner(raised[0].variable) or cohort.winner(qps.mapping)).on([cohort])
 
 
 def locked_file_findings(estate: Estate, settings: Sequence[Setting]) -> Iterator[Finding]:

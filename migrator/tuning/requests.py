@@ -13,6 +13,7 @@ from migrator.catalog.tuning import Tuning, explicit_values
 # The controller manager's own idea of a large cluster: the default of --large-cluster-size-threshold.
 LARGE_CLUSTER_NODES = 50
 REQUESTS_PER_RUN = 3
+REQUESTS_PER_JOB = 6
 START_WITHIN_SECONDS = 30
 REQUEST_SECONDS = 0.2
 BURST_FACTOR = 1.5
@@ -43,6 +44,7 @@ class Requests:
     by_setting: dict[Setting, Request] = field(default_factory=dict)
     reasons: list[str] = field(default_factory=list)
     update_frequency: str | None = None
+    nodes: int | None = None
 
     def at_least(self, setting: Setting, value: int) -> None:
         earlier = self.by_setting.get(setting)
@@ -55,7 +57,7 @@ def requests_for(tuning: Tuning, nodes: int | None) -> Requests:
     requests = Requests(
         {item: Request(item.default, Force.DEFAULT) for item in (REPORT_FREQUENCY, workers["cron-job"], workers["job"])}
     )
-    requests.update_frequency = tuning.status_update_frequency
+    requests.update_frequency, requests.nodes = tuning.status_update_frequency, nodes
     is_large = tuning.profile == "large"
     if tuning.profile == "auto":
         is_large = nodes is not None and nodes > LARGE_CLUSTER_NODES
@@ -82,20 +84,31 @@ def _add_large_profile(requests: Requests) -> None:
     requests.reasons.append(f"The large profile follows {profile.description}: {profile.source}")
 
 
-def _size_for_cronjobs(requests: Requests, count: int) -> None:
+def sized_for_cronjobs(count: int) -> dict[Setting, int]:
+    """CronJob workers, job workers, QPS and burst. benchmarks/cronjobs.py measures them."""
     qps_setting, burst_setting = kubernetes.rate_limit()
-    workers_setting = kubernetes.concurrency()["cron-job"]
     qps = max(math.ceil(count * REQUESTS_PER_RUN / START_WITHIN_SECONDS), qps_setting.default)
-    burst, workers = (
-        math.ceil(qps * BURST_FACTOR),
-        max(math.ceil(round(qps * REQUEST_SECONDS, 6)), workers_setting.default),
-    )
-    for setting, value in ((workers_setting, workers), (qps_setting, qps), (burst_setting, burst)):
+    # A worker waits for each answer, so it takes this many for either controller to use its rate limit.
+    workers = math.ceil(round(qps * REQUEST_SECONDS, 6))
+    controllers = (kubernetes.concurrency()[name] for name in ("cron-job", "job"))
+    return {
+        **{setting: max(workers, setting.default) for setting in controllers},
+        qps_setting: qps,
+        burst_setting: math.ceil(qps * BURST_FACTOR),
+    }
+
+
+def _size_for_cronjobs(requests: Requests, count: int) -> None:
+    sized = sized_for_cronjobs(count)
+    for setting, value in sized.items():
         requests.at_least(setting, value)
+    workers, job_workers, qps, burst = sized.values()
     requests.reasons.append(
         f"Sized for {count:,} CronJobs that fall due together. Each run takes about {REQUESTS_PER_RUN} requests (the"
         f" Job, the status, Events), to be made within {START_WITHIN_SECONDS} s: {count:,} x {REQUESTS_PER_RUN} /"
         f" {START_WITHIN_SECONDS} gives {qps} QPS. The burst is {BURST_FACTOR} x {qps} = {burst}. At up to"
-        f" {REQUEST_SECONDS} s a request, {qps} x {REQUEST_SECONDS} gives {workers} workers. No figure goes below"
-        " Kubernetes' default or a value that is already set."
+        f" {REQUEST_SECONDS} s a request, {qps} x {REQUEST_SECONDS} gives {workers} workers. The Job controller has"
+        f" the same limit to use, so it gets {job_workers} workers too; at about {REQUESTS_PER_JOB} requests a Job,"
+        f" it finishes up to {qps * 60 // REQUESTS_PER_JOB:,} Jobs a minute. No figure goes below Kubernetes'"
+        " default, the profile's or a value that is already set."
     )

@@ -15,6 +15,7 @@ from migrator.plan.draft import Draft
 from migrator.plan.findings import Finding
 from migrator.plan.model import Step
 from migrator.tuning import advice
+from migrator.tuning.controller_advice import controller_advice
 from migrator.tuning.requests import Requests, requests_for
 from migrator.tuning.setting import KUBELET_HABITS, SettingTuner
 from migrator.tuning.story import tuning_story
@@ -32,7 +33,7 @@ def _tune(draft: Draft, options: Tuning) -> None:
     after = draft.estate
     draft.findings += advice.locked_file_findings(after, [REPORT_FREQUENCY, kubernetes.rate_limit()[0]])
     draft.findings += advice.kubelet_advice(after, requests)
-    draft.findings += advice.rate_limit_advice(after, requests)
+    draft.findings += controller_advice(draft.start, after, requests, options)
 
 
 def tuning_step(estate: Estate, options: Tuning) -> Step:

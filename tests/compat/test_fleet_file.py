@@ -7,6 +7,7 @@ import pytest
 
 from tests.bot.gitlab_stand_in import GitLabStandIn
 from tests.bot.world import NEEDS_27, NEEDS_28, VARS, Repo, inventory, on, recorded
+from tests.compat.versions import corrected
 from tests.support import program, write
 
 pytestmark = pytest.mark.compat
@@ -119,7 +120,7 @@ def test_the_released_example_has_the_same_effect(released, on_both, world):
 
     old, new = on_both(outcomes)
     assert {outcome["repository"] for outcome in old} == {"edge/clusters", "platform/batch", "platform/clusters"}
-    assert new == old
+    assert new == corrected(old)
 
 
 def test_a_file_with_every_key_has_the_same_effect(on_both, tmp_path_factory, monkeypatch, request):
@@ -138,5 +139,5 @@ def test_a_file_with_every_key_has_the_same_effect(on_both, tmp_path_factory, mo
 
     (old_outcomes, old_proposals), (new_outcomes, new_proposals) = on_both(effect)
     assert [outcome["status"] for outcome in old_outcomes] == ["opened"] * 4 + ["deferred"] * 2
-    assert new_outcomes == old_outcomes
-    assert new_proposals == old_proposals
+    assert new_outcomes == corrected(old_outcomes)
+    assert new_proposals == corrected(old_proposals)

@@ -6,7 +6,7 @@ import pytest
 import yaml
 
 from tests.bot.world import CONFIG, NEEDS_27, NEEDS_28, inventory
-from tests.compat.versions import PRESENT
+from tests.compat.versions import PRESENT, corrected
 from tests.support import HOSTS, commit_all, write
 from tests.support.ansible import host_vars
 
@@ -104,7 +104,7 @@ def test_a_file_has_the_same_effect(on_both, form):
 
     old, new = on_both(effect)
     assert "2.30" in old.values()
-    assert new == old
+    assert new == corrected(old)
 
 
 @pytest.mark.parametrize("release", ["'2.26'", "2.26", "v2.26.0"])

@@ -49,6 +49,23 @@ def test_a_tuning_is_carried_on(world, old_bot):
     assert repo.pull().labels == ["urgent"]
 
 
+@on("gitlab")
+def test_a_sizing_gains_the_job_workers_unless_it_was_declined(world, old_bot):
+    options = "--tune", "--cronjobs", "3000"
+    repo = world.repository(inventory() | ENCRYPTED)
+    assert old_bot(repo, *options) == ["opened"]
+    opened = repo.pull()
+    tick_and_remark(repo, opened)
+
+    repo.change(opened, state="closed")
+    assert repo.statuses(*options) == ["declined"]
+
+    repo.change(opened, state="open")
+    assert repo.statuses(*options) == ["updated"]
+    assert_carried_on(repo, opened)
+    assert "kube_controller_concurrent_job_syncs: 60\n" in repo.text(opened.branch)
+
+
 @on("gitea")
 def test_an_upgrade_is_carried_on(world, old_bot):
     repo = world.repository(inventory(variables=TOO_OLD) | recorded(prod="2.27"))

@@ -1,5 +1,6 @@
 """The present code takes the lines that a released version wrote into an inventory for its own."""
 
+import re
 import shutil
 from typing import NamedTuple
 
@@ -13,6 +14,7 @@ pytestmark = pytest.mark.compat
 
 TO = "2.31"
 TUNING = ("--cronjobs", "3000", "--status-report-frequency", "4m")
+UNSIZED_JOB_WORKERS = re.compile(r"(kube_controller_concurrent_job_syncs(?:: |=))5\b")
 
 
 class Case(NamedTuple):
@@ -86,8 +88,11 @@ def test_nothing_is_left_to_edit(case):
     before = read("cluster")
     PRESENT.run(*upgrade(case), "--write")
     PRESENT.run("tune", "cluster", "--release", TO, "--write")
-    PRESENT.run("tune", "cluster", "--release", TO, *TUNING, "--write")
     assert read("cluster") == before
+
+    # 0.1.0 left the job workers out of the sizing.
+    PRESENT.run("tune", "cluster", "--release", TO, *TUNING, "--write")
+    assert read("cluster") == {name: UNSIZED_JOB_WORKERS.sub(r"\g<1>60", text) for name, text in before.items()}
 
 
 def test_nothing_new_is_complained_of(released, case):

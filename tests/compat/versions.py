@@ -56,6 +56,17 @@ class Released(Version):
 PRESENT = Present()
 
 
+def corrected(result):
+    """What a released version gave, with the one change since: sizing 3,000 CronJobs raises the job workers too."""
+    if isinstance(result, list):
+        return list(map(corrected, result))
+    if not isinstance(result, dict):
+        return result
+    workers = result.get("kube_controller_concurrent_cron_job_syncs")
+    raised = {"kube_controller_concurrent_job_syncs": workers} if workers in (60, "60") else {}
+    return {key: corrected(value) for key, value in result.items()} | raised
+
+
 def install(commit, folder):
     """Install a commit of this repository into an environment of its own."""
     in_this_repository = ("-c", f"safe.directory={ROOT}", "-C", ROOT)

@@ -172,7 +172,7 @@ def test_one_old_control_plane_host_keeps_the_flag_from_all():
 def test_cronjobs_size_workers_and_rate_limit_and_show_the_arithmetic():
     inventory("kube_controller_api_burst: 900\n")
     done = run("tune", "hosts.ini", "--release", "2.31", "--cronjobs", "3000", "--write")
-    assert flags() == {CRON: 60, JOB: 5, "kube-api-qps": 300, "kube-api-burst": 900}
+    assert flags() == {CRON: 60, JOB: 60, "kube-api-qps": 300, "kube-api-burst": 900}
     assert "3,000 x 3 / 30 gives 300 QPS" in " ".join(done.stderr.split())
 
 

@@ -15,6 +15,7 @@ feature-gate-conflict: A feature gate is locked to the other value, or needs a g
 file-not-read: Ansible never reads a file in group_vars or host_vars.
 flag-unavailable: The cluster's Kubernetes version lacks a flag, or ignores it.
 goes-with-kube-version: A checksum, URL or setting stays behind the raised `kube_version`, or changes with it.
+higher-value-kept: A value is above what `--cronjobs` asks for, and stays, since sizing only raises.
 inventory-is-new: With `--since`, an inventory that was added after the revision was checked and not upgraded.
 key-shadowed: Kubespray's template writes a key too that you pass through, so yours loses or the file is refused.
 kube-version-not-raised: "`--bump` cannot raise the Kubernetes version, because it is unreadable, unset or stated elsewhere."
@@ -35,6 +36,7 @@ own-value-kept: A mapping already has an entry of your own for a setting, which 
 pin-not-moved: With `--bump`, a pin of Kubespray or Ansible could not be moved, or none was found. The finding gives the tag and the command.
 pin-unchanged: With `--since`, the pin has not moved to another release.
 provisional-release: The tag of the target release has not been read, so its rules may be incomplete.
+rate-limit-jump: The tuning raises the controller manager's API rate limit more than fivefold.
 release-differs: The release given as an option is not the one that a pin names.
 release-doubtful: Only a branch, or pins that may be out of use, speak of the release.
 release-unknown: Nothing names the Kubespray release, so one was assumed.
