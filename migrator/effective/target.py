@@ -1,7 +1,6 @@
 """One cluster to work on, with all that options, configuration and its surroundings say about it."""
 
 import os
-import shlex
 from typing import NamedTuple
 
 from migrator.catalog import history
@@ -65,6 +64,18 @@ class Bump(NamedTuple):
     keeps_kubernetes: bool = False
 
 
+class Installation(NamedTuple):
+    """Where Kubespray's playbooks are, as far as the files show."""
+
+    folder: str | None = None
+    """Of a checkout. A submodule's may still be empty."""
+    is_submodule: bool = False
+    requirements: str | None = None
+    """The file that installs it as a collection."""
+    fixed_version: str | None = None
+    """That of a checkout outside the repository, which does not move with an upgrade."""
+
+
 class Acknowledgement(NamedTuple):
     rule: str
     reason: str
@@ -94,6 +105,9 @@ class Target(NamedTuple):
     """Whether it is a submodule whose files are not those of the commit that the repository records."""
     checkout_reads: frozenset[str] = frozenset()
     """Our tuning variables that the checkout's own roles read."""
+    installation: Installation = Installation()
+    command: str | None = None
+    """The team's own wrapper of ansible-playbook. It is shown, and never run."""
     tuning: Tuning = Tuning()
     """As the configuration file has it."""
     kube_version: str | None = None
@@ -124,9 +138,3 @@ class Target(NamedTuple):
     @property
     def name(self) -> str:
         return self.relative(self.path)
-
-    @property
-    def ansible_arguments(self) -> str:
-        inventories = [shlex.quote(self.relative(path)) for path in self.sources.inventories]
-        words = [f"-i {path}" for path in (["INVENTORY"] if self.sources.vars_only else inventories)]
-        return " ".join(words + [f"-e {shlex.quote('@' + self.relative(path))}" for path in self.sources.extra_vars])

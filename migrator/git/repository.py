@@ -140,12 +140,16 @@ class Repository:
         status, output, _ = self.attempt("var", "GIT_AUTHOR_IDENT")
         return None if status else output.rpartition(">")[0] + ">"
 
+    def changed(self, paths: Sequence[str]) -> list[str]:
+        """Those of the paths that `git status` lists."""
+        lines = self._list(paths, "status", "--porcelain", "--no-renames", "--untracked-files=all")
+        return [line[3:] for line in lines]
+
     def uncommitted(self, paths: Sequence[str]) -> list[str]:
         """Those of the paths that differ from HEAD, or that git does not track."""
-        changed = self._list(paths, "status", "--porcelain", "--no-renames", "--untracked-files=all")
         tracked = {item[2:] for item in self._list(paths, "ls-files", "-v") if item[0] == "H"}
         present = (os.path.relpath(path, self.root) for path in paths if os.path.exists(path))
-        return sorted({*(item[3:] for item in changed), *(path for path in present if path not in tracked)})
+        return sorted({*self.changed(paths), *(path for path in present if path not in tracked)})
 
     def untracked(self, paths: Sequence[str]) -> list[str]:
         tracked = set(self._list(paths, "ls-files"))

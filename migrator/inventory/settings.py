@@ -24,6 +24,9 @@ class AnsibleSettings(NamedTuple):
     ignored_patterns: tuple[str, ...] = ()
     other_vars_plugins: tuple[str, ...] = ()
     inventory: tuple[str, ...] = ()
+    roles_path: tuple[str, ...] = ()
+    caches_facts: bool = False
+    has_vault_password: bool = False
 
     def ignores(self, name: str) -> bool:
         """Whether Ansible passes over this name when a folder is given as the inventory."""
@@ -68,11 +71,22 @@ def find_settings(disk: Disk, near: Iterable[str], environ: Mapping[str, str] | 
             raise FileError(path or "the environment", "has an ignore pattern that is no regular expression") from None
     plugins = setting("ANSIBLE_VARS_ENABLED", ("defaults", "vars_plugins_enabled"))
     sources = setting("ANSIBLE_INVENTORY", ("defaults", "inventory"))
+    roles = [item for items in setting("ANSIBLE_ROLES_PATH", ("defaults", "roles_path")) for item in items.split(":")]
+    cache = setting("ANSIBLE_CACHE_PLUGIN", ("defaults", "fact_caching"))
+    passwords = setting("ANSIBLE_VAULT_PASSWORD_FILE", ("defaults", "vault_password_file"))
+    passwords += setting("ANSIBLE_VAULT_IDENTITY_LIST", ("defaults", "vault_identity_list"))
+
+    def absolute(names: Iterable[str]) -> tuple[str, ...]:
+        return tuple(os.path.realpath(os.path.join(os.path.dirname(path or ""), name)) for name in names)
+
     return AnsibleSettings(
         path,
         setting("ANSIBLE_HASH_BEHAVIOUR", ("defaults", "hash_behaviour")) == ("merge",),
         suffixes or IGNORED_SUFFIXES,
         patterns,
         tuple(name for name in plugins if name not in STANDARD_VARS_PLUGINS),
-        tuple(os.path.realpath(os.path.join(os.path.dirname(path or ""), source)) for source in sources),
+        absolute(sources),
+        absolute(roles),
+        any(not name.endswith("memory") for name in cache),
+        bool(passwords),
     )

@@ -161,8 +161,8 @@ def _inventory(file: SchemaFile, disk: Disk, entry: _InventoryEntry, position: i
     with file.at(*here, "tuning"):
         tuning = entry.tuning.tuning()
     command = None if entry.command is None else str(entry.command).strip()
-    if command is not None and not (command and command.isprintable()):
-        raise file.error((*here, "command"), "`command` must be one line of text, such as make deploy ENV=prod")
+    if command is not None and not (command and command.isprintable() and "`" not in command):
+        raise file.error((*here, "command"), "`command` must be one line without backticks, such as make deploy")
     return ConfiguredInventory(position, path, sources, extra_vars, pin, tuning, _settled(file, entry), command)
 
 

@@ -20,7 +20,7 @@ if TYPE_CHECKING:
     from migrator.project.mentions import MentionFinder
 
 OPTION = "--kubespray"
-_REQUIREMENTS = (
+REQUIREMENTS = (
     "requirements.yml",
     "requirements.yaml",
     "collections/requirements.yml",
@@ -88,7 +88,7 @@ class PinFinder:
 
     def _read_requirements(self, folder: str) -> Evidence:
         evidence = Evidence()
-        for path in (os.path.join(folder, name) for name in _REQUIREMENTS):
+        for path in (os.path.join(folder, name) for name in REQUIREMENTS):
             text = self._disk.text(path) or "" if os.path.isfile(path) else ""
             if "kubespray" in text.lower():
                 from migrator.project.mentions.mention import mentions_in_file

@@ -18,8 +18,10 @@ from migrator.project import checkout
 from migrator.project.config import FILE_NAME, Config, ConfiguredInventory, read_config
 from migrator.project.discovery import Finder, Found
 from migrator.project.entries import entry_for
+from migrator.project.installation import InstallationFinder
 from migrator.project.releases import ReleaseFinder
 from migrator.project.selection import Selection
+from migrator.secrets import mask_lines
 
 
 class Candidate(NamedTuple):
@@ -40,6 +42,7 @@ class Project:
         self.finder = Finder(self.tree, self.reader)
         self._read_config = cache(lambda path: read_config(path, self.tree.disk))
         self.releases = ReleaseFinder(selection, self.tree, self.reader)
+        self._installations = InstallationFinder(self.tree.disk, selection.checkout)
 
     def root_of(self, path: str) -> str:
         return self.tree.disk.boundary or repository_of(folder_of(path)) or os.path.realpath(os.getcwd())
@@ -135,6 +138,7 @@ class Project:
             checkout=folder,
             is_checkout_outdated=folder in evidence.outdated_checkouts,
             checkout_reads=checkout.reads(folder, ours) if folder else frozenset(),
+            command=mask_lines([entry.command])[0] if entry and entry.command else None,
             tuning=tuning,
             kube_version=given_version or tuning.kube_version,
             acknowledged=(*config.acknowledged, *(entry.acknowledged if entry else ())),
@@ -145,7 +149,8 @@ class Project:
             config_entry=entry.position if entry and entry.pin else None,
             arguments=self._arguments(candidate),
         )
-        return self.releases.added_to(target, evidence, found, config, entry)
+        target = self.releases.added_to(target, evidence, found, config, entry)
+        return target._replace(installation=self._installations.find(target))
 
 
 def _absolute(path: str) -> str:

@@ -21,6 +21,7 @@ from migrator.reports.html_diff import FileDiff, side_by_side
 from migrator.reports.locations import shown_place
 from migrator.reports.message import release_note
 from migrator.reports.route import Stop, stops
+from migrator.reports.stamp import stamp
 from migrator.reports.text import change_lines, count, host_names, pin_line, printable, releases_line, some
 from migrator.secrets import mask_lines
 
@@ -90,6 +91,7 @@ def html_report(plans: Sequence[Plan], errors: Sequence[tuple[str, str]] = ()) -
     inventories.sort(key=lambda item: (-item.counts[ACTION_REQUIRED], -item.counts[WARNING]))
     page = environment.get_template("html_report.html.j2").render(
         title=_title(plans, errors),
+        stamp=stamp(plans),
         inventories=inventories,
         totals={level: sum(item.counts[level] for item in inventories) for level in (ACTION_REQUIRED, WARNING, INFO)},
         files=len({edit.path for plan in plans for edit in plan.edits}),
@@ -170,10 +172,10 @@ def _step(plan: Plan, step: Step) -> StepView:
 
 def _rollouts(plan: Plan) -> list[tuple[str, Sequence[Instruction]]]:
     """The instructions under their headings. Every release is rolled out alike, so only the first is spelled out."""
-    found = []
+    found: list[tuple[str, Sequence[Instruction]]] = []
     if upgrades := plan.upgrades:
         heading = f"Each release in turn, from {upgrades[0].release}" if len(upgrades) > 1 else "The upgrade"
-        found.append((heading, upgrades[0].story.rollout))
+        found.append((heading, fold_instructions([upgrades[0].story.rollout])))
     for step in plan.steps:
         if step.kind is not Kind.UPGRADE and step.edits and step.story.rollout:
             found.append((f"The {step.kind.value}", fold_instructions([step.story.rollout])))

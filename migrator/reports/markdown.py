@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable, Sequence
 
+from migrator.catalog.rollout import Instruction
 from migrator.catalog.rules import ACTION_REQUIRED, INFO, WARNING, Level
 from migrator.paths import is_within
 from migrator.plan.model import Plan, Step
@@ -23,6 +24,7 @@ from migrator.reports.locations import shown_place
 from migrator.reports.message import release_note
 from migrator.reports.overview import HEADINGS, overview_rows
 from migrator.reports.route import stops
+from migrator.reports.stamp import stamp
 from migrator.reports.text import change_lines, code, count, host_names, pin_line, printable, releases_line, some
 from migrator.secrets import mask_lines
 
@@ -137,10 +139,14 @@ def step_section(plan: Plan, step: Step) -> list[str]:
 def rollout_section(steps: Sequence[Step]) -> list[str]:
     each = (fold_instructions([step.story.rollout]) for step in steps if step.is_commit)
     instructions = dict.fromkeys(item for rollout in each for item in rollout)
-    return section(
-        "Roll out and verify",
-        (block for item in instructions for block in (item.text, fenced("\n".join(item.commands), "sh"))),
-    )
+    return section("Roll out and verify", instruction_blocks(instructions))
+
+
+def instruction_blocks(instructions: Iterable[Instruction]) -> list[str]:
+    blocks = []
+    for text, commands in instructions:
+        blocks += [prose(text), fenced("\n".join(commands), "sh")] if commands else [prose(text)]
+    return blocks
 
 
 def route_section(plan: Plan, steps: Sequence[Step]) -> list[str]:
@@ -189,7 +195,7 @@ def _overview(plans: Sequence[Plan], failed: Sequence[str]) -> list[str]:
 def markdown_report(plans: Sequence[Plan], errors: Sequence[tuple[str, str]] = ()) -> str:
     """The findings of several plans come first, each once."""
     is_many = len(plans) > 1
-    blocks = _findings_of_all(plans) if is_many else []
+    blocks = [stamp(plans), *(_findings_of_all(plans) if is_many else [])]
     with_more = [plan for plan in plans if not is_many or plan.steps or plan.unchecked()]
     blocks += [block for plan in with_more for block in _plan_blocks(plan, with_findings=not is_many)]
     if errors:

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from click import style
 
+from migrator.catalog.rollout import Instruction
 from migrator.effective.rows import Row
 from migrator.plan.model import Change, Kind, Plan, Step
 from migrator.reports.folding import fold_instructions, grouped
@@ -114,8 +115,12 @@ def _where_they_differ(before: str, after: str) -> list[str]:
 def rollout_lines(plans: Sequence[Plan]) -> list[str]:
     """Of what is no upgrade. The route says how those reach the cluster."""
     steps = [step for plan in plans for step in plan.steps if step.kind is not Kind.UPGRADE and step.edits]
+    return section("Roll out", instruction_lines(fold_instructions(step.story.rollout for step in steps)))
+
+
+def instruction_lines(instructions: Sequence[Instruction]) -> list[str]:
     lines = []
-    for instruction in fold_instructions(step.story.rollout for step in steps):
-        lines.append(wrap(instruction.text, 2))
-        lines += [style(f"    {printable(command)}", fg="cyan") for command in instruction.commands]
-    return section("Roll out", lines)
+    for number, (text, commands) in enumerate(instructions, 1):
+        lines.append(wrap(text, 2, f"{number}. "))
+        lines += [style(f"       {printable(command)}", fg="cyan") for command in commands]
+    return lines

@@ -1,23 +1,158 @@
-"""The instructions that bring an inventory's values to each part of a cluster."""
+"""The instructions that bring an inventory's values to each part of a running cluster.
 
-from collections.abc import Sequence
+`only` narrows them to some hosts. No text names an inventory, so that reports can fold those of many.
+"""
+
+import os
+from collections.abc import Iterator, Sequence
 
 from migrator.catalog import rollout
-from migrator.catalog.rollout import Instruction
+from migrator.catalog.release import Release
+from migrator.catalog.rollout import CLUSTER_PLAYBOOK, KUBEADM_CONFIG, UPGRADE_PLAYBOOK, Instruction
 from migrator.effective.site import Site
+from migrator.rollout.commands import Playbooks, options
+from migrator.rollout.limits import Limits
+
+_NO_TAGS_ON_FLATCAR = "On Flatcar and Fedora CoreOS, leave out `--tags`"
+_DRAINS = "It drains each node in turn, which evicts its pods and deletes their emptyDir data"
+
+
+def known_release(site: Site) -> Release | None:
+    return site.release if site.target.pin else None
 
 
 def kubelets(site: Site, only: Sequence[str] = ()) -> list[Instruction]:
-    return rollout.kubelet(_arguments(site, only), site.release if site.target.pin else None)
+    limits, tags = Limits(site), rollout.kubelet_tags(known_release(site))
+    if site.target.command:
+        text = (
+            f"Roll out to the kubelets with your own command. It must run {CLUSTER_PLAYBOOK}, where"
+            f" `{options(tags, limits.of_kubelets(only))}` is enough: that restarts the kubelets and drains nothing."
+            " Take one node first and then batches, and run facts.yml before any `--limit`."
+        )
+        return [_same_release(site), Instruction(text, (site.target.command,))]
+    playbooks, waves = Playbooks(site), limits.waves(only)
+    first, *batches = (playbooks.command([CLUSTER_PLAYBOOK], tags, limit) for limit in (waves.first, *waves.batches))
+    text = "Restart one kubelet with the new settings, and see that its node is still Ready a minute later."
+    if limits.needs_control_plane:
+        text = (
+            "Restart the control plane's kubelets with the new settings, and see that their nodes are still Ready a"
+            " minute later. Every limit must include `kube-master`, since Kubespray renames it only inside the limit."
+        )
+    text += f" Nothing is drained, and pods keep running. {_NO_TAGS_ON_FLATCAR}."
+    steps = [*_before_a_limit(site, playbooks, limits), Instruction(text, (first,))]
+    if batches:
+        steps.append(
+            Instruction("Then the other kubelets, one line at a time while all nodes stay Ready:", (*batches,))
+        )
+    return steps
 
 
-def control_plane(site: Site, only: Sequence[str] = ()) -> list[Instruction]:
-    return rollout.controller(_arguments(site, only), site.release if site.target.pin else None, site.patch)
+def control_plane(site: Site) -> list[Instruction]:
+    limits, tags = Limits(site), rollout.control_plane_tags(known_release(site))
+    effect = (
+        "It runs `kubeadm upgrade` at the same version on one node at a time, which renews the certificates and"
+        " restarts the controller manager, and may restart the API server, the scheduler and the kubelet."
+    )
+    if site.target.command:
+        text = (
+            f"Roll out to the control plane with your own command. It must run {UPGRADE_PLAYBOOK}, since"
+            f" {CLUSTER_PLAYBOOK} never applies the flags. {effect} With `{options(tags, limits.control_plane)}`,"
+            " after facts.yml, it drains nothing; without those tags, it drains every node that it reaches."
+        )
+        return [_same_release(site), Instruction(text, (site.target.command,)), *_by_kubeadm(site)]
+    playbooks = Playbooks(site)
+    text = (
+        f"Roll out to the whole control plane; {CLUSTER_PLAYBOOK} never applies its flags. {effect} With these tags,"
+        f" nothing is drained. {_NO_TAGS_ON_FLATCAR}, and each of these nodes is drained in turn."
+    )
+    command = playbooks.command([UPGRADE_PLAYBOOK], tags, limits.control_plane)
+    return [*_before_a_limit(site, playbooks, limits), Instruction(text, (command,)), *_by_kubeadm(site)]
 
 
 def versions(site: Site, only: Sequence[str] = ()) -> list[Instruction]:
-    return rollout.upgrade([_arguments(site, only)], site.release, site.patch)
+    """For nodes whose Kubernetes is behind the inventory's."""
+    limits = Limits(site)
+    limit = limits.of_upgrade(only)
+    text = f"Upgrade Kubernetes, the control plane first and never by more than one minor version. {_DRAINS}."
+    if site.target.command:
+        text += f" Your own command must run `{' '.join([UPGRADE_PLAYBOOK, options('', limit)]).strip()}`."
+        return [Instruction(text, (site.target.command,))]
+    playbooks = Playbooks(site)
+    return [
+        *_before_a_limit(site, playbooks, limits),
+        Instruction(text, (playbooks.command([UPGRADE_PLAYBOOK], limit=limit),)),
+    ]
 
 
-def _arguments(site: Site, only: Sequence[str]) -> str:
-    return site.target.ansible_arguments + (f" --limit {','.join(only)}" if only else "")
+def upgrade(sites: Sequence[Site], patch: int | None) -> list[Instruction]:
+    """To the release that the sites are read for."""
+    release = sites[0].release
+    tag = release if patch is None or release.provisional else f"v{release}.{patch}"
+    text = (
+        f"Upgrade the cluster from a checkout of Kubespray {tag} (ansible-core {release.ansible_core}) before you move"
+        f" on to the next release. Upstream does not support skipping one. {_where(sites[0])}."
+    )
+    steps, commands = [Instruction(text)], []
+    for site in sites:
+        if site.target.command:
+            steps.append(Instruction(f"Your own command must run {UPGRADE_PLAYBOOK}."))
+            commands.append(site.target.command)
+            continue
+        playbooks = Playbooks(site)
+        steps += playbooks.preparations(uses_limit=False)
+        is_pinned_there = site.is_bumped or (site.target.since and site.target.destination)
+        commands += playbooks.fetching() if is_pinned_there else []
+        commands.append(playbooks.command([UPGRADE_PLAYBOOK]))
+    steps.append(
+        Instruction(
+            f"{_DRAINS}: the control plane one at a time, then the workers 20% at a time.", (*dict.fromkeys(commands),)
+        )
+    )
+    steps.append(
+        Instruction("Verify the nodes and the system pods:", ("kubectl get nodes", "kubectl -n kube-system get pods"))
+    )
+    steps.append(
+        Instruction(
+            "The way back: until the playbook has run, revert the commit. Kubespray cannot downgrade a cluster"
+            " afterwards, so take a snapshot of etcd first."
+        )
+    )
+    return list(dict.fromkeys(steps))
+
+
+def _where(site: Site) -> str:
+    is_repository = os.path.exists(os.path.join(site.target.root, ".git"))
+    return f"Run the commands from {'the top of the repository' if is_repository else 'the current folder'}"
+
+
+def _same_release(site: Site) -> Instruction:
+    return Instruction(
+        f"{_where(site)}, with the Kubespray checkout and `kube_version` that the cluster runs. A newer checkout or"
+        " version makes this a real upgrade."
+    )
+
+
+def _before_a_limit(site: Site, playbooks: Playbooks, limits: Limits) -> Iterator[Instruction]:
+    yield _same_release(site)
+    yield from playbooks.preparations(uses_limit=True)
+    text = (
+        "Gather the facts of all hosts, which `--limit` needs. They are cached by host name, so finish one cluster"
+        " before you start another."
+    )
+    if not site.target.pin:
+        text += " The release is unknown: give `--release` for commands that are sure to suit it."
+    names = rollout.facts_playbooks(known_release(site), limits.needs_run_time_groups)
+    yield Instruction(text, (playbooks.command(names),))
+
+
+def _by_kubeadm(site: Site) -> Iterator[Instruction]:
+    if affected := rollout.releases_ignoring_flags(known_release(site), site.patch):
+        yield Instruction(
+            f"On {affected}, that only writes the flags to kubeadm's configuration ({rollout.IGNORED_FLAGS_SOURCE})."
+            " To apply them there, run this as root on each control plane node in turn:",
+            (f"kubeadm init phase control-plane controller-manager --config {KUBEADM_CONFIG}",),
+        )
+        yield Instruction(
+            "Then on one of them, so that the next upgrade keeps the flags:",
+            (f"kubeadm init phase upload-config kubeadm --config {KUBEADM_CONFIG}",),
+        )

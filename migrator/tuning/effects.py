@@ -8,20 +8,20 @@ from migrator.effective.cohort import Cohort
 from migrator.effective.comparison import Pair, pairs, suspects
 from migrator.effective.components import is_meant_for, names_for, received, update_frequency
 from migrator.effective.estate import Estate
+from migrator.effective.site import Site
 from migrator.inventory.expansion import is_known
 from migrator.values import MISSING, same
 
 
-def affected_hosts(before: Estate, after: Estate, component: Component) -> dict[int, list[str]]:
-    """By the number of the site."""
+def affected_hosts(before: Estate, after: Estate, component: Component) -> dict[Site, list[str]]:
     edited = suspects(before, after)
     settings = [item for item in kubernetes.settings() if item.component is component]
     settings = [item for item in settings if not edited.isdisjoint(names_for(item))]
-    found: dict[int, list[str]] = {}
+    found: dict[Site, list[str]] = {}
     for pair in pairs(before, after, [name for item in settings for name in names_for(item)]) if settings else ():
-        is_member = pair.new.number < len(after.members)
+        is_member = not pair.new.site.target.is_bystander
         if is_member and any(is_meant_for(item, pair.new) and _differs(item, pair) for item in settings):
-            found.setdefault(pair.new.number, []).extend(host for _, host in pair.hosts)
+            found.setdefault(pair.new.site, []).extend(host for _, host in pair.hosts)
     return found
 
 

@@ -1,6 +1,6 @@
 """What there is to say about a tuning, or its removal: the title, the release note and the rollout."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from functools import partial
 
 from migrator.catalog import kubernetes, rollout
@@ -8,14 +8,15 @@ from migrator.catalog.kubernetes import (
     CONTROLLER,
     CONTROLLER_MAPPING,
     KUBELET,
-    KUBELET_MAPPING,
-    REPORT_FREQUENCY,
     UPDATE_FREQUENCY,
+    Component,
 )
+from migrator.catalog.rollout import Instruction
 from migrator.effective.estate import Estate
 from migrator.effective.site import Site
 from migrator.plan.model import Kind, Story
 from migrator.rollout import components
+from migrator.rollout.commands import own_command
 from migrator.tuning import advice
 from migrator.tuning.effects import affected_hosts
 from migrator.tuning.rows import tuned_values
@@ -29,40 +30,65 @@ CONTROLLER_REASON = (
     "Kubespray has no variables for the controller manager's workers and API rate limit, which clusters with"
     f" thousands of CronJobs outgrow. Ours take effect through `{CONTROLLER_MAPPING}`."
 )
+_SUBJECTS = {KUBELET: "kubelet status reports", CONTROLLER: "controller concurrency"}
+_REASONS = {KUBELET: KUBELET_REASON, CONTROLLER: CONTROLLER_REASON}
+REMOVAL_REASON = "This takes out the tuning variables, and the entries that passed them on to Kubernetes."
+NOTHING_TO_ROLL_OUT = "The tuning variables change, but no component gets another value, so nothing needs rolling out."
 
 
 def tuning_story(
     before: Estate, after: Estate, changed: Collection[str], workings: Sequence[str] = (), is_removal: bool = False
 ) -> Story:
     """`changed` has the edited variables."""
-    for_kubelet = {KUBELET_MAPPING, UPDATE_FREQUENCY, REPORT_FREQUENCY.variable}
-    subjects, reasons = [], []
-    if set(changed) & for_kubelet:
-        subjects.append("kubelet status reports")
-        reasons.append(KUBELET_REASON)
-    if set(changed) - for_kubelet:
-        subjects.append("controller concurrency")
-        reasons.append(CONTROLLER_REASON)
-    kubelets = [after.sites[number] for number in affected_hosts(before, after, KUBELET)]
-    controllers = [after.sites[number] for number in affected_hosts(before, after, CONTROLLER)]
-    instructions = [item for site in kubelets for item in components.kubelets(site)]
-    instructions += [item for site in controllers for item in components.control_plane(site)]
-    notes = [_kubelet_note(kubelets)] if kubelets else []
-    notes += [_controller_note(controllers)] if controllers else []
+    edited = [component for component in _SUBJECTS if not _names_of(component).isdisjoint(changed)]
+    kubelets, controllers = (affected_hosts(before, after, component) for component in (KUBELET, CONTROLLER))
+    steps = [step for site, hosts in kubelets.items() for step in components.kubelets(site, hosts)]
+    steps += [step for site in controllers for step in components.control_plane(site)]
+    notes = [_kubelet_note(list(kubelets))] if kubelets else []
+    notes += [_controller_note(list(controllers))] if controllers else []
+    if sites := list({**kubelets, **controllers}):
+        steps += [_verification(sites), _way_back(before, sites, edited, changed, is_removal)]
+    subject = " and ".join(_SUBJECTS[component] for component in edited) or "the cluster"
     saved = advice.status_writes(before) - advice.status_writes(after)
     return Story(
         Kind.TUNING,
-        title=f"{'Untune' if is_removal else 'Tune'} {' and '.join(subjects) or 'the cluster'}",
-        note=" ".join(notes),
+        title=f"{'Untune' if is_removal else 'Tune'} {subject}",
+        note=" ".join(notes) or (NOTHING_TO_ROLL_OUT if changed else ""),
         deadline="rolling the tuning out",
         values=partial(tuned_values, before, after, changed),
-        reasons=[] if is_removal else reasons,
+        reasons=[REMOVAL_REASON] if is_removal and changed else [_REASONS[component] for component in edited],
         workings=workings,
-        rollout=list(dict.fromkeys(instructions)),
-        is_urgent=bool(instructions),  # it does nothing until someone rolls it out
+        rollout=list(dict.fromkeys(steps)),
+        is_urgent=bool(steps),  # it does nothing until someone rolls it out
         estimates=_estimates(saved),
         figures={"status_writes_saved_per_minute": round(saved, 1)},
     )
+
+
+def _variables_of(component: Component) -> set[str]:
+    return {setting.variable for setting in kubernetes.settings() if setting.component is component}
+
+
+def _names_of(component: Component) -> set[str]:
+    return {*_variables_of(component), component.mapping, *([UPDATE_FREQUENCY] if component is KUBELET else [])}
+
+
+def _verification(sites: Sequence[Site]) -> Instruction:
+    text = "Confirm that it reached every node, with kubectl's context set to that cluster:"
+    return Instruction(text, tuple(own_command(site, "drift") for site in sites))
+
+
+def _way_back(
+    before: Estate, sites: Sequence[Site], edited: Sequence[Component], changed: Collection[str], is_removal: bool
+) -> Instruction:
+    """`--remove` is the way back only from a first tuning: it would take an earlier one along."""
+    text = "The way back: revert this change in git, and roll that out with the same steps."
+    was_tuned = any(not _variables_of(component).isdisjoint(before.names) for component in edited)
+    if is_removal or was_tuned or UPDATE_FREQUENCY in changed:
+        return Instruction(text)
+    narrowing = [f"--component {edited[0].name.replace(' ', '-')}"] if len(edited) == 1 else []
+    commands = tuple(own_command(site, "tune", "--remove", *narrowing, "--commit") for site in sites)
+    return Instruction(f"{text} If the files have been edited since, this takes out only the tuning:", commands)
 
 
 def _estimates(writes_saved: float) -> list[str]:
@@ -73,8 +99,7 @@ def _estimates(writes_saved: float) -> list[str]:
 
 
 def _kubelet_note(sites: Sequence[Site]) -> str:
-    releases = [site.release if site.target.pin else None for site in sites]
-    tags = " or ".join(dict.fromkeys(f"`--tags {rollout.kubelet_tags(release)}`" for release in releases))
+    tags = _alternatives(rollout.kubelet_tags(components.known_release(site)) for site in sites)
     return (
         f"The inventory changes how often kubelets report their status. Run cluster.yml with {tags} to apply it,"
         " which restarts the kubelets."
@@ -82,16 +107,19 @@ def _kubelet_note(sites: Sequence[Site]) -> str:
 
 
 def _controller_note(sites: Sequence[Site]) -> str:
+    tags = _alternatives(rollout.control_plane_tags(components.known_release(site)) for site in sites)
     note = (
-        "The inventory sets kube-controller-manager flags. Run upgrade-cluster.yml on the control plane; plain"
-        " cluster.yml does not apply them."
+        "The inventory changes kube-controller-manager flags. Run upgrade-cluster.yml on the control plane with"
+        f" {tags}, without which it drains those nodes; plain cluster.yml does not apply them."
     )
-    exceptions = [
-        rollout.releases_ignoring_flags(site.release if site.target.pin else None, site.patch) for site in sites
-    ]
+    exceptions = (rollout.releases_ignoring_flags(components.known_release(site), site.patch) for site in sites)
     if affected := " and ".join(filter(None, dict.fromkeys(exceptions))):
         note += (
             f" On {affected}, upgrade-cluster.yml does not apply them either: follow it with `kubeadm init phase"
             " control-plane controller-manager` on each control plane node."
         )
     return note
+
+
+def _alternatives(tags: Iterable[str]) -> str:
+    return " or ".join(f"`--tags {item}`" for item in dict.fromkeys(tags))

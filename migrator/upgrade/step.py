@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from functools import partial
 
-from migrator.catalog import history, rollout
+from migrator.catalog import history
 from migrator.catalog.release import Release, RuleSet
 from migrator.catalog.rules import ACTION_REQUIRED, Notice, RemoveVariables, RenameGroups, Rule
 from migrator.effective import conditions
@@ -14,6 +14,7 @@ from migrator.inventory.layer import Protection
 from migrator.plan.draft import Draft
 from migrator.plan.findings import Finding
 from migrator.plan.model import Kind, Step, Story
+from migrator.rollout import components
 from migrator.upgrade import dropped, raising, removal
 from migrator.upgrade.context import Context
 from migrator.upgrade.operations import OPERATIONS, report_notice
@@ -61,7 +62,7 @@ def upgrade_step(estate: Estate, release: Release, rules: RuleSet) -> Step:
         deadline=f"upgrading the cluster to {release}",
         values=partial(host_sets, estate, draft.estate, names, VariableRows(names)),
         reasons=_reasons(draft, release),
-        rollout=rollout.upgrade([target.ansible_arguments for target in estate.targets], release, patch),
+        rollout=components.upgrade(draft.estate.members, patch),
     )
     return draft.finish(story)
 

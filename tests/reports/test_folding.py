@@ -150,8 +150,8 @@ def test_a_tuning_of_many_gives_rows_rollout_and_commits_once():
     commit_all()
     text = run("tune", "--release", "2.31", "--commit").stderr
     assert text.count("unset (10s) -> 5m") == 2  # the control plane's rows, and the workers'
-    assert text.count("Roll out to the kubelets") == text.count("Committed to") == 1
-    assert all(f"-i inventory/{name}/hosts.ini cluster.yml" in text for name in "ab")
+    assert text.count("Restart one kubelet") == text.count("Committed to") == 1
+    assert all(f"/inventory/{name}/hosts.ini cluster.yml" in text for name in "ab")
     assert all(commit[:10] in text for commit in git("rev-list", "-2", "HEAD").split())
 
 

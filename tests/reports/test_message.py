@@ -33,8 +33,8 @@ def test_the_rollout_is_true_for_the_release(release, needs_kubeadm):
     run("tune", "--commit", "--api-qps", "50", *(["--release", release] if release else []))
     [message] = messages()
     assert note(message).startswith("action required: ")
-    assert "ansible-playbook -b -i inventory/prod/hosts.ini cluster.yml --tags download," in message
-    assert "upgrade-cluster.yml --limit kube_control_plane:etcd" in message
+    assert "inventory/prod/hosts.ini cluster.yml --tags download," in message
+    assert re.search(r"upgrade-cluster.yml --tags download,\S+ --limit kube_control_plane,etcd", message)
     assert ("kubeadm init phase control-plane" in message) == ("kubeadm init phase" in note(message)) == needs_kubeadm
 
 

@@ -1,0 +1,136 @@
+"""An `ansible-playbook` command line for one inventory, to be pasted at the top of its repository."""
+
+import os
+import re
+import shlex
+from collections.abc import Iterator, Sequence
+from functools import cached_property
+
+from migrator.catalog import rollout
+from migrator.catalog.release import split_release
+from migrator.catalog.rollout import Instruction
+from migrator.effective.site import Site
+from migrator.inventory.layer import Protection
+from migrator.paths import is_within
+
+# The shell stops at these while the variable is unset. With a wrong -i, Ansible would match no host and exit 0.
+_SOME_CHECKOUT, _SOME_HOSTS = '"${KUBESPRAY:?}"', '"${INVENTORY:?}"'
+_VAULT_TAG = re.compile(r"^[^#\n]*!vault\b", re.MULTILINE)
+_FACT_CACHE = 'export ANSIBLE_CACHE_PLUGIN=jsonfile ANSIBLE_CACHE_PLUGIN_CONNECTION="$(mktemp -d)"'
+
+
+class Playbooks:
+    """Kubespray's playbooks in the site's release, as its repository has them."""
+
+    def __init__(self, site: Site) -> None:
+        self._site, self._root, self._settings = site, site.target.root, site.target.sources.settings
+        installation = site.target.installation
+        self.is_collection = bool(installation.requirements) and site.release >= rollout.FIRST_WITH_PLAYBOOKS_FOLDER
+        fixed = split_release(installation.fixed_version or "")
+        self._checkout = None if fixed and fixed[0] != site.release.minor else installation.folder
+
+    @cached_property
+    def _folder(self) -> str | None:
+        """Where Ansible has to start, to find Kubespray's roles and the right ansible.cfg. None if we do not know."""
+        settings = self._settings
+        is_own = settings.path and is_within(settings.path, self._root) and settings.path.endswith("/ansible.cfg")
+        own_folder = os.path.dirname(settings.path or "") if is_own else None
+        if self.is_collection:
+            return own_folder or self._root
+        if own_folder and self._checkout and os.path.join(self._checkout, "roles") in settings.roles_path:
+            return own_folder
+        return self._checkout
+
+    @property
+    def _keeps_settings(self) -> bool:
+        """Whether the run gets the ansible.cfg with which the inventory was read."""
+        path = self._settings.path
+        return self.is_collection or path is None or os.path.dirname(path) == self._folder
+
+    def command(self, playbooks: Sequence[str], tags: str = "", limit: str = "") -> str:
+        sources = self._site.target.sources
+        words = ["ansible-playbook", "-b"]
+        inventories = [_SOME_HOSTS] if sources.vars_only else [self._path(path) for path in sources.inventories]
+        words += [f"-i {path}" for path in inventories]
+        words += [f"-e @{self._path(path)}" for path in sources.extra_vars]
+        words += ["--ask-vault-pass"] if self._needs_password else []
+        words += map(self._playbook, playbooks)
+        words += [options(tags, limit)] if tags or limit else []
+        if self._folder == self._root:
+            return " ".join(words)
+        folder = _quoted(self._folder, self._root) if self._folder else _SOME_CHECKOUT
+        return f"(cd {folder} && {' '.join(words)})"
+
+    def _path(self, path: str) -> str:
+        if self._folder is None:
+            return f'"$OLDPWD"/{_quoted(path, self._root)}'
+        return _quoted(path, os.path.realpath(self._folder))
+
+    def _playbook(self, name: str) -> str:
+        if self.is_collection:
+            return rollout.in_collection(name)
+        if self._checkout and self._checkout != self._folder:
+            return self._path(os.path.join(self._checkout, name))
+        return name
+
+    @cached_property
+    def _needs_password(self) -> bool:
+        if self._settings.has_vault_password and self._keeps_settings:
+            return False
+        layers = list(self._site.cluster.layers())
+        if any(layer.protection in (Protection.LOCKED, Protection.VAULT) for layer in layers):
+            return True
+        return any(_VAULT_TAG.search(text) for text in {layer.text or "" for layer in layers} if "!vault" in text)
+
+    def preparations(self, uses_limit: bool) -> Iterator[Instruction]:
+        """What the shell needs before the commands."""
+        if self._folder is None:
+            yield Instruction(
+                "Set `KUBESPRAY` in your shell to the folder of that checkout. If a script of yours runs Kubespray,"
+                " name it as `command` in .kubespray-migrator.yml instead."
+            )
+        if self._site.target.sources.vars_only:
+            yield Instruction("Set `INVENTORY` in your shell to the absolute path of the hosts file beside group_vars.")
+        if self.is_collection:
+            yield Instruction("If a playbook of yours imports Kubespray's, name yours in the commands instead.")
+        has_kubesprays_settings = not self.is_collection and self._folder == self._checkout
+        if uses_limit and not (has_kubesprays_settings or self._settings.caches_facts):
+            text = "Kubespray's own ansible.cfg does not apply, so give Ansible a place to keep facts between runs:"
+            yield Instruction(text, (_FACT_CACHE,))
+        if self._settings.merge_hashes and not self._keeps_settings:
+            text = "Your ansible.cfg merges mappings, and Kubespray's does not. If you deploy with merging, keep it:"
+            yield Instruction(text, ("export ANSIBLE_HASH_BEHAVIOUR=merge",))
+
+    def fetching(self) -> list[str]:
+        """What gets the release that the repository pins."""
+        installation = self._site.target.installation
+        if installation.is_submodule and installation.folder:
+            return [f"git submodule update --init -- {_quoted(installation.folder, self._root)}"]
+        if self.is_collection and installation.requirements:
+            start = self._folder or self._root
+            command = f"ansible-galaxy collection install --upgrade -r {self._path(installation.requirements)}"
+            return [command if start == self._root else f"(cd {_quoted(start, self._root)} && {command})"]
+        return []
+
+
+def options(tags: str, limit: str) -> str:
+    words = ["--tags", tags] if tags else []
+    words += ["--limit", limit] if limit else []
+    return shlex.join(words)
+
+
+def own_command(site: Site, name: str, *more: str) -> str:
+    """One of our commands on this inventory."""
+    target, sources = site.target, site.target.sources
+    words = [_quoted(target.path, target.root)]
+    if len(sources.inventories) > 1:
+        words = [f"-i {_quoted(path, target.root)}" for path in sources.inventories]
+    words += [f"-e @{_quoted(path, target.root)}" for path in sources.extra_vars]
+    if target.pin and not is_within(target.pin.file or "", target.root):  # an option said it
+        words.append(f"--release {site.pin.version if site.pin else site.release}")
+    return " ".join(["kubespray-migrator", name, *words, *more])
+
+
+def _quoted(path: str, start: str) -> str:
+    relative = os.path.relpath(path, start)
+    return shlex.quote(f"./{relative}" if relative.startswith("-") else relative)
