@@ -33,6 +33,28 @@ class Instruction(NamedTuple):
     commands: tuple[str, ...] = ()
 
 
+class PeerLookup(NamedTuple):
+    """A setting for which Kubespray needs every host's address, but works out only those inside `--limit`."""
+
+    switches: tuple[str, ...]
+    unless_set: str
+    first: Release
+    last: Release
+    lists_the_cluster: bool = False
+    """Whether later releases still leave hosts out, where k8s_cluster is built at run time from the limit."""
+
+
+PEER_LOOKUPS = (
+    # https://github.com/kubernetes-sigs/kubespray/blob/v2.29.1/roles/kubernetes/node/defaults/main.yml
+    PeerLookup(("kubelet_systemd_hardening",), "kubelet_secure_addresses", Release(26), Release(29), True),
+    # https://github.com/kubernetes-sigs/kubespray/blob/v2.27.1/roles/kubespray-defaults/tasks/no_proxy.yml
+    PeerLookup(("http_proxy", "https_proxy"), "no_proxy", Release(26), Release(27)),
+)
+# A worker's nginx.conf names the control plane, whose addresses these know only inside `--limit`.
+# https://github.com/kubernetes-sigs/kubespray/blob/v2.27.1/roles/kubernetes/node/templates/loadbalancer/nginx.conf.j2
+NEVER_UPGRADING_WORKERS_ALONE = (Release(26), Release(27))
+
+
 def releases_ignoring_flags(release: Release | None, patch: int | None) -> str | None:
     """Words for the releases whose upgrade-cluster.yml does not apply controller flags, if the user's may be one."""
     if release is None:

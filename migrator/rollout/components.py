@@ -14,6 +14,7 @@ from migrator.rollout.commands import Playbooks, options
 from migrator.rollout.limits import Limits
 
 _NO_TAGS_ON_FLATCAR = "On Flatcar and Fedora CoreOS, leave out `--tags`"
+_DRAINS_FLATCAR = f"{_NO_TAGS_ON_FLATCAR}, and each node that it reaches is drained in turn"
 _DRAINS = "It drains each node in turn, which evicts its pods and deletes their emptyDir data"
 
 
@@ -27,23 +28,26 @@ def kubelets(site: Site, only: Sequence[str] = ()) -> list[Instruction]:
         text = (
             f"Roll out to the kubelets with your own command. It must run {CLUSTER_PLAYBOOK}, where"
             f" `{options(tags, limits.of_kubelets(only))}` is enough: that restarts the kubelets and drains nothing."
-            " Take one node first and then batches, and run facts.yml before any `--limit`."
         )
-        return [_same_release(site), Instruction(text, (site.target.command,))]
-    playbooks, waves = Playbooks(site), limits.waves(only)
-    first, *batches = (playbooks.command([CLUSTER_PLAYBOOK], tags, limit) for limit in (waves.first, *waves.batches))
-    text = "Restart one kubelet with the new settings, and see that its node is still Ready a minute later."
-    if limits.needs_control_plane:
+        text += "" if limits.obstacle else " Take one node first and then batches, with facts.yml before any `--limit`."
+        return [*_opening(site, limits), Instruction(text, (site.target.command,))]
+    playbooks = Playbooks(site)
+    if limits.obstacle:
         text = (
-            "Restart the control plane's kubelets with the new settings, and see that their nodes are still Ready a"
-            " minute later. Every limit must include `kube-master`, since Kubespray renames it only inside the limit."
+            "Restart each kubelet whose settings change: the control plane's one at a time, then the workers' 20% at a"
+            " time. Watch the nodes, and interrupt it if one is not Ready. With these tags nothing is drained, and pods"
+            f" keep running. {_DRAINS_FLATCAR}."
         )
-    text += f" Nothing is drained, and pods keep running. {_NO_TAGS_ON_FLATCAR}."
-    steps = [*_before_a_limit(site, playbooks, limits), Instruction(text, (first,))]
+        return [*_opening(site, limits), Instruction(text, (playbooks.command([UPGRADE_PLAYBOOK], tags),))]
+    first, *batches = (playbooks.command([CLUSTER_PLAYBOOK], tags, limit) for limit in limits.waves(only))
+    text = (
+        "Restart one kubelet with the new settings, and see that its node is still Ready a minute later. Nothing is"
+        f" drained, and pods keep running. {_NO_TAGS_ON_FLATCAR}."
+    )
+    steps = [*_opening(site, limits), Instruction(text, (first,))]
     if batches:
-        steps.append(
-            Instruction("Then the other kubelets, one line at a time while all nodes stay Ready:", (*batches,))
-        )
+        text = "Then the other kubelets, one line at a time while all nodes stay Ready:"
+        steps.append(Instruction(text, tuple(batches)))
     return steps
 
 
@@ -53,20 +57,20 @@ def control_plane(site: Site) -> list[Instruction]:
         "It runs `kubeadm upgrade` at the same version on one node at a time, which renews the certificates and"
         " restarts the controller manager, and may restart the API server, the scheduler and the kubelet."
     )
-    if site.target.command:
+    if command := site.target.command:
         text = (
             f"Roll out to the control plane with your own command. It must run {UPGRADE_PLAYBOOK}, since"
-            f" {CLUSTER_PLAYBOOK} never applies the flags. {effect} With `{options(tags, limits.control_plane)}`,"
-            " after facts.yml, it drains nothing; without those tags, it drains every node that it reaches."
+            f" {CLUSTER_PLAYBOOK} never applies the flags. {effect} With `{options(tags, limits.control_plane)}` it"
+            " drains nothing; without those tags, it drains every node that it reaches."
         )
-        return [_same_release(site), Instruction(text, (site.target.command,)), *_by_kubeadm(site)]
-    playbooks = Playbooks(site)
-    text = (
-        f"Roll out to the whole control plane; {CLUSTER_PLAYBOOK} never applies its flags. {effect} With these tags,"
-        f" nothing is drained. {_NO_TAGS_ON_FLATCAR}, and each of these nodes is drained in turn."
-    )
-    command = playbooks.command([UPGRADE_PLAYBOOK], tags, limits.control_plane)
-    return [*_before_a_limit(site, playbooks, limits), Instruction(text, (command,)), *_by_kubeadm(site)]
+        text += "" if limits.obstacle else " Run facts.yml before any `--limit`."
+    else:
+        text = (
+            f"Roll out to the whole control plane; {CLUSTER_PLAYBOOK} never applies its flags. {effect} With these"
+            f" tags, nothing is drained. {_DRAINS_FLATCAR}."
+        )
+        command = Playbooks(site).command([UPGRADE_PLAYBOOK], tags, limits.control_plane)
+    return [*_opening(site, limits), Instruction(text, (command,)), *_by_kubeadm(site)]
 
 
 def versions(site: Site, only: Sequence[str] = ()) -> list[Instruction]:
@@ -76,12 +80,8 @@ def versions(site: Site, only: Sequence[str] = ()) -> list[Instruction]:
     text = f"Upgrade Kubernetes, the control plane first and never by more than one minor version. {_DRAINS}."
     if site.target.command:
         text += f" Your own command must run `{' '.join([UPGRADE_PLAYBOOK, options('', limit)]).strip()}`."
-        return [Instruction(text, (site.target.command,))]
-    playbooks = Playbooks(site)
-    return [
-        *_before_a_limit(site, playbooks, limits),
-        Instruction(text, (playbooks.command([UPGRADE_PLAYBOOK], limit=limit),)),
-    ]
+    command = site.target.command or Playbooks(site).command([UPGRADE_PLAYBOOK], limit=limit)
+    return [*_opening(site, limits), Instruction(text, (command,))]
 
 
 def upgrade(sites: Sequence[Site], patch: int | None) -> list[Instruction]:
@@ -125,16 +125,20 @@ def _where(site: Site) -> str:
     return f"Run the commands from {'the top of the repository' if is_repository else 'the current folder'}"
 
 
-def _same_release(site: Site) -> Instruction:
-    return Instruction(
+def _opening(site: Site, limits: Limits) -> Iterator[Instruction]:
+    """The same for every component, so that reports give it once."""
+    yield Instruction(
         f"{_where(site)}, with the Kubespray checkout and `kube_version` that the cluster runs. A newer checkout or"
         " version makes this a real upgrade."
     )
-
-
-def _before_a_limit(site: Site, playbooks: Playbooks, limits: Limits) -> Iterator[Instruction]:
-    yield _same_release(site)
-    yield from playbooks.preparations(uses_limit=True)
+    if limits.obstacle:
+        yield Instruction(f"Do not add `--limit`: {limits.obstacle}.")
+    if site.target.command:
+        return
+    playbooks = Playbooks(site)
+    yield from playbooks.preparations(uses_limit=not limits.obstacle)
+    if limits.obstacle:
+        return
     text = (
         "Gather the facts of all hosts, which `--limit` needs. They are cached by host name, so finish one cluster"
         " before you start another."

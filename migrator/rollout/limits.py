@@ -3,9 +3,11 @@
 import math
 import re
 from collections.abc import Sequence
-from typing import NamedTuple
+from functools import cached_property
 
-from migrator.catalog.playbook import CLUSTER, CONTROL_PLANE, FIRST_WITH_NEW_NAMES, NODE, is_in, spellings
+from migrator.catalog.playbook import CLUSTER, CONTROL_PLANE, FIRST_WITH_NEW_NAMES, NODE, OLD_NAMES, is_in, spellings
+from migrator.catalog.rollout import NEVER_UPGRADING_WORKERS_ALONE, PEER_LOOKUPS, PeerLookup
+from migrator.effective.cohort import split_hosts
 from migrator.effective.site import Site
 
 # Five batches are Kubespray's own `serial` of 20%.
@@ -13,26 +15,37 @@ MOST_BATCHES, SMALLEST_BATCH = 5, 5
 _ETCD, _ROUTE_REFLECTORS = "etcd", "calico_rr"
 
 
-class Waves(NamedTuple):
-    first: str
-    batches: list[str]
-
-
 class Limits:
     def __init__(self, site: Site) -> None:
         cluster, graph = site.cluster, site.cluster.graph
-        self._assumed = cluster.assumed
+        self._site, self._assumed = site, cluster.assumed
         self._members: dict[str, list[str]] = {}
         self._nodes: list[str] = []
         for profile in cluster.profiles:
-            declared = graph.with_ancestors(graph.hosts[profile.hosts[0]].groups)
-            for group in declared:
+            for group in graph.with_ancestors(graph.hosts[profile.hosts[0]].groups):
                 self._members.setdefault(group, []).extend(profile.hosts)
             self._nodes += profile.hosts if is_in(profile.groups, CLUSTER) else []
         self._control_plane = {host for name in spellings(CONTROL_PLANE) for host in self._members.get(name, ())}
-        is_translated = not self._control_plane.issubset(self._members.get(CONTROL_PLANE, ()))
-        self.needs_control_plane = is_translated and site.release >= FIRST_WITH_NEW_NAMES
-        """Kubespray renames `kube-master` only for hosts inside the limit, and its templates need all of that group."""
+
+    @cached_property
+    def obstacle(self) -> str | None:
+        """Why Kubespray would fail, or write other files, with any limit on this inventory."""
+        release = self._site.release
+        for group in (CONTROL_PLANE, NODE) if release >= FIRST_WITH_NEW_NAMES else ():
+            if not set(self._members.get(OLD_NAMES[group], ())).issubset(self._members.get(group, ())):
+                return f"Kubespray would rename `{OLD_NAMES[group]}` only for the hosts inside it"
+        for lookup in PEER_LOOKUPS:
+            misses_hosts = release <= lookup.last or (lookup.lists_the_cluster and self.needs_run_time_groups)
+            if release >= lookup.first and misses_hosts and (switch := self._switched_on(lookup)):
+                return f"with `{switch}`, Kubespray needs the address of every host"
+        return None
+
+    def _switched_on(self, lookup: PeerLookup) -> str | None:
+        for cohort in split_hosts(self._site, 0, frozenset([*lookup.switches, lookup.unless_set])):
+            for name in () if cohort.winner(lookup.unless_set) else lookup.switches:
+                if cohort.winner(name) and cohort.expanded(name) is not False:
+                    return name
+        return None
 
     @property
     def needs_run_time_groups(self) -> bool:
@@ -40,49 +53,39 @@ class Limits:
         return bool(self._assumed) or not set(self._nodes).issubset(self._members.get(CLUSTER, ()))
 
     @property
-    def _control_plane_groups(self) -> str:
-        return ",".join(self._covering(self._control_plane, spellings(CONTROL_PLANE)))
-
-    @property
     def control_plane(self) -> str:
         """Never a part of it: its files name every peer and etcd member, by addresses that each run works out anew."""
-        return self._control_plane_groups + (f",{_ETCD}" if _ETCD in self._members else "")
+        if self.obstacle:
+            return ""
+        groups = self._covering(self._control_plane, spellings(CONTROL_PLANE))
+        return ",".join([*groups, _ETCD] if _ETCD in self._members else groups)
 
     def of_kubelets(self, only: Sequence[str]) -> str:
-        """Empty for the whole cluster."""
-        return "" if self._is_whole(only) else self._completed(_named(only))
+        """Empty for no limit."""
+        return "" if self.obstacle or self._is_whole(only) else _named(only)
 
     def of_upgrade(self, only: Sequence[str]) -> str:
-        """Empty for the whole cluster."""
-        if self._is_whole(only):
+        """Empty for no limit."""
+        if self.obstacle or self._is_whole(only):
             return ""
         workers = [host for host in only if host not in self._control_plane]
-        if self.needs_control_plane or len(workers) < len(only):
+        if len(workers) < len(only) or self._site.release in NEVER_UPGRADING_WORKERS_ALONE:
             return ",".join(filter(None, [self.control_plane, _named(workers)]))
         return _named(workers)
 
-    def waves(self, only: Sequence[str] = ()) -> Waves:
+    def waves(self, only: Sequence[str] = ()) -> list[str]:
         """One worker, the other workers in batches, and the control plane last."""
         is_whole = self._is_whole(only)
-        hosts = sorted(self._nodes if is_whole else only, key=self._control_plane.__contains__)
-        if self.needs_control_plane:
-            first, rest = self._control_plane_groups, [host for host in hosts if host not in self._control_plane]
-        elif self._assumed and is_whole:
-            first, rest = f"{self._groups_of_nodes(set(hosts))[0]}[0]", hosts
-        else:
-            first, rest = _named(hosts[:1]), hosts[1:]
-        if is_whole:
-            batches = [part for group in self._groups_of_nodes(set(rest)) for part in self._slices(group)]
-        else:
+        first, *rest = hosts = sorted(self._nodes if is_whole else only, key=self._control_plane.__contains__)
+        if not is_whole:
             size = _batch_size(len(rest))
-            batches = [_named(rest[start : start + size]) for start in range(0, len(rest), size)]
-        return Waves(first, [self._completed(batch) for batch in batches])
+            return [_named([first]), *(_named(rest[start : start + size]) for start in range(0, len(rest), size))]
+        groups = self._groups_of_nodes(set(hosts if self._assumed else rest))
+        batches = [part for group in groups for part in self._slices(group)]
+        return [f"{groups[0]}[0]" if self._assumed else _named([first]), *batches]
 
     def _is_whole(self, only: Sequence[str]) -> bool:
         return not only or set(self._nodes).issubset(only) or not self._assumed.isdisjoint(only)
-
-    def _completed(self, pattern: str) -> str:
-        return f"{self._control_plane_groups},{pattern}" if self.needs_control_plane else pattern
 
     def _groups_of_nodes(self, hosts: set[str]) -> list[str]:
         order = (NODE, _ROUTE_REFLECTORS, CONTROL_PLANE, CLUSTER)

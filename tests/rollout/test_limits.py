@@ -9,8 +9,11 @@ from tests.rollout.pasting import commands, instructions, words
 from tests.support import HOSTS, write
 from tests.support.ansible import DataLoader, InventoryManager
 
+CONTROL_PLANE = {"cp1", "cp2", "cp3"}
+NEW_NAMES, OLD_NAMES = ("kube_control_plane", "kube_node", "k8s_cluster"), ("kube-master", "kube-node", "k8s-cluster")
 
-def hosts_file(workers, names=("kube_control_plane", "kube_node", "k8s_cluster"), more=""):
+
+def hosts_file(workers, names=NEW_NAMES, more=""):
     control_plane, node, cluster = names
     text = f"[{control_plane}]\ncp[1:3]\n[etcd]\ne1\n[{node}]\n" + (f"w[1:{workers}]\n" if workers else "cp[1:3]\n")
     return text + (f"[{cluster}:children]\n{control_plane}\n{node}\n" if cluster else "") + more
@@ -29,9 +32,6 @@ def selections(steps, playbook, source="prod/hosts.ini"):
 def tuned(text, *options, release="2.31"):
     write("prod", {"hosts.ini": text})
     return instructions("tune", "prod", "--release", release, *options)
-
-
-CONTROL_PLANE = {"cp1", "cp2", "cp3"}
 
 
 @pytest.mark.parametrize("workers", [1, 2, 5, 6, 11, 26, 103])
@@ -65,25 +65,41 @@ def test_a_host_name_is_never_read_as_a_pattern(name):
     assert selections(steps, "cluster.yml", "prod/hosts.yml")[0] == {name}
 
 
-@pytest.mark.parametrize("release", ["2.15", "2.20", "2.26"])
-def test_old_group_names_are_used_as_the_inventory_spells_them(release):
-    steps = tuned(hosts_file(7, ("kube-master", "kube-node", "k8s-cluster")), "--api-qps", "50", release=release)
+def test_old_group_names_are_used_as_the_inventory_spells_them():
+    steps = tuned(hosts_file(7, OLD_NAMES), "--api-qps", "50", release="2.15")
     assert selections(steps, "upgrade-cluster.yml") == [{*CONTROL_PLANE, "e1"}]
-    runs = selections(steps, "cluster.yml")
-    assert len(set().union(*runs)) == 10
-    # From 2.16, a run that leaves kube-master out has no kube_control_plane.
-    assert all(hosts >= CONTROL_PLANE for hosts in runs) == (release != "2.15")
+    assert len(set().union(*selections(steps, "cluster.yml"))) == 10
+
+
+@pytest.mark.parametrize(
+    ("release", "names", "variables", "cause"),
+    [
+        ("2.16", OLD_NAMES, "", "kube-master"),
+        ("2.26", ("kube_control_plane", "kube-node", "k8s_cluster"), "", "kube-node"),
+        ("2.29", NEW_NAMES, "kubelet_systemd_hardening: true", "kubelet_systemd_hardening"),
+        ("2.27", NEW_NAMES, "https_proxy: http://proxy.example.org", "https_proxy"),
+        ("2.31", (*NEW_NAMES[:2], None), "kubelet_systemd_hardening: true", "kubelet_systemd_hardening"),
+        ("2.30", NEW_NAMES, "kubelet_systemd_hardening: true", None),
+        ("2.29", NEW_NAMES, "kubelet_systemd_hardening: false", None),
+        ("2.27", NEW_NAMES, "{https_proxy: 'http://proxy.example.org', no_proxy: localhost}", None),
+    ],
+)
+def test_where_kubespray_fails_under_a_limit_its_own_batches_are_used(release, names, variables, cause):
+    write("prod", {"group_vars/all.yml": variables})
+    steps = tuned(hosts_file(2, names), "--api-qps", "50", release=release)
+    assert bool(commands(steps, "--limit")) == bool(commands(steps, " cluster.yml")) == (cause is None)
+    assert cause is None or (f"`{cause}`" in words(steps) and len(commands(steps, "upgrade-cluster.yml --tags")) == 2)
 
 
 @pytest.mark.parametrize(
     ("release", "names", "playbooks"),
     [
-        ("2.15", ("kube-master", "kube-node", "k8s-cluster"), "facts.yml"),
-        ("2.21", ("kube-master", "kube-node", "k8s-cluster"), "legacy_groups.yml facts.yml"),
-        ("2.22", ("kube_control_plane", "kube_node", "k8s_cluster"), "playbooks/facts.yml"),
-        ("2.23", ("kube-master", "kube-node", "k8s-cluster"), "playbooks/legacy_groups.yml playbooks/facts.yml"),
-        ("2.28", ("kube_control_plane", "kube_node", None), "playbooks/boilerplate.yml playbooks/facts.yml"),
-        ("2.29", ("kube_control_plane", "kube_node", None), "playbooks/facts.yml"),
+        ("2.15", OLD_NAMES, "facts.yml"),
+        ("2.21", (*NEW_NAMES[:2], "k8s-cluster"), "legacy_groups.yml facts.yml"),
+        ("2.22", NEW_NAMES, "playbooks/facts.yml"),
+        ("2.23", (*NEW_NAMES[:2], "k8s-cluster"), "playbooks/legacy_groups.yml playbooks/facts.yml"),
+        ("2.28", (*NEW_NAMES[:2], None), "playbooks/boilerplate.yml playbooks/facts.yml"),
+        ("2.29", (*NEW_NAMES[:2], None), "playbooks/facts.yml"),
     ],
 )
 def test_facts_come_first_and_reach_groups_that_are_made_at_run_time(release, names, playbooks):
