@@ -5,12 +5,17 @@ from dataclasses import dataclass, field, fields, replace
 from typing import Any
 
 from migrator.catalog import kubernetes
-from migrator.catalog.kubernetes import REPORT_FREQUENCY, Setting
+from migrator.catalog.kubernetes import CONTROLLER, KUBELET, REPORT_FREQUENCY, Component, Setting
 from migrator.catalog.release import parse_version
 from migrator.errors import UsageError
 
 PROFILES = ("default", "large", "auto")
+COMPONENTS = {"kubelet": KUBELET, "controller-manager": CONTROLLER}
 MOST_CRONJOBS = 1_000_000
+_VALUE_OPTIONS = {
+    KUBELET: ("status_report_frequency", "status_update_frequency"),
+    CONTROLLER: ("concurrent", "api_qps", "api_burst", "cronjobs", "profile"),
+}
 
 
 @dataclass(frozen=True)
@@ -25,6 +30,8 @@ class Tuning:
     cronjobs: int | None = None
     profile: str | None = None
     kube_version: str | None = None
+    component: str | None = None
+    """The only one to tune."""
 
     def overridden_by(self, other: "Tuning") -> "Tuning":
         given = {item.name: value for item in fields(other) if (value := getattr(other, item.name)) is not None}
@@ -34,6 +41,18 @@ class Tuning:
     def asks_for_values(self) -> bool:
         """Whether any option is given but the Kubernetes version, which only describes the cluster."""
         return replace(self, kube_version=None) != Tuning()
+
+    def covers(self, component: Component) -> bool:
+        return self.component is None or COMPONENTS[self.component] is component
+
+    def options_for(self, component: Component) -> list[str]:
+        """Those that are given and choose its values, as the command line spells them."""
+        return [f"--{name.replace('_', '-')}" for name in _VALUE_OPTIONS[component] if getattr(self, name)]
+
+    def narrowed(self) -> "Tuning":
+        """Without the values for a component that is left out."""
+        left_out = (name for item, names in _VALUE_OPTIONS.items() if not self.covers(item) for name in names)
+        return replace(self, **{name: getattr(Tuning(), name) for name in left_out})
 
 
 def explicit_values(tuning: Tuning) -> dict[Setting, Any]:
@@ -63,5 +82,7 @@ def validate(tuning: Tuning) -> None:
         raise UsageError(f"the number of CronJobs must be from 1 to {MOST_CRONJOBS:,}")
     if tuning.profile not in (None, *PROFILES):
         raise UsageError(f"the profile must be one of {', '.join(PROFILES)}")
+    if tuning.component not in (None, *COMPONENTS):
+        raise UsageError(f"the component must be {' or '.join(COMPONENTS)}, not {tuning.component!r}")
     if tuning.kube_version is not None and (parse_version(tuning.kube_version) or (0,))[0] != 1:
         raise UsageError(f"{tuning.kube_version!r} is not a Kubernetes version such as 1.31.4")

@@ -15,17 +15,22 @@ from migrator.reports.summary import overview, summary
 from migrator.reports.text import count, printable
 
 
-def migrate(selection: Selection, delivery: Delivery, work: Work, is_whole: bool = True) -> int:
+def migrate(selection: Selection, delivery: Delivery, work: Work, is_whole: bool = True, if_idle: str = "") -> int:
     """Plan, deliver and report, and return the exit code.
 
-    An upgrade that is not whole, because only some rules run, leaves the recorded release as it is.
+    An upgrade that is not whole, because only some rules run, leaves the recorded release as it is. `if_idle` is
+    said of a plan with nothing pending, in place of the usual words.
     """
+
+    def deliver(plan: Plan) -> str:
+        return if_idle if if_idle and not plan.is_pending else delivery.deliver(plan)
+
     may_write = delivery.write or delivery.commit
     pipeline = open_pipeline(selection, may_write, changelog=delivery.changelog, moves_release=lambda plan: is_whole)
     results, failures = [], pipeline.failures
     for plan in pipeline.plans(work):
         with pipeline.recording_failure_of(plan):
-            results.append((plan, delivery.deliver(plan)))
+            results.append((plan, deliver(plan)))
             pipeline.delivered(plan)
     plans = [plan for plan, _ in results]
     is_for_people, is_dry_run = delivery.format == "diff", not (may_write or delivery.patch_dir)
@@ -36,7 +41,7 @@ def migrate(selection: Selection, delivery: Delivery, work: Work, is_whole: bool
     if is_for_people and plans:
         console.say(summary(plans, is_verbose(), with_rollout=may_write))
     if is_for_people and plans and is_dry_run:
-        console.say(delivery.deliver(_as_one(plans)))
+        console.say(deliver(_as_one(plans)))
     elif len(results) > 1 and not is_dry_run:
         console.say("\n".join(joint_outcome(results)))
     elif results and not is_dry_run:

@@ -8,9 +8,10 @@ from typing import Any
 
 import click
 
-from migrator.catalog.tuning import PROFILES, Tuning, validate
+from migrator.catalog.tuning import COMPONENTS, PROFILES, Tuning, validate
 from migrator.cli import console
 from migrator.cli.verbosity import verbose_option
+from migrator.errors import UsageError
 from migrator.pipeline.opening import open_project
 from migrator.pipeline.running import Pipeline
 from migrator.project.selection import Selection
@@ -68,6 +69,9 @@ def _workers(text: str) -> tuple[str, int]:
 def _tuning(arguments: dict[str, Any]) -> Tuning:
     values = {item.name: arguments.pop(item.name) for item in fields(Tuning)}
     validate(tuning := Tuning(**{**values, "concurrent": dict(map(_workers, values["concurrent"]))}))
+    for name, component in COMPONENTS.items():
+        if not tuning.covers(component) and (options := tuning.options_for(component)):
+            raise UsageError(f"{options[0]} is for the {name}, which --component {tuning.component} leaves out")
     return tuning
 
 
@@ -110,6 +114,7 @@ input_options = bundled(
 tuning_options = bundled(
     "tuning",
     _tuning,
+    click.option("--component", type=click.Choice(list(COMPONENTS)), help="Only this one. [default: both]"),
     click.option(
         "--status-report-frequency", metavar="D", help="How often an unchanged node reports its status. [default: 5m]"
     ),

@@ -28,7 +28,7 @@ def _one_part(run: re.Match[str], holes: Collection[int]) -> str:
     text, (start, end) = run.string, run.span()
     inner = sorted(hole for hole in holes if start <= hole <= end)
     parts = [text[left:right] for left, right in pairwise([start, *inner, end])]
-    if end == len(text):
+    if text[end:].strip() in ("", "..."):
         return parts[-1]
     if start == 0 or text[:start].rstrip() == "---":
         return parts[0]

@@ -9,17 +9,13 @@ from typing import Any
 from migrator.editing.blank_lines import closed_up
 from migrator.editing.operations import CannotEdit, Operation, Remove, Rename, Splice, applied
 from migrator.syntax import ini
-from migrator.values import Encrypted, UnsafeText, leaves, same
+from migrator.values import Encrypted, Route, UnsafeText, leaves, same
 
 
 def edit_ini(text: str, operations: list[Operation]) -> str:
     lines = text.splitlines(keepends=True)
     starts = list(accumulate(map(len, lines), initial=0))
-    in_vars, is_vars_line = False, []
-    for line in lines:
-        if section := ini.SECTION.fullmatch(line.strip()):
-            in_vars = section[2] == "vars"
-        is_vars_line.append(in_vars)
+    is_vars_line = _in_vars_sections(lines)
     for operation in operations:
         index = operation.route[0] - 1
         margin, body, ending = lines[index].partition(lines[index].strip())
@@ -32,14 +28,39 @@ def edit_ini(text: str, operations: list[Operation]) -> str:
     return closed_up(text, [Splice(starts[index], starts[index + 1], lines[index]) for index in edited])
 
 
+def assignment(text: str, route: Route) -> tuple[int, int, Any]:
+    """Where `name=value` starts and ends, and the value."""
+    lines, index = text.splitlines(keepends=True), route[0] - 1
+    line = lines[index].strip()
+    start = sum(map(len, lines[:index])) + lines[index].index(line)
+    if _in_vars_sections(lines)[index]:
+        raw = line.partition("=")[2].strip()
+        return start, start + len(line) - len(_comment_after(raw)), ini.parse_value(raw)
+    word = [word for word in ini.split_words(line)[1:] if word.text.partition("=")[0] == route[1]][-1]
+    return start + word.start, start + word.end, ini.parse_value(word.text.partition("=")[2])
+
+
+def _in_vars_sections(lines: list[str]) -> list[bool]:
+    in_vars, found = False, []
+    for line in lines:
+        if section := ini.SECTION.fullmatch(line.strip()):
+            in_vars = section[2] == "vars"
+        found.append(in_vars)
+    return found
+
+
+def _comment_after(raw: str) -> str:
+    value = ini.parse_value(raw)
+    cuts = (found.start() for found in re.finditer(r"\s*#", raw) if value != raw)
+    return next((raw[cut:] for cut in cuts if same(ini.parse_value(raw[:cut]), value)), "")
+
+
 def _edit_vars_line(line: str, operation: Operation) -> str:
     key, equals, raw = re.split(r"(\s*=\s*)", line, maxsplit=1)
     if key != operation.route[1]:
         raise CannotEdit("a line under [group:vars] holds a single variable")
-    old = ini.parse_value(raw)
-    cuts = (found.start() for found in re.finditer(r"\s*#", raw) if old != raw)
-    cut = next((cut for cut in cuts if same(ini.parse_value(raw[:cut]), old)), len(raw))
-    raw, comment = raw[:cut], raw[cut:]
+    old, comment = ini.parse_value(raw), _comment_after(raw)
+    raw = raw.removesuffix(comment)
     if len(operation.route) == 2 and isinstance(operation, Rename):
         return operation.name + equals + raw + comment
     if len(operation.route) == 2 and isinstance(operation, Remove):
@@ -105,6 +126,10 @@ def _small_edits(raw: str, old: Any, new: Any) -> Iterator[str]:
     if isinstance(old, str) and isinstance(new, str) and old:
         yield raw.replace(old, new, 1)
     if isinstance(old, dict) and isinstance(new, dict) and "}" in raw:
+        gone = repr({key: value for key, value in old.items() if key not in new})[1:-1]
+        for quote in ("'", '"', '\\"') if gone else ():
+            entries = gone.replace("'", quote)
+            yield from (raw.replace(text, "", 1) for text in (f", {entries}", f"{entries}, ", entries))
         added = repr({key: value for key, value in new.items() if key not in old})[1:-1]
         head, _, tail = raw.rpartition("}")
         comma = "" if head.rstrip().endswith(("{", ",")) else ", "

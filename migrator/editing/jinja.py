@@ -173,11 +173,21 @@ def sole_expression(text: str) -> Tag | None:
     return tag if tag and tag.prints and tag.tokens and not (text[: tag.start] + text[tag.end :]).strip() else None
 
 
-def append_filter(text: str, call: str) -> str:
+def append_filter(text: str, call: str, in_brackets: bool = False) -> str:
     """Pass the result of a lone expression through one more filter."""
     if not (tag := sole_expression(text)):
         raise CannotEdit("its Jinja is more than a single expression")
     start, end = tag.tokens[0].start, tag.tokens[-1].end
-    if any(token.depth == 0 and token.kind != "string" and token.text in _OPERATORS for token in tag.tokens):
+    has_operator = any(token.depth == 0 and token.kind != "string" and token.text in _OPERATORS for token in tag.tokens)
+    if in_brackets or has_operator:
         return spliced(text, [Splice(start, start, "("), Splice(end, end, f") | {call}")])
     return spliced(text, [Splice(end, end, f" | {call}")])
+
+
+def without_brackets(text: str) -> str:
+    """A lone expression without the brackets that `append_filter` puts around it."""
+    tag = sole_expression(text)
+    if not tag or tag.text_at(0) != "(" or tag.closing(0) != len(tag.tokens) - 1:
+        return text
+    first, last = tag.tokens[0], tag.tokens[-1]
+    return spliced(text, [Splice(first.start, first.end, ""), Splice(last.start, last.end, "")])

@@ -40,6 +40,8 @@ class Remove:
 
     route: Route
     moved: frozenset[str] = frozenset()
+    comment: str = ""
+    """That of the Put which made it. It goes too."""
 
 
 @dataclass(frozen=True)

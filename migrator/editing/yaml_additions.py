@@ -7,11 +7,11 @@ from migrator.editing import yaml_render
 from migrator.editing.operations import CannotEdit, Put, Splice
 from migrator.editing.yaml_nodes import Node, Source
 
-_PLACEHOLDER = re.compile(r"|~|null|Null|NULL|\{\s*\}|\[\s*\]")
+PLACEHOLDER = re.compile(r"|~|null|Null|NULL|\{\s*\}|\[\s*\]")
 
 
 def add_entries(source: Source, node: Node, puts: list[Put], as_json: bool) -> list[Splice]:
-    is_placeholder = _PLACEHOLDER.fullmatch(source.text, node.body, node.end) and not node.children
+    is_placeholder = PLACEHOLDER.fullmatch(source.text, node.body, node.end) and not node.children
     if is_placeholder and not (node.in_flow or as_json) and (node.key or node is source.root):
         return _fill_placeholder(source, node, puts)
     if node.style == "flow":
@@ -68,14 +68,17 @@ def _lines(source: Source, node: Node, puts: list[Put]) -> list[str]:
 
 
 def _insert(source: Source, position: int, lines: list[str], column: int, apart: bool) -> Splice:
-    """Whole lines; `apart` sets them off with blank lines."""
+    """Whole lines. `apart` sets them off with the one blank line, if any, that removing them closes up again."""
     text, newline = source.text, source.newline_at(position)
     lines = yaml_render.indented(lines, column)
     if apart:
         previous = text[source.line_start(max(position - 1, 0)) : position].strip()
         following = text[position : source.line_end(position)].strip()
-        needs_gap = previous not in ("", "---") and not source.keeps_blank_lines(source.block_scalar_before(position))
-        lines = [""] * needs_gap + lines + [""] * (following not in ("", "..."))
+        follows_text, precedes_text = previous not in ("", "---"), following not in ("", "...")
+        if precedes_text and not follows_text:
+            lines = [*lines, ""]
+        elif follows_text and not precedes_text and not source.keeps_blank_lines(source.block_scalar_before(position)):
+            lines = ["", *lines]
     opening = newline if position and text[position - 1] != "\n" else ""
     return Splice(position, position, opening + "".join(line + newline for line in lines))
 
@@ -96,8 +99,16 @@ def _position(source: Source, node: Node, put: Put) -> tuple[int, bool]:
     if ends_inside_it and node.kind == "mapping" and source.starts_line(neighbour.head):
         return source.comments_above(node, neighbour), False  # a line break after it would become part of its value
     if is_root and neighbour is node.children[-1] and not (put.after or put.before):
-        return source.document_end, False
+        return _end_of_content(source), False
     return source.deeper_comments(source.line_end(neighbour.end), source.column(node.children[0].head)), put.adjoins
+
+
+def _end_of_content(source: Source) -> int:
+    """Ahead of the blank lines that end the document, unless they are part of a value."""
+    if source.keeps_blank_lines(source.block_scalar_before(source.document_end)):
+        return source.document_end
+    last = len(source.text[: source.document_end].rstrip())
+    return source.line_end(last) if last else 0
 
 
 def _below_commented_out(source: Source, key: Any) -> int | None:
@@ -117,7 +128,7 @@ def _fill_placeholder(source: Source, node: Node, puts: list[Put]) -> list[Splic
         return [Splice(start, node.end, ""), _insert(source, source.line_end(node.end), lines, column, False)]
     if node.end == node.body:
         position = _below_commented_out(source, puts[0].route[-1])
-        return [_insert(source, position or source.document_end, lines, 0, not position)]
+        return [_insert(source, position or _end_of_content(source), lines, 0, not position)]
     end = source.line_end(node.end)
     is_alone = source.starts_line(node.body) and not text[node.end : end].strip()
     addition = _insert(source, start if is_alone else end, lines, 0, False)

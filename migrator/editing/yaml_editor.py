@@ -1,5 +1,6 @@
 """Edit a YAML or JSON text. A result counts only if Ansible's parser reads the intended data and every comment."""
 
+import re
 from collections import Counter
 from typing import Any
 
@@ -22,7 +23,14 @@ def edit_yaml(text: str, operations: list[Operation], json_file: bool = False) -
         text = "{}" + (text or "\n")
     data = document.load("", text)
     as_json = document.is_json(text) and (json_file or bool(data))
-    return bom + _edit_in_parts(text, data, operations, as_json)
+    result = _edit_in_parts(text, data, operations, as_json)
+    return bom + (without_final_break(result) if text and not text.endswith("\n") else result)
+
+
+def without_final_break(text: str) -> str:
+    """Unless it is part of a block scalar's value."""
+    shorter = re.sub(r"\r?\n\Z", "", text)
+    return shorter if _reads_as(shorter, document.load("", text)) else text
 
 
 def _edit_in_parts(text: str, data: Any, operations: list[Operation], as_json: bool) -> str:
@@ -47,7 +55,8 @@ def excerpt(text: str, route: Route) -> Excerpt | None:
 
 def _edit(text: str, data: Any, operations: list[Operation], as_json: bool) -> str:
     splices = yaml_splices.splices_for(yaml_nodes.parse(text), operations, as_json)
-    moved = {comment for operation in operations if isinstance(operation, Remove) for comment in operation.moved}
+    removals = [operation for operation in operations if isinstance(operation, Remove)]
+    moved = {comment for removal in removals for comment in (*removal.moved, f"# {removal.comment}")}
     expected = applied(data, operations)
     result = _checked(text, splices, expected, moved)
     if (closed := closed_up(text, splices)) != result and _reads_as(closed, expected):

@@ -2,6 +2,7 @@
 
 import re
 
+from migrator.editing.comment_lines import CommentLine, comment_lines_above
 from migrator.editing.operations import CannotEdit, Remove, Splice
 from migrator.editing.yaml_nodes import Node, Source
 
@@ -15,12 +16,21 @@ def remove_entries(source: Source, holder: Node, removed: dict[Node, Remove], is
     if holder.style:
         return [splice for node in removed for splice in _remove_from_flow(source, holder, node)]
     splices = [_remove_from_block(source, holder, node, operation) for node, operation in removed.items()]
+    for node, operation in removed.items():
+        comment = _comment_of(source, node, operation)
+        if comment and comment.end < source.line_start(node.head):
+            splices.append(Splice(comment.start, comment.end, ""))
     if len(removed) == len(holder.children) and not is_growing and holder is not source.root:
         # A key or dash with nothing after it would be null.
         position = holder.start + len(source.text[holder.start : holder.body].partition("#")[0].rstrip())
         position = position if holder.body > holder.start else source.after_lead(holder)
         splices.append(Splice(position, position, " {}" if holder.kind == "mapping" else " []"))
     return splices
+
+
+def _comment_of(source: Source, node: Node, operation: Remove) -> CommentLine | None:
+    above = comment_lines_above(source.text, node.head) if operation.comment else ()
+    return next((line for line in above if line.words == operation.comment), None)
 
 
 def _are_entangled(source: Source, holder: Node, removed: dict[Node, Remove]) -> bool:
@@ -43,6 +53,8 @@ def _remove_from_block(source: Source, holder: Node, node: Node, operation: Remo
     above = own_comments(source, holder, node) if operation.moved else ()
     if above and operation.moved.issuperset(above):
         start = source.comments_above(holder, node)
+    if (ours := _comment_of(source, node, operation)) and ours.end == start:
+        start = ours.start
     if scalar := source.block_scalar_before(start):  # it must not take in what now follows it
         below = source.deeper_comments(end, column)
         kept, end = kept + re.findall(r"#[^\r\n]*", text[end:below]), below
@@ -55,6 +67,9 @@ def _remove_from_flow(source: Source, holder: Node, node: Node) -> list[Splice]:
     text, start, end = source.text, node.head, node.end
     kept, splices = comments_for_flow(source, node, start), []
     comma = source.next_token(end)
+    ends_a_line_of_entries = node is holder.children[-1] and len(holder.children) > 1 and not source.starts_line(start)
+    if text[comma] == "," and ends_a_line_of_entries:  # the trailing comma stays, and the one before goes
+        comma = holder.end - 1
     if text[comma] == "," and not text[end:comma].strip(" \t"):
         end = source.skip(_SPACES, comma + 1)
     elif text[comma] == ",":

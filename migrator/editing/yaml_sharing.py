@@ -8,6 +8,8 @@ from migrator.editing.yaml_additions import add_entries
 from migrator.editing.yaml_nodes import Node, Source
 from migrator.editing.yaml_splices import replace
 
+COPY_COMMENT = "A copy of the value that << brings in, which this one replaces."
+
 
 def unshare(source: Source, data: Any, operation: Operation) -> list[Splice]:
     """One step towards a route that nothing shares, leaving the data as it is. Empty once that is reached."""
@@ -23,7 +25,7 @@ def unshare(source: Source, data: Any, operation: Operation) -> list[Splice]:
         if found[1] is not node:
             if not is_put and depth == len(operation.route) - 1:
                 raise CannotEdit("it is inherited through a merge key (<<) that other values use too")
-            comment = "" if node.style else "A copy of the value that << brings in, which this one replaces."
+            comment = "" if node.style else COPY_COMMENT
             return add_entries(source, node, [Put((key,), data[key], comment)], False)
         node, data = found[0], data[key]
     return [] if isinstance(operation, Rename | Insert) else _release_anchors(source, node, data)
@@ -39,6 +41,21 @@ def _behind_merge_key(source: Source, node: Node) -> list[Splice]:
     first, *rest = source.text[start : node.end].split("\n")
     shifted = (margin + line if line.strip("\r") else line for line in rest)
     return [Splice(start, node.end, "\n".join([opening + first, *shifted]))]
+
+
+def out_of_merge_key(source: Source, node: Node) -> Splice | None:
+    """`key: {<<: &anchor VALUE}` becomes `key: &anchor VALUE` again. Only `_behind_merge_key` writes that."""
+    inner = node.by_key.get("<<")
+    if not (node.key and inner and inner.key and inner.anchor) or len(node.children) > 1:
+        return None
+    if node.in_flow:
+        return Splice(node.start, node.end, source.text[inner.start : inner.end])
+    start, margin = source.after_colon(node.key), " " * (source.column(inner.head) - source.column(node.head))
+    if source.text[start : inner.head].strip():
+        return None
+    first, *rest = source.text[source.after_colon(inner.key) : inner.end].split("\n")
+    shifted = (line.removeprefix(margin) if line.strip("\r") else line for line in rest)
+    return Splice(start, inner.end, "\n".join([first, *shifted]))
 
 
 def _copy_to_aliases(source: Source, node: Node, value: Any) -> list[Splice]:

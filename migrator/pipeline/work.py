@@ -4,9 +4,8 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from migrator.catalog import history
-from migrator.catalog.kubernetes import CONTROLLER_MAPPING, KUBELET_MAPPING
 from migrator.catalog.rules import ACTION_REQUIRED, INFO
-from migrator.catalog.tuning import Tuning
+from migrator.catalog.tuning import COMPONENTS, Tuning
 from migrator.checks.layout import skipped_hosts
 from migrator.effective.estate import Estate
 from migrator.pipeline.circumstances import circumstances
@@ -14,6 +13,7 @@ from migrator.plan.findings import Finding, merge_findings
 from migrator.plan.model import Plan, Step
 from migrator.plan.scope import findings_by_file, our_definitions
 from migrator.project import checkout
+from migrator.tuning.narrowing import sites_covering
 from migrator.tuning.step import tuning_step
 
 
@@ -21,15 +21,27 @@ def plan_tuning(estate: Estate, options: Tuning) -> Plan:
     return Plan(estate, [checked_tuning(estate, options)], circumstances(estate))
 
 
+def plan_removal(estate: Estate, options: Tuning) -> Plan:
+    from migrator.tuning.removal import removal_step
+    from migrator.upgrade.leftovers import in_own_code
+    from migrator.upgrade.old_names import OldVariable
+
+    def uses_in_own_code(name: str) -> list[tuple[str, int]]:
+        return [(use.file, use.line) for use in in_own_code(estate, OldVariable(name)) if not use.is_definition]
+
+    return Plan(estate, [removal_step(estate, options, uses_in_own_code)], circumstances(estate))
+
+
 def checked_tuning(estate: Estate, options: Tuning) -> Step:
     step = tuning_step(estate, options)
-    return step.with_findings([*skipped_hosts(step.after), *_unread_mappings(step.after)])
+    return step.with_findings([*skipped_hosts(step.after), *_unread_mappings(step.after, options)])
 
 
-def _unread_mappings(estate: Estate) -> Iterator[Finding]:
+def _unread_mappings(estate: Estate, options: Tuning) -> Iterator[Finding]:
     """Every release in the catalog reads the mappings that carry the tuning. One that was learnt may not."""
+    mappings = [item.mapping for item in COMPONENTS.values() if sites_covering(item, estate, options)]
     for release in {site.release for site in estate.members if site.release.learnt}:
-        for name in (name for name in (KUBELET_MAPPING, CONTROLLER_MAPPING) if not history.is_read(name, release)):
+        for name in (name for name in mappings if not history.is_read(name, release)):
             message = f"Kubespray {release} does not read `{name}`, so the tuning in it has no effect."
             action = "Find its successor in the release notes, and move the entries there."
             finding = Finding("tuning-not-wired", ACTION_REQUIRED, message, action, source=release.source)

@@ -5,9 +5,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import Any
 
-from migrator.editing.ini_editor import edit_ini
-from migrator.editing.operations import CannotEdit, Excerpt, Operation, Put, Remove, Rename, rewrite
-from migrator.editing.yaml_editor import edit_yaml
+from migrator.editing.operations import Excerpt, Operation, Put, Remove, Rename, rewrite
 from migrator.effective.cohort import Cohort, HostId
 from migrator.effective.comparison import Difference, differences
 from migrator.effective.estate import Estate
@@ -15,6 +13,7 @@ from migrator.effective.provenance import Derived
 from migrator.inventory.layer import Definition, Layer, resolve
 from migrator.inventory.tree import Tree
 from migrator.plan.consequences import regrouping_findings, side_effect_finding
+from migrator.plan.file_edits import Edit, edited_tree
 from migrator.plan.findings import Finding, merge_findings
 from migrator.plan.habits import Habits
 from migrator.plan.model import Change, Step, Story
@@ -26,8 +25,6 @@ from migrator.plan.rewording import Wordings, reworded
 from migrator.plan.secrecy import refuse_encrypted, refuse_exposure
 from migrator.plan.side_effects import refuse_side_effects, side_effects
 from migrator.values import MISSING, same
-
-Edit = tuple[Layer, Operation]
 
 
 def route_of(layer: Layer, name: str) -> tuple[Any, ...]:
@@ -102,6 +99,7 @@ class Draft:
             self.changes += map(renumbering.change, part.changes)
             self.findings += [item for finding in part.findings for item in renumbering.findings(finding)]
             self._whole_intent.extend(renumbering.intent(part._whole_intent))
+            self._expendable_comments |= part._expendable_comments
             tree = tree.with_changes(estate.tree, part.estate.tree)
             for number, site in zip(numbers, part.estate.sites, strict=True):
                 sites[number] = site
@@ -163,42 +161,22 @@ class Draft:
         self.findings += regrouping_findings(about, found)
 
     def change_comments(self, texts: Mapping[str, str | None], expendable: Iterable[str]) -> None:
-        """Give files new texts, or None to delete them. No value may change, and only these comments may be lost."""
+        """Give files new texts, or None to delete them. Only expected values may change, and these comments go."""
         if texts:
             self._expendable_comments.update(expendable)
             self._estate = self._estate.reread(self._estate.tree.with_texts(texts))
 
     def edited(self, edits: Iterable[Edit]) -> tuple[Tree, dict[str, str]]:
-        """The files with these edits, and the reason for each file that would not take its share."""
-        by_file: dict[str, list[Edit]] = {}
-        for edit in edits:
-            by_file.setdefault(edit[0].path, []).append(edit)
-        texts, refused = {}, {}
-        for path, share in by_file.items():
-            layer, operations, text = share[0][0], [edit[1] for edit in share], self.estate.tree.text(path) or ""
-            try:
-                if layer.protection:
-                    raise CannotEdit(layer.protection.value)
-                if layer.is_ini:
-                    texts[path] = edit_ini(text, operations)
-                else:
-                    texts[path] = edit_yaml(text or self._new_file(path), operations, path.endswith(".json"))
-            except CannotEdit as error:
-                refused[path] = str(error)
-        return self.estate.tree.with_texts(texts), refused
+        return edited_tree(self._estate, edits)
 
-    def _new_file(self, path: str) -> str:
-        if self.estate.tree.text(path) is not None:
-            return ""
-        texts = [layer.text for layer in self.estate.clusters[0].shared_layers if layer.text]
-        return "---\r\n" if texts and all("\r\n" in text for text in texts) else "---\n"
-
-    def _apply(self, edits: Sequence[tuple[Definition, Operation]]) -> None:
+    def apply(self, edits: Sequence[tuple[Definition, Operation]]) -> None:
+        """Make edits whose result is expected already."""
         tree, refused = self.edited((definition.layer, operation) for definition, operation in edits)
         for definition, _ in edits:
             if definition.layer.path in refused:
                 raise self._refusal(definition, refused[definition.layer.path])
         if edits:
+            self._expendable_comments.update(f"# {edit.comment}" for _, edit in edits if isinstance(edit, Remove))
             self._estate = self.estate.reread(tree)
 
     def _expect_from(self, name: str, source: str, value_of: Callable[[Definition], Any]) -> None:
@@ -209,18 +187,22 @@ class Draft:
             ]
             self.expect(name, dict.fromkeys(cohort.ids, resolve(found, cohort.cluster.merge)))
 
-    def rewrite(self, new_values: Mapping[Definition, Any]) -> None:
-        """Give definitions new values, in place."""
+    def expect_values(self, new_values: Mapping[Definition, Any]) -> None:
+        """Expect what hosts get once the definitions have these values. MISSING stands for one that goes."""
         changed = {(item.layer.key, item.name): new for item, new in new_values.items() if not same(item.value, new)}
         for name in {name for _, name in changed}:
             self._expect_from(name, name, lambda item: changed.get((item.layer.key, item.name), item.value))
-        self._apply(_rewrites(new_values))
 
-    def remove(self, definitions: Collection[Definition], moved: frozenset[str] = frozenset()) -> None:
-        gone = {(item.layer.key, item.name) for item in definitions}
-        for name in {item.name for item in definitions}:
-            self._expect_from(name, name, lambda item: MISSING if (item.layer.key, item.name) in gone else item.value)
-        self._apply([(item, Remove(route_of(item.layer, item.name), moved)) for item in definitions])
+    def rewrite(self, new_values: Mapping[Definition, Any]) -> None:
+        """Give definitions new values, in place."""
+        self.expect_values(new_values)
+        self.apply(_rewrites(new_values))
+
+    def remove(
+        self, definitions: Collection[Definition], moved: frozenset[str] = frozenset(), comment: str = ""
+    ) -> None:
+        self.expect_values(dict.fromkeys(definitions, MISSING))
+        self.apply([(item, Remove(route_of(item.layer, item.name), moved, comment)) for item in definitions])
 
     def rename(self, definitions: Collection[Definition], new: str) -> None:
         """Rename definitions of one variable, in place. Their layers must not have the new name yet."""
@@ -231,7 +213,7 @@ class Draft:
                 names = ((layer, old if layer.key in keys else new) for layer in cohort.layers)
                 found = [(layer, layer.values[name]) for layer, name in names if name in layer.values]
                 self.expect(new, dict.fromkeys(cohort.ids, resolve(found, cohort.cluster.merge)))
-        self._apply([(item, Rename(route_of(item.layer, item.name), new)) for item in definitions])
+        self.apply([(item, Rename(route_of(item.layer, item.name), new)) for item in definitions])
 
     def place(
         self,

@@ -74,6 +74,7 @@ class TuningSection(Strict, frozen=True):
     cronjobs: Count | None = None
     profile: Text | None = None
     kube_version: Text | None = None
+    component: Text | None = None
 
     def tuning(self) -> Tuning:
         options = msgspec.to_builtins(self, enc_hook=lambda value: int(value) if isinstance(value, int) else str(value))
@@ -124,6 +125,15 @@ def read_config(path: str, disk: Disk) -> Config:
     excluded = tuple(_pattern(file, text) for text in data.exclude)
     pins = tuple(_pin(file, disk, entry, position) for position, entry in enumerate(data.pins))
     return Config(path, inventories, excluded, tuning, _settled(file, data), pins)
+
+
+def tuning_line(path: str, inventory: str, disk: Disk) -> int:
+    """Of the inventory's own `tuning` section, or else of the one for all."""
+    file = SchemaFile(path, disk.text(os.path.realpath(path)) or "")
+    for entry in read_config(path, disk).inventories:
+        if entry.path == inventory and entry.tuning != Tuning():
+            return file.line("inventories", entry.position, "tuning")
+    return file.line("tuning")
 
 
 def _location(file: SchemaFile, disk: Disk, text: str, *route: Any) -> str:

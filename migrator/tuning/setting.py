@@ -1,6 +1,6 @@
 """Make one setting take effect on every host that it is meant for."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any
@@ -18,10 +18,8 @@ from migrator.effective.components import (
     entry_in,
     is_meant_for,
     is_read_by_checkout,
-    mappings_of,
     names_for,
 )
-from migrator.effective.disclosure import reached_from
 from migrator.effective.provenance import derive
 from migrator.effective.versions import describe_version, kubernetes_version
 from migrator.inventory.expansion import is_known
@@ -32,8 +30,10 @@ from migrator.plan.placement import Goal
 from migrator.plan.proof import ProofError
 from migrator.plan.refusal import Refusal
 from migrator.tuning.requests import Force, Request
-from migrator.tuning.wiring import other_entries, with_entry, without_entry
-from migrator.values import MISSING, is_template, same
+from migrator.tuning.traces import keeping_originals
+from migrator.tuning.unwiring import tidy_up, unwire
+from migrator.tuning.wiring import allow_entry_to_change, with_entry
+from migrator.values import MISSING, is_template
 
 KUBELET_HABITS = Habits((CLUSTER, "all"), ("kubelet_status_", "kubelet_"))
 CONTROLLER_HABITS = Habits((CONTROL_PLANE, CLUSTER, "all"), ("kube_controller_", "kube_kubeadm_"))
@@ -45,43 +45,35 @@ class SettingTuner:
     setting: Setting
     requests: Sequence[Request | None]
     """For each site. Without a request, a variable that the user has set is still wired."""
+    sites: Collection[int]
+    """The numbers of those whose component is to be tuned."""
 
     def run(self) -> None:
         setting, estate = self.setting, self.draft.estate
-        if not any(self.requests) and setting.variable not in estate.names:
+        if not self.sites or not (any(self.requests) or setting.variable in estate.names):
             return
         barred = {cohort.number for cohort in self._cohorts() if self._wants(cohort) and self._is_barred(cohort)}
         self._clusters = {cohort.number for cohort in self._cohorts() if self._wants(cohort)} - barred
         self._native = {n for n in self._clusters if is_read_by_checkout(setting, estate.sites[n])}
         # Another mapping that is built on this one would pass the entry to a component that does not know it.
         with self.draft.change(self._about(), fragile=[setting.mapping]):
-            self._allow_entry_to_change()
-            self._withdraw_wiring()
-            refusals = self._wire()
-            self._define_variable()
+            allow_entry_to_change(self.draft, setting)
+            if self._native and self._native == set(range(len(estate.members))):
+                tidy_up(self.draft, setting, unwire(self.draft, setting))
+            with keeping_originals(self.draft, setting.mapping):
+                refusals = self._wire()
+            with keeping_originals(self.draft, setting.variable, setting.comment):
+                self._define_variable()
             for refusal in refusals:
                 self.draft.cannot_edit(self._about(), refusal)
             self._confirm({host for refusal in refusals for host in refusal.hosts})
-
-    def _allow_entry_to_change(self) -> None:
-        """In the mapping, and in the user's own variables that already carry our variable to the component."""
-        setting = self.setting
-        carriers = {setting.mapping}
-        for cohort in self._cohorts():
-            for mapping in mappings_of(setting.component, cohort):
-                if entry_in(mapping, setting, cohort).state is State.WIRED:
-                    carriers |= reached_from(cohort, [mapping])
-        for name in carriers - {setting.variable}:
-            self.draft.expect_through(name, partial(other_entries, setting))
-        if setting.mapping in self.draft.estate.referenced:
-            self.draft.assume_default(setting.mapping, {}, {})
 
     def _cohorts(self) -> list[Cohort]:
         return self.draft.estate.cohorts(names_for(self.setting))
 
     def _wants(self, cohort: Cohort) -> bool:
         is_asked = self.requests[cohort.number] or cohort.winner(self.setting.variable)
-        return bool(is_asked) and is_meant_for(self.setting, cohort)
+        return bool(is_asked) and cohort.number in self.sites and is_meant_for(self.setting, cohort)
 
     def _finding(self, rule: str, level: Level, message: str, action: str, *variables: str) -> Finding:
         return Finding(rule, level, message, action, (self.setting.variable, *variables), source=self.setting.source)
@@ -169,18 +161,6 @@ class SettingTuner:
             cohort.winner("kube_version")
         )
 
-    def _withdraw_wiring(self) -> None:
-        estate, mapping = self.draft.estate, self.setting.mapping
-        if not self._native or self._native != set(range(len(estate.members))):
-            return
-        found = estate.definitions(mapping)
-        new = {item: value for item in found if not same(value := without_entry(self.setting, item.value), item.value)}
-        # An emptied mapping can go only if it hides no other.
-        if len(new) == len(found) and not any(new.values()) and not estate.referrers([mapping]):
-            self.draft.remove(found)
-        else:
-            self.draft.rewrite(new)
-
     def _wire(self) -> list[Refusal]:
         setting, cohorts = self.setting, self._cohorts()
         states = {cohort: entry_in(setting.mapping, setting, cohort).state for cohort in cohorts}
@@ -220,7 +200,8 @@ class SettingTuner:
             if not is_native and all(entry.state is not State.WIRED for entry in entries):
                 continue
             present, value = self._present(cohort), self._outcome(cohort)
-            if value is not present and (present is MISSING or cohort.number in self._clusters):
+            is_open = cohort.number in (self.sites if present is MISSING else self._clusters)
+            if value is not present and is_open:
                 wanted[cohort] = derive(cohort, self._asked)
             else:
                 content.add(cohort)

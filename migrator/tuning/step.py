@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from functools import partial
 
 from migrator.catalog import kubernetes
-from migrator.catalog.kubernetes import REPORT_FREQUENCY, UPDATE_FREQUENCY
+from migrator.catalog.kubernetes import CONTROLLER, KUBELET, REPORT_FREQUENCY, UPDATE_FREQUENCY
 from migrator.catalog.playbook import CLUSTER, is_in
 from migrator.catalog.rules import INFO
 from migrator.catalog.tuning import Tuning
@@ -16,24 +16,36 @@ from migrator.plan.findings import Finding
 from migrator.plan.model import Step
 from migrator.tuning import advice
 from migrator.tuning.controller_advice import controller_advice
+from migrator.tuning.narrowing import about_sites, sites_covering, unused_option_findings
 from migrator.tuning.requests import Requests, requests_for
 from migrator.tuning.setting import KUBELET_HABITS, SettingTuner
 from migrator.tuning.story import tuning_story
+from migrator.tuning.traces import UPDATE_COMMENT, keeping_originals
 
 
 def _requests(estate: Estate, options: Tuning) -> list[Requests]:
-    return [requests_for(site.target.tuning.overridden_by(options), _nodes(site.cluster)) for site in estate.sites]
+    found = []
+    for site in estate.sites:
+        tuning = site.target.tuning.overridden_by(options).narrowed()
+        requests = requests_for(tuning, _nodes(site.cluster))
+        requests.by_setting = {key: item for key, item in requests.by_setting.items() if tuning.covers(key.component)}
+        found.append(requests)
+    return found
 
 
 def _tune(draft: Draft, options: Tuning) -> None:
     requests = _requests(draft.estate, options)
+    sites = {component: sites_covering(component, draft.estate, options) for component in (KUBELET, CONTROLLER)}
     _set_update_frequency(draft, [item.update_frequency for item in requests])
     for setting in kubernetes.settings():
-        SettingTuner(draft, setting, [item.by_setting.get(setting) for item in requests]).run()
+        asked = [item.by_setting.get(setting) for item in requests]
+        SettingTuner(draft, setting, asked, sites[setting.component]).run()
     after = draft.estate
-    draft.findings += advice.locked_file_findings(after, [REPORT_FREQUENCY, kubernetes.rate_limit()[0]])
-    draft.findings += advice.kubelet_advice(after, requests)
-    draft.findings += controller_advice(draft.start, after, requests, options)
+    tuned = [setting for setting in (REPORT_FREQUENCY, kubernetes.rate_limit()[0]) if sites[setting.component]]
+    draft.findings += advice.locked_file_findings(after, tuned)
+    draft.findings += about_sites(sites[KUBELET], advice.kubelet_advice(after, requests))
+    draft.findings += about_sites(sites[CONTROLLER], controller_advice(draft.start, after, requests, options))
+    draft.findings += unused_option_findings(after, options)
 
 
 def tuning_step(estate: Estate, options: Tuning) -> Step:
@@ -68,12 +80,12 @@ def _set_update_frequency(draft: Draft, asked: Sequence[str | None]) -> None:
         source=kubernetes.KUBELET_SOURCE,
         by_hand=f"{UPDATE_FREQUENCY}: {next(filter(None, asked))}",
     )
-    with draft.change(about):
+    with draft.change(about), keeping_originals(draft, UPDATE_FREQUENCY, UPDATE_COMMENT):
         draft.assign(
             UPDATE_FREQUENCY,
             cohorts,
             wanted,
             KUBELET_HABITS,
             may_follow=lambda cohort: not is_in(cohort.groups, CLUSTER),
-            comment="How often a node checks its own status. A fault on a living node is noticed up to this late.",
+            comment=UPDATE_COMMENT,
         )

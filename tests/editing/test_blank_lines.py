@@ -18,7 +18,7 @@ CASES = {
     "first after the marker": ("---\nx: 1\n\na: 1\n", "---\na: 1\n"),
     "first after a blank line": ("---\n\nx: 1\n\na: 1\n", "---\n\na: 1\n"),
     "last": ("a: 1\n\nx: 1\n", "a: 1\n"),
-    "last without a line break": ("a: 1\n\nx: 1", "a: 1\n"),
+    "last without a line break": ("a: 1\n\nx: 1", "a: 1"),
     "last before a blank line": ("a: 1\n\nx: 1\n\n", "a: 1\n\n"),
     "below its comment": ("a: 1\n\n# x\nx: 1\n\nb: 1\n", "a: 1\n\n# x\n\nb: 1\n"),
     "lines that a value keeps": ("a: |+\n  t\n\nx: 1\n", "a: |+\n  t\n\n"),

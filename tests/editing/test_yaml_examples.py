@@ -11,7 +11,7 @@ EDITS = {
     "add beside a neighbour": (
         "a: 1  # one\nb: 2\n",
         [Put(("c",), "5m", "Why.", after="a")],
-        "a: 1  # one\n\n# Why.\nc: 5m\n\nb: 2\n",
+        "a: 1  # one\n# Why.\nc: 5m\nb: 2\n",
     ),
     "add below its commented-out example": ("# c: 1\n\na: 1\n", [Put(("c",), 2)], "# c: 1\nc: 2\n\na: 1\n"),
     "add in the file's indentation": (
@@ -20,7 +20,7 @@ EDITS = {
         "a:\n    b:\n    - 1\n\nc:\n    d:\n    - 2\n",
     ),
     "add after a scalar that keeps blank lines": ("a: |+\n  x\n", [Put(("b",), 1)], "a: |+\n  x\nb: 1\n"),
-    "append where the file ends inside a block scalar": ("a:\n- |\n  x", [Put(("a", 1), 2)], "a:\n- |-\n  x\n- 2\n"),
+    "append where the file ends inside a block scalar": ("a:\n- |\n  x", [Put(("a", 1), 2)], "a:\n- |-\n  x\n- 2"),
     "replace inside quotes": ("a: 'v1.2.3'  # pin\n", [Put(("a",), "1.2.3")], "a: '1.2.3'  # pin\n"),
     "replace with text that looks like a number": ("a: v1.30\n", [Put(("a",), "1.30")], 'a: "1.30"\n'),
     "replace inside folded lines": (

@@ -5,7 +5,7 @@ import os
 
 import pytest
 
-from migrator.plan import draft
+from migrator.plan import file_edits
 from tests.support import HOSTS, findings, read, run, write
 from tests.support.inventories import CLUSTER_VARS, MIXED_HOSTS, inventory, upgrade, values
 
@@ -14,8 +14,8 @@ UPGRADE = ("upgrade", "--from", "2.27", "--to", "2.28", "--write")
 
 def spoil(monkeypatch, editor, old, new):
     """Make an editor also replace some text that it was not asked to."""
-    edit = getattr(draft, editor)
-    monkeypatch.setattr(draft, editor, lambda *arguments: edit(*arguments).replace(old, new))
+    edit = getattr(file_edits, editor)
+    monkeypatch.setattr(file_edits, editor, lambda *arguments: edit(*arguments).replace(old, new))
 
 
 @pytest.mark.parametrize(

@@ -3,7 +3,7 @@
 import pytest
 
 from migrator.catalog.rules import Notice
-from migrator.plan import draft
+from migrator.plan import file_edits
 from migrator.upgrade.operations import OPERATIONS
 from tests.support import HOSTS, read, run
 from tests.support.inventories import CLUSTER_VARS, inventory
@@ -22,16 +22,16 @@ TEXT = "# ours\ndns_mode: coredns\nreplicas: 1\n"
     ],
 )
 def test_an_unintended_difference_stops_the_run(monkeypatch, old, new, cause):
-    edit_yaml = draft.edit_yaml
-    monkeypatch.setattr(draft, "edit_yaml", lambda *arguments: edit_yaml(*arguments).replace(old, new))
+    edit_yaml = file_edits.edit_yaml
+    monkeypatch.setattr(file_edits, "edit_yaml", lambda *arguments: edit_yaml(*arguments).replace(old, new))
     inventory(TEXT)
     assert cause in run("tune", "hosts.ini", "--write", code=3).stderr
     assert read(".") == {"hosts.ini": HOSTS, CLUSTER_VARS: TEXT}
 
 
 def test_a_host_that_changes_groups_stops_the_run(monkeypatch):
-    edit_ini = draft.edit_ini
-    monkeypatch.setattr(draft, "edit_ini", lambda *arguments: edit_ini(*arguments) + "[gpu]\nw1\n")
+    edit_ini = file_edits.edit_ini
+    monkeypatch.setattr(file_edits, "edit_ini", lambda *arguments: edit_ini(*arguments) + "[gpu]\nw1\n")
     inventory(hosts=HOSTS + "[all:vars]\nkube_version=v1.31.4\n")
     assert "w1 would change groups" in run("upgrade", "hosts.ini", "--from", "2.27", "--write", code=3).stderr
 

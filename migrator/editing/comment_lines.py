@@ -1,0 +1,31 @@
+"""Find a comment line that was written above an entry, even after people have put other lines in between."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+
+class CommentLine(NamedTuple):
+    start: int
+    end: int
+    """Past the line break."""
+    words: str
+    """Without the `# `."""
+
+
+def comment_lines_above(text: str, position: int, past_entries: bool = True) -> Iterator[CommentLine]:
+    """Upwards from the line of this position, those with its indentation, as far as its mapping goes."""
+    end = text.rfind("\n", 0, position) + 1
+    margin = _margin(text[end : position + 1])
+    while end:
+        start = text.rfind("\n", 0, end - 1) + 1
+        line = text[start:end]
+        if line.lstrip().startswith("#"):
+            if _margin(line) == margin:
+                yield CommentLine(start, end, line.strip().removeprefix("# "))
+        elif line.strip() and (_margin(line) < margin or not past_entries):
+            return
+        end = start
+
+
+def _margin(line: str) -> int:
+    return len(line) - len(line.lstrip(" \t"))

@@ -1,0 +1,206 @@
+"""Keep the text that an edit replaces in a comment above it, and put it back from there.
+
+    # Before tuning: some_mapping: {}
+    some_mapping:
+      key: value
+
+The comments are a stored format: every later release must still read them.
+"""
+
+import re
+from collections.abc import Callable
+from functools import reduce
+from operator import getitem
+from typing import Any, NamedTuple
+
+from migrator.editing import ini_editor, yaml_nodes
+from migrator.editing.blank_lines import closed_up
+from migrator.editing.comment_lines import CommentLine, comment_lines_above
+from migrator.editing.operations import CannotEdit, Remove, Splice, spliced
+from migrator.editing.yaml_additions import PLACEHOLDER
+from migrator.editing.yaml_editor import without_final_break
+from migrator.editing.yaml_nodes import Node
+from migrator.editing.yaml_sharing import COPY_COMMENT, out_of_merge_key
+from migrator.editing.yaml_splices import locate, splices_for
+from migrator.errors import FileError
+from migrator.syntax import document, outline
+from migrator.values import MISSING, Route, same
+
+LEAD = "Before tuning: "
+_EMPTY_DOCUMENT = re.compile(rf"^ *# {LEAD}((---|)(?: *(?:{PLACEHOLDER.pattern}))((?:[ \t]+#.*?)?[ \t]*))\r?$", re.M)
+
+
+class Original(NamedTuple):
+    comment: str
+    value: Any
+    """MISSING if it can no longer be put back, as when the anchor of its alias is gone."""
+    present_value: Any
+    restored: str
+    """The file with it in place, and without the comment."""
+    forgotten: str
+    """The file without the comment."""
+
+
+class _Entry(NamedTuple):
+    """A key with its value, as written."""
+
+    text: str
+    start: int
+    end: int
+    node: Node | None
+    """None in an INI file."""
+
+    @property
+    def raw(self) -> str:
+        return self.text[self.start : self.end]
+
+    def comments(self) -> list[CommentLine]:
+        return list(comment_lines_above(self.text, self.start, bool(self.node and not self.node.in_flow)))
+
+
+def _entry(text: str, route: Route, is_ini: bool) -> _Entry | None:
+    if is_ini:
+        start, end, _ = ini_editor.assignment(text, route)
+        return _Entry(text, start, end, None)
+    try:
+        node, _ = locate(yaml_nodes.parse(text), route)
+    except CannotEdit:
+        return None
+    return _Entry(text, node.head, node.end, node)
+
+
+def _plain(text: str) -> tuple[str, Callable[[str], str]]:
+    """The text without a BOM and with line feeds, and the way back."""
+    bom, line_break = document.BOM if text.startswith(document.BOM) else "", document.line_break(text)
+    return text.removeprefix(bom).replace(line_break, "\n"), lambda plain: bom + plain.replace("\n", line_break)
+
+
+def _value(text: str, route: Route, is_ini: bool) -> Any:
+    try:
+        return ini_editor.assignment(text, route)[2] if is_ini else reduce(getitem, route, document.load("", text))
+    except (FileError, ValueError, LookupError, TypeError):
+        return MISSING
+
+
+def with_original(old: str, new: str, route: Route, is_ini: bool, is_replaced: bool) -> str:
+    """The edited text, with a comment where taking the edit out would not give the old text back.
+
+    That is so for a value that `is_replaced`, and for an alias or an empty mapping that has got an entry.
+    """
+    (old, _), (text, as_saved) = _plain(old), _plain(new)
+    if not is_ini and document.is_json(text):
+        return new
+    if not is_ini and not yaml_nodes.parse(old).root.children:
+        return as_saved(_with_empty_document(old, text))
+    for length in [len(route)] if is_ini else range(1, len(route) + 1):
+        was, now = _entry(old, route[:length], is_ini), _entry(text, route[:length], is_ini)
+        if not was or not now or was.raw == now.raw or "\n" in was.raw:
+            continue
+        if _is_lost(was, now) or (is_replaced and length == len(route)):
+            noted = text if _comment_with_original(now) else _with_comment(text, now.start, was.raw)
+            return as_saved(noted if is_ini else _if_same(text, noted))
+    return new
+
+
+def _is_lost(was: _Entry, now: _Entry) -> bool:
+    if not was.node:
+        return was.raw[-1] != now.raw[-1]  # it has other quotes now
+    return was.node.kind == "alias" or bool(PLACEHOLDER.fullmatch(was.text, was.node.body, was.node.end))
+
+
+def _with_comment(text: str, position: int, original: str) -> str:
+    start = text.rfind("\n", 0, position) + 1
+    margin = re.match(r"[ \t]*", text[start:])
+    ending = "\r\n" if re.match(r".*\r\n", text[start:]) or text.endswith("\r\n", 0, start) else "\n"
+    return f"{text[:start]}{margin[0] if margin else ''}# {LEAD}{original}{ending}{text[start:]}"
+
+
+def _with_empty_document(old: str, text: str) -> str:
+    """For `{}` or `null`, and for a lone `---`, which would pass for a file that we made."""
+    source = yaml_nodes.parse(old)
+    root = source.root
+    if root.end == root.body and old.strip() != "---":
+        return text
+    position = root.body if root.end > root.body else old.index("---")
+    start = source.line_start(position)
+    line = old[start : source.before_break(position)]
+    is_line_gone = PLACEHOLDER.fullmatch(line.strip())
+    return _with_comment(text, start if is_line_gone else text.index("\n", start) + 1, line)
+
+
+def _comment_with_original(entry: _Entry) -> CommentLine | None:
+    key = re.split(r"\s*[:=]", entry.raw)[0]
+    return next((line for line in entry.comments() if re.match(rf"{LEAD}{re.escape(key)}\s*[:=]", line.words)), None)
+
+
+def original(saved: str, route: Route, is_ini: bool) -> Original | None:
+    """What a comment says that the entry was. The empty route stands for the whole document."""
+    if LEAD not in saved:
+        return None
+    text, as_saved = _plain(saved)
+    found = _way_back(text, route, is_ini) if route else _way_back_to_empty_document(text)
+    if not found:
+        return None
+    comment, splices = found
+    restored, forgotten = spliced(text, splices), spliced(text, [Splice(comment.start, comment.end, "")])
+    value = _value(restored, (route[0] - 1, route[1]) if is_ini else route, is_ini)
+    if value is not MISSING and not is_ini and len(outline.comments(restored)) < len(outline.comments(forgotten)):
+        value = MISSING
+    return Original(f"# {comment.words}", value, _value(text, route, is_ini), as_saved(restored), as_saved(forgotten))
+
+
+def _way_back(text: str, route: Route, is_ini: bool) -> tuple[CommentLine, list[Splice]] | None:
+    entry = _entry(text, route, is_ini)
+    if not entry or not (comment := _comment_with_original(entry)):
+        return None
+    was = comment.words.removeprefix(LEAD)
+    return comment, [Splice(comment.start, comment.end, ""), Splice(entry.start, entry.end, was)]
+
+
+def _way_back_to_empty_document(text: str) -> tuple[CommentLine, list[Splice]] | None:
+    if not (found := _EMPTY_DOCUMENT.search(text)):
+        return None
+    comment = CommentLine(found.start(), min(found.end() + 1, len(text)), found[0].strip().removeprefix("# "))
+    line, remains = found[1], found[2] + found[3]
+    above = re.search(rf"^{re.escape(remains)}\r?\n\Z", text[: found.start()], re.M) if remains.strip() else None
+    return comment, [Splice(above.start() if above else found.start(), found.end(1), line)]
+
+
+def has_comment(saved: str, route: Route, words: str) -> bool:
+    """Whether this comment stands above the entry of a YAML file."""
+    entry = _entry(_plain(saved)[0], route, False) if words in saved else None
+    return bool(entry and any(line.words == words for line in entry.comments()))
+
+
+def takes_comments(saved: str, route: Route) -> bool:
+    """An entry that is added to JSON or to a mapping in braces gets none."""
+    entry = _entry(_plain(saved)[0], route, False)
+    return not (entry and entry.node and entry.node.in_flow)
+
+
+def is_bare(saved: str, route: Route) -> bool:
+    """Whether the key of a YAML file is written once, and with no anchor, alias or comment on its line."""
+    source = yaml_nodes.parse(_plain(saved)[0])
+    node, holder = locate(source, route)
+    twins = [child for child in holder.children if child.key and child.key.value == route[-1]]
+    has_remark = any(position < source.line_end(node.head) for position, _ in source.comments_in(node))
+    return len(twins) == 1 and node.kind != "alias" and not node.anchor and not has_remark
+
+
+def shared_again(saved: str, route: Route) -> str:
+    """Take back what gave the values on the route a text of their own, where they no longer need one."""
+    text, as_saved = _plain(saved)
+    if "<<" not in text:
+        return saved
+    if has_comment(text, route, COPY_COMMENT):
+        removal = splices_for(yaml_nodes.parse(text), [Remove(route, comment=COPY_COMMENT)], False)
+        text = _if_same(text, closed_up(text, removal))
+    for length in range(len(route), 0, -1):
+        entry = _entry(text, route[:length], False)
+        if entry and entry.node and (splice := out_of_merge_key(yaml_nodes.parse(text), entry.node)):
+            text = _if_same(text, spliced(text, [splice]))
+    return as_saved(text if saved.endswith(("\n", "\r")) else without_final_break(text))
+
+
+def _if_same(text: str, edited: str) -> str:
+    return edited if same(_value(edited, (), False), _value(text, (), False)) else text

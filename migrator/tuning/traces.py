@@ -1,0 +1,70 @@
+"""The comments by which a later run tells our lines from the user's, and what ours replaced."""
+
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from contextlib import contextmanager
+
+from migrator.editing import originals
+from migrator.editing.originals import Original
+from migrator.effective.comparison import differences
+from migrator.effective.estate import Estate
+from migrator.inventory.layer import Definition, Layer
+from migrator.plan.draft import Draft, route_of
+from migrator.plan.refusal import Refusal
+from migrator.values import Route, is_empty
+
+UPDATE_COMMENT = "How often a node checks its own status. A fault on a living node is noticed up to this late."
+
+Place = tuple[Layer, Route]
+
+
+def has_our_comment(item: Definition, comment: str) -> bool:
+    layer = item.layer
+    return not layer.is_ini and originals.has_comment(layer.text or "", route_of(layer, item.name), comment)
+
+
+def original_of(item: Definition) -> Original | None:
+    return originals.original(item.layer.text or "", route_of(item.layer, item.name), item.layer.is_ini)
+
+
+def places_of(definitions: Iterable[Definition]) -> list[Place]:
+    """In an INI file the last comes first, since a route there is a line number."""
+    places = [(item.layer, route_of(item.layer, item.name)) for item in definitions if not item.layer.protection]
+    return sorted(places, key=lambda place: -place[1][0] if place[0].is_ini else 0)
+
+
+@contextmanager
+def keeping_originals(draft: Draft, name: str, comment: str | None = None) -> Iterator[None]:
+    """Put what the block's edits replace into comments. For a variable, `comment` is what stands above ours."""
+    before = draft.estate
+    yield
+    tree, old = draft.estate.tree, {item.layer.key: item for item in before.definitions(name)}
+    edited, texts = tree.changed_since(before.tree), dict[str, str]()
+    for layer, route in places_of(draft.estate.definitions(name)):
+        was, earlier = old.get(layer.key), before.tree.text(layer.path)
+        if layer.path not in edited or earlier is None:
+            continue
+        is_replaced = bool(was and (not has_our_comment(was, comment) if comment else is_empty(was.value)))
+        if is_replaced or not was or layer.is_ini or "*" in earlier:  # only then is it worth parsing
+            text = texts.get(layer.path, layer.text or "")
+            texts[layer.path] = originals.with_original(earlier, text, route, layer.is_ini, is_replaced)
+    draft.change_comments({path: text for path, text in texts.items() if text != tree.text(path)}, ())
+
+
+def put_back(draft: Draft, name: str, places: Iterable[Place], choose: Callable[[Original], str | None]) -> None:
+    """For each place that has its original in a comment, `choose` gives the file's new text, if any."""
+    texts: dict[str, str] = {}
+    comments = []
+    for layer, route in places:
+        found = originals.original(texts.get(layer.path, draft.estate.tree.text(layer.path) or ""), route, layer.is_ini)
+        if found and (text := choose(found)) is not None:
+            texts[layer.path] = text
+            comments.append(found.comment)
+    for changed, pair in differences(draft.estate, with_texts(draft.estate, texts)) if texts else ():
+        if changed != name:
+            raise Refusal(f"`{changed}` shares its value through an alias", pair.old.winner(changed), pair.hosts)
+        draft.expect(name, dict.fromkeys(pair.hosts, pair.new.value(name)))
+    draft.change_comments(texts, comments)
+
+
+def with_texts(estate: Estate, texts: Mapping[str, str | None]) -> Estate:
+    return estate.reread(estate.tree.with_texts(texts))
