@@ -71,6 +71,9 @@ class Draft:
             self._accept(about, is_cleanup, fragile)
             outcome.made = next(iter(self.changes[changes:]), None)
         except Refusal as refusal:
+            if item := refusal.definition:  # its line must not count in a text that is withdrawn
+                unedited = (old for old in self._before.definitions(item.name) if old.layer.key == item.layer.key)
+                refusal.definition = next(unedited, item)
             self._estate, outcome.refusal = self._before, refusal.finding(about)
             self.findings[findings:] = [outcome.refusal]
 

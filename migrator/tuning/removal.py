@@ -75,7 +75,7 @@ class _Remover:
             self._remove_variable(name, setting.comment, ours, carriers(draft.estate, setting))
             draft.findings += [Finding(_KEPT, INFO, _PRESUMED, file=item.layer.path, line=1) for item in presumed]
             tidy_up(draft, setting, unwired, self.uses)
-            tidy_around(draft, found)
+            tidy_around(draft, [*unwired, *found])
             self._say_what_stays(name, own, f"`{name}` stays as you had it, since `tune` did not add it.")
 
     def _remove_update_frequency(self) -> None:

@@ -31,7 +31,7 @@ from migrator.plan.proof import ProofError
 from migrator.plan.refusal import Refusal
 from migrator.tuning.requests import Force, Request
 from migrator.tuning.traces import keeping_originals
-from migrator.tuning.unwiring import tidy_up, unwire
+from migrator.tuning.unwiring import withdraw_wiring
 from migrator.tuning.wiring import allow_entry_to_change, with_entry
 from migrator.values import MISSING, is_template
 
@@ -59,7 +59,7 @@ class SettingTuner:
         with self.draft.change(self._about(), fragile=[setting.mapping]):
             allow_entry_to_change(self.draft, setting)
             if self._native and self._native == set(range(len(estate.members))):
-                tidy_up(self.draft, setting, unwire(self.draft, setting))
+                withdraw_wiring(self.draft, setting)
             with keeping_originals(self.draft, setting.mapping):
                 refusals = self._wire()
             with keeping_originals(self.draft, setting.variable, setting.comment):

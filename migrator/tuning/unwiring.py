@@ -27,6 +27,13 @@ CodeSearch = Callable[[str], Sequence[tuple[str, int]]]
 """For a variable, the files and lines at which the repository's own playbooks, roles and templates use it."""
 
 
+def withdraw_wiring(draft: Draft, setting: Setting) -> None:
+    """For a checkout that reads the variable itself."""
+    unwired = unwire(draft, setting)
+    tidy_up(draft, setting, unwired, lambda name: ())
+    tidy_around(draft, unwired)
+
+
 def unwire(draft: Draft, setting: Setting) -> list[Definition]:
     """Returns the mappings that had our entry, as they were."""
     new = {item: without_entry(setting, item.value) for item in our_definitions(draft.estate, setting.mapping)}
@@ -40,14 +47,13 @@ def unwire(draft: Draft, setting: Setting) -> list[Definition]:
     return list(new)
 
 
-def tidy_up(draft: Draft, setting: Setting, unwired: Sequence[Definition], uses: CodeSearch = lambda name: ()) -> None:
+def tidy_up(draft: Draft, setting: Setting, unwired: Sequence[Definition], uses: CodeSearch) -> None:
     """Give the mappings the form that they had, and delete those that only we made."""
     keys = {item.layer.key for item in unwired}
     mappings = our_definitions(draft.estate, setting.mapping)
     emptied = [item for item in mappings if item.layer.key in keys and item.value == {} and _may_be_ours(item)]
     draft.remove(_dispensable(draft, setting, emptied, uses))
     put_back(draft, setting.mapping, places_of(our_definitions(draft.estate, setting.mapping)), _settled_mapping)
-    tidy_around(draft, unwired)
 
 
 def our_names() -> set[str]:
@@ -120,8 +126,8 @@ def _holds_ours(value: Any) -> bool:
 
 def tidy_around(draft: Draft, edited: Sequence[Definition]) -> None:
     """Restore the mappings that held these definitions, and delete the files that only we made."""
-    places = [(layer, route) for layer, route in places_of(edited) if not layer.is_ini]
     tree, texts = draft.estate.tree, dict[str, str]()
+    places = [(layer, route) for layer, route in places_of(edited) if not layer.is_ini]
     for layer, route in places:
         texts[layer.path] = originals.shared_again(texts.get(layer.path, tree.text(layer.path) or ""), route)
     draft.change_comments(
