@@ -4,7 +4,9 @@ EXAMPLES ?= 3000
 BIN := $(VENV)/bin
 PYTEST := $(BIN)/pytest -n auto --maxprocesses 4 --dist loadfile
 CONDA := .tools/conda
-CONDA_PACKAGES := actionlint gitea go-yq kubernetes-server=1.34
+CONDA_PACKAGES := actionlint etcd gitea go-yq kubernetes-client=1.34 kubernetes-server=1.34
+# Named after the list, so that a folder from an earlier list is brought up to date.
+CONDA_INSTALLED := $(CONDA)/.installed-$(firstword $(shell echo $(CONDA_PACKAGES) | cksum))
 
 .PHONY: demo test test-long test-packaging test-compat lint docs bench tools
 
@@ -43,10 +45,13 @@ docs: $(VENV)/.installed
 bench: $(VENV)/.installed-dev
 	$(BIN)/python -m benchmarks.speed
 	$(BIN)/python -m benchmarks.fidelity
+	$(BIN)/python -m benchmarks.drift
 
 # The real programs that some tests need. This takes micromamba and npm.
-tools: $(VENV)/.installed-dev $(CONDA)/bin/kubelet
+tools: $(VENV)/.installed-dev $(CONDA_INSTALLED)
 	PATH="$(abspath $(BIN)):$$PATH" tools/install-github-spec
 
-$(CONDA)/bin/kubelet:
-	micromamba create --yes --quiet --prefix $(abspath $(CONDA)) --channel conda-forge $(CONDA_PACKAGES)
+$(CONDA_INSTALLED):
+	micromamba $(if $(wildcard $(CONDA)/conda-meta),install,create) --yes --quiet --prefix $(abspath $(CONDA)) \
+		--channel conda-forge $(CONDA_PACKAGES)
+	touch $@

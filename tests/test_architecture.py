@@ -13,7 +13,7 @@ from tests.support import FIXTURES, ROOT
 # A package may import those on later rows, and the modules at the top of migrator/, which import no package.
 LAYERS = [
     {"cli", "maintenance"},
-    {"bot", "verify", "explain"},
+    {"bot", "verify", "explain", "drift"},
     {"pipeline"},
     {"delivery"},
     {"reports"},
@@ -88,6 +88,7 @@ def test_ansible_is_never_imported():
 def test_git_has_one_gateway():
     assert importers("git") == {"git/repository.py"}
     assert importers("subprocess") == {
+        "drift/kubectl.py",
         "inventory/vault.py",
         "maintenance/programs.py",
         "project/patterns.py",

@@ -10,7 +10,7 @@ from migrator import __version__
 from migrator.cli.verbosity import verbose_option
 from migrator.errors import MigratorError
 
-COMMANDS = ("tune", "upgrade", "check", "explain", "verify", "rules", "bot")
+COMMANDS = ("tune", "upgrade", "check", "explain", "verify", "drift", "rules", "bot")
 
 
 class _Commands(click.Group):
@@ -51,9 +51,9 @@ def cli() -> None:
     \b
     Exit codes:
       0  done, even if findings need a person
-      1  --check, check, verify: something is pending or wrong
+      1  --check, check, verify, drift: something is pending or wrong
       2  bad usage or value, or no inventory found
-      3  a file, repository or forge failed
+      3  a file, repository, forge or cluster failed
     """
 
 

@@ -1,0 +1,1 @@
+"""Compare what an inventory sets with what its cluster runs. It only reads."""
