@@ -1,12 +1,13 @@
 """What a tuning asks people to do, and what its report gives a change ticket."""
 
 import re
+import shlex
 from pathlib import Path
 
 import pytest
 
 from tests.rollout.pasting import commands, instructions, words
-from tests.support import HOSTS, commit_all, git, report, run, write
+from tests.support import HOSTS, commit_all, git, read, report, run, write
 
 TUNE = ("tune", "prod", "--release", "2.31")
 
@@ -35,6 +36,13 @@ def test_a_return_to_the_default_is_rolled_out():
     run(*TUNE, "--concurrent", "job=20", "--commit")
     steps = instructions(*TUNE, "--concurrent", "job=5")
     assert commands(steps, "upgrade-cluster.yml") and not commands(steps, " cluster.yml")
+
+
+def test_the_way_back_restores_the_files():
+    before = read(".")
+    [command] = commands(instructions(*TUNE, "--cronjobs", "1000", "--commit"), "--remove")
+    run(*shlex.split(command)[1:])
+    assert read(".") == before
 
 
 def test_the_way_back_from_a_second_tuning_keeps_the_first():
