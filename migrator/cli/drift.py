@@ -10,10 +10,6 @@ import click
 from migrator.cli import console, output
 from migrator.cli.options import input_options, open_pipeline, path_argument, release_option
 from migrator.cli.verbosity import is_verbose
-from migrator.drift import snapshot as snapshots
-from migrator.drift.examination import Examination, Result
-from migrator.drift.kubectl import Kubectl
-from migrator.drift.report import drift_json, drift_markdown, drift_text
 from migrator.errors import UsageError
 from migrator.project.selection import Selection
 from migrator.reports.text import count, printable, some
@@ -60,6 +56,11 @@ def drift(
       kubespray-migrator drift inventory/prod --context prod --save-snapshot prod.json
       kubespray-migrator drift inventory/prod --snapshot prod.json --format markdown
     """
+    from migrator.drift import snapshot as snapshots
+    from migrator.drift.examination import Examination, Result
+    from migrator.drift.kubectl import Kubectl
+    from migrator.drift.report import drift_json, drift_markdown, drift_text
+
     if snapshot and (kubeconfig or context or save_snapshot):
         raise UsageError(
             "--snapshot reads no cluster, so it does not go with --kubeconfig, --context or --save-snapshot"

@@ -4,7 +4,7 @@ from collections import defaultdict
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
-from migrator.catalog.kubernetes import DEFAULT_UPDATE_FREQUENCY, UPDATE_KEY, seconds
+from migrator.catalog.kubernetes import UPDATE_KEY, seconds
 from migrator.catalog.kubernetes_data import kubelet_data
 from migrator.catalog.lifetimes import GATES, Life, minor, table
 from migrator.catalog.pass_through import pass_through
@@ -79,8 +79,10 @@ def compare(subject: Subject) -> Outcome:
         for expected in expectations.values.values():
             if expected.name == REPORT_KEY and reading.problem:
                 comparison.compare_pace(expected, expectations)
-            else:
+            elif expected.variable or not reading.problem:
                 comparison.compare_value(expected)
+        if reading.problem and not (reading.pace or comparison.unknown):
+            comparison.unknown[reading.problem] = []
         for gap in expectations.gaps:
             comparison.unknown.setdefault(gap, [])
         outcome.blanks += [Blank(component, tuple(names), reason) for reason, names in comparison.unknown.items()]
@@ -89,11 +91,9 @@ def compare(subject: Subject) -> Outcome:
 
 def frequencies(kubelet: Expectations) -> tuple[float, float] | None:
     """The seconds between reports and between updates, if the inventory tells."""
-    update = kubelet.values.get(UPDATE_KEY, Expected((), DEFAULT_UPDATE_FREQUENCY))
-    report, period = (
-        seconds(as_text(item.value)) if item.is_known else None for item in (kubelet.values[REPORT_KEY], update)
-    )
-    return (report, period) if report and period and period > 0 else None
+    both = (kubelet.values[REPORT_KEY], kubelet.values[UPDATE_KEY])
+    report, update = (seconds(as_text(expected.value)) if expected.is_known else None for expected in both)
+    return (report, update) if report and update and update > 0 else None
 
 
 def is_confidential(component: str, expected: Expected, value: Any) -> bool:

@@ -8,7 +8,7 @@ from migrator.catalog.release import Version, format_version, parse_version
 from migrator.catalog.rollout import Instruction
 from migrator.drift.comparison import Outcome, Subject, compare, is_confidential
 from migrator.drift.expectations import default_version, expected_settings, expected_versions
-from migrator.drift.kubectl import FORBIDDEN, UNAUTHORIZED, Kubectl, Refused
+from migrator.drift.kubectl import FORBIDDEN, NO_ANSWER, UNAUTHORIZED, Kubectl, Refused
 from migrator.drift.matching import Matching, at_other_addresses, hosts_of, match, sign_of_another_cluster
 from migrator.drift.reading import ClusterReader, Progress
 from migrator.drift.remedy import rollout_for
@@ -19,6 +19,7 @@ from migrator.errors import MigratorError, UsageError
 from migrator.reports.text import code, count, some
 
 _REMEDIES = {
+    NO_ANSWER: "See whether `kubectl get nodes` works. --timeout allows more time, also for a login.",
     UNAUTHORIZED: "Log in again, or renew the credentials of that context.",
     FORBIDDEN: "drift needs the right to list nodes, which the role `view` does not give. Use a context that has it.",
 }
@@ -117,8 +118,8 @@ def _notes_on_reading(site: Site, matching: Matching, subjects: list[Subject]) -
     ]
     if unready:
         yield f"Not ready, so the flags that were compared may not be running: {some(unready)}."
-    if moved := at_other_addresses(matching):
-        yield f"At another address than the inventory has: {some(code(node.name) for node in moved)}."
+    if moved := [node for host, node in at_other_addresses(matching) if host.node_addresses]:
+        yield f"At another address than the inventory's `ip`: {some(code(node.name) for node in moved)}."
     for path, reason in site.cluster.unchecked().items():
         yield f"Not checked: {code(site.target.relative(path))}: {reason}"
 

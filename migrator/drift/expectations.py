@@ -46,9 +46,8 @@ def _possible_sites(site: Site, running: Sequence[Version]) -> list[Site]:
         for release in reversed(releases())
         if release <= site.release and release.kubernetes("minimum")[:2] <= minor <= release.kubernetes("default")[:2]
     ]
-    return [site if release == site.release else site.reread(site.cluster.tree, release) for release in possible] or [
-        site
-    ]
+    sites = [site if release == site.release else site.reread(site.cluster.tree, release) for release in possible]
+    return sites or [site]
 
 
 def _for_release(site: Site) -> dict[str, ByComponent]:

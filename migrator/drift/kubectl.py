@@ -26,7 +26,7 @@ from migrator.secrets import mask_lines
 NO_ANSWER, UNAUTHORIZED, FORBIDDEN, NOT_FOUND, FAILED = 0, 401, 403, 404, 500
 LOGIN_SECONDS = 300
 _STATUS_IN_TEXT = {"(Unauthorized)": UNAUTHORIZED, "be logged in": UNAUTHORIZED, "(Forbidden)": 403, "(NotFound)": 404}
-_NOT_FOR_PEOPLE = re.compile(r"^(?:Starting to serve on |[IWEF]\d{4} \d\d:).*\n?", re.MULTILINE)
+_NOT_FOR_PEOPLE = re.compile(r"(?:Starting to serve on |^[IWEF]\d{4} \d\d:).*\n?", re.MULTILINE)
 
 
 class Refused(Exception):

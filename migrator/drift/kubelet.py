@@ -47,7 +47,7 @@ def expected_of_kubelet(cohort: Cohort) -> Expectations:
     for _, expected in written_by_kubespray(rows_beside(kubernetes.KUBELET_MAPPING), cohort, contested):
         fields.put(expected._replace(value=_joined(expected.value)) if expected.name == GATE_FIELD else expected)
     fields.add_flags()
-    fields.add_untuned_frequency()
+    fields.add_untuned_frequencies()
     return fields.finished()
 
 
@@ -99,13 +99,13 @@ class _Fields:
             else:
                 self.put(expected._replace(value=_as_field(field, expected.value)))
 
-    def add_untuned_frequency(self) -> None:
+    def add_untuned_frequencies(self) -> None:
         """So that a kubelet which has missed an undo shows."""
+        doubt = self.gaps[0] if self.gaps else unseen_files(self.cohort)
+        update = self.values.setdefault(UPDATE_KEY, Expected((UPDATE_KEY,), DEFAULT_UPDATE_FREQUENCY, doubt=doubt))
         report = self.values.get(REPORT_KEY)
         if report and not (report.is_known and is_zero(report.value)):
             return
-        update = self.values.get(UPDATE_KEY, Expected((), DEFAULT_UPDATE_FREQUENCY))
-        doubt = self.gaps[0] if self.gaps else unseen_files(self.cohort)
         if components.is_read_by_checkout(REPORT_FREQUENCY, self.cohort.site):
             doubt = "Your checkout of Kubespray may have a default of its own."
         self.values[REPORT_KEY] = update._replace(path=(REPORT_KEY,), variable="").doubted(doubt)

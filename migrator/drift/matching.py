@@ -16,6 +16,7 @@ from migrator.values import MISSING, is_template
 
 Address = ipaddress.IPv4Address | ipaddress.IPv6Address
 _OVERRIDE = "kube_override_hostname"
+_UNNAMED = "kubernetes"  # kubeadm's own default
 _NODE_ADDRESSES = ("ip", "ip6")
 _OTHER_ADDRESSES = ("access_ip", "access_ip6", "ansible_host", "ansible_ssh_host")
 _PRIVATE_BLOCKS = [ipaddress.ip_network(block) for block in ("10.0.0.0/8", "172.16.0.0/12", "192.168.0.0/16")]
@@ -113,33 +114,36 @@ def _is_same_machine(host: Host, node: Node) -> bool | None:
     return None
 
 
-def at_other_addresses(matching: Matching) -> list[Node]:
-    return [node for host, node in matching.pairs if _is_same_machine(host, node) is False]
+def at_other_addresses(matching: Matching) -> list[tuple[Host, Node]]:
+    return [pair for pair in matching.pairs if _is_same_machine(*pair) is False]
 
 
 def sign_of_another_cluster(site: Site, matching: Matching, snapshot: Snapshot) -> str:
     """Empty if there is none. Matching addresses outweigh all else."""
     pairs, hosts, nodes = matching
-    strangers = at_other_addresses(matching)
-    confirmed = sum(_is_same_machine(*pair) is True for pair in pairs)
     if not pairs:
         return f"it has none of the hosts ({some(hosts, 3)}), and its nodes are {some(nodes, 3) or 'none'}"
+    name = _cluster_name(site)
+    # A name of its own outweighs the addresses that only Ansible uses.
+    is_named_alike = snapshot.cluster_name == name and name not in ("", site.default("cluster_name"))
+    strangers = [node for host, node in at_other_addresses(matching) if host.node_addresses or not is_named_alike]
+    confirmed = sum(_is_same_machine(*pair) is True for pair in pairs)
     if len(strangers) > confirmed:
         example = f"{strangers[0].name} is at {', '.join(strangers[0].addresses)}"
         return f"the inventory has other addresses for {count(len(strangers), 'node')} ({example})"
     if confirmed:
         return ""
-    if snapshot.cluster_name and _is_named_otherwise(site, snapshot.cluster_name):
+    if name and snapshot.cluster_name not in ("", _UNNAMED, name):
         return f"kubeadm calls it {snapshot.cluster_name}, which is not the inventory's `cluster_name`"
-    if len(pairs) < min(len(hosts), len(nodes)):
+    if len(pairs) < min(len(hosts), len(nodes)) and not is_named_alike:
         return f"it has only {len(pairs):,} of the {count(len(pairs) + len(hosts), 'host')}, among {some(nodes, 3)}"
     return ""
 
 
-def _is_named_otherwise(site: Site, actual: str) -> bool:
+def _cluster_name(site: Site) -> str:
+    """Empty if it is not certain."""
     for cohort in cohorts_in(site, CONTROL_PLANE, ["cluster_name"]):
-        is_certain = cohort.winner("cluster_name") or not cohort.cluster.unchecked()
         name = cohort.effective("cluster_name")
-        # kubeadm's own default says that nobody has named the cluster.
-        return bool(is_certain) and isinstance(name, str) and actual not in (name, "kubernetes")
-    return False
+        if isinstance(name, str) and (cohort.winner("cluster_name") or not cohort.cluster.unchecked()):
+            return name
+    return ""

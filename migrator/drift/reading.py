@@ -4,6 +4,7 @@ import math
 import time
 from collections.abc import Callable, Iterable, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
+from contextlib import suppress
 from datetime import datetime, timezone
 from typing import Any
 from urllib.parse import quote
@@ -33,6 +34,8 @@ _KUBELET_PROBLEMS = {
     NOT_FOUND: "The kubelet does not show its configuration, as with `enableDebuggingHandlers: false`.",
     NO_ANSWER: "The kubelet did not answer in time; `--timeout` allows more.",
 }
+_NO_RIGHT_TO_PODS = "You may not list the pods of `kube-system`."
+_NO_PODS = "The API server failed to list the pods of `kube-system`."
 _UNREACHABLE = "The API server could not get an answer from the kubelet."
 
 
@@ -68,8 +71,7 @@ class ClusterReader:
         try:
             pods = list(listed(self._kubectl, f"{SYSTEM}/pods", Pod, labelSelector=selector))
         except Refused as refusal:
-            is_forbidden = refusal.status == FORBIDDEN
-            pods, problem = [], f"{'You may' if is_forbidden else 'We could'} not list the pods of `kube-system`."
+            pods, problem = [], _NO_RIGHT_TO_PODS if refusal.status == FORBIDDEN else _NO_PODS
         by_place = {(pod.spec.node_name, pod.component): pod for pod in pods}
         for subject in subjects:
             for program in (program for program in STATIC_PODS if program in subject.settings):
@@ -115,8 +117,12 @@ class ClusterReader:
             expected = frequencies(subject.settings[KUBELET])
             if expected and pace_of(*expected):
                 watches[subject.node.name] = Watch(expected[1]), subject.kubelet
-        if not watches:
-            return
+        if watches:
+            self._follow(watches)
+        for _, reading in watches.values():
+            reading.problem += " Its heartbeats did not tell the report frequency either."
+
+    def _follow(self, watches: dict[str, tuple[Watch, Reading]]) -> None:
         patience = math.ceil(max(watch.patience for watch, _ in watches.values()))
         pause = min(LONGEST_PAUSE, *(math.ceil(watch.update_seconds / 2) for watch, _ in watches.values()))
         self._say(f"Watching the heartbeats of {count(len(watches), 'node')}, for {patience} s at most.")
@@ -128,7 +134,8 @@ class ClusterReader:
             # The leases come first, so that a heartbeat is never older than its lease shows.
             leases = self._renewals() if may_see_leases else None
             may_see_leases = leases is not None
-            self._observe(watches, leases or {})
+            with suppress(Refused):  # the next look may succeed, and what stays open is unknown
+                self._observe(watches, leases or {})
             if not watches:
                 return
 

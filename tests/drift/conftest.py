@@ -38,7 +38,7 @@ def connect(monkeypatch):
     """Has `drift` read the given stand-in."""
 
     def connect(api):
-        monkeypatch.setattr("migrator.cli.drift.Kubectl", lambda *options: DirectKubectl(api))
+        monkeypatch.setattr("migrator.drift.kubectl.Kubectl", lambda *options: DirectKubectl(api))
         return api
 
     return connect

@@ -16,6 +16,7 @@ from migrator.drift.settings import STATIC_PODS
 from tests.support import program
 
 TOKEN = "token-of-the-operator"
+LONG_AGO = "2024-01-01T00:00:00Z"
 _REASONS = {401: "Unauthorized", 403: "Forbidden", 404: "NotFound", 503: "ServiceUnavailable"}
 
 
@@ -34,14 +35,12 @@ class Node:
     """By component, its flags."""
     ready: str = "True"
     delay: float = 0
-    beats_every: int = 300
     images: int = 0
 
     def as_object(self):
-        heartbeat = time.time() // self.beats_every * self.beats_every if self.beats_every < 300 else 1_700_000_000
         status = {
             "addresses": [{"type": "InternalIP", "address": self.address}, {"type": "Hostname", "address": self.name}],
-            "conditions": [{"type": "Ready", "status": self.ready, "lastHeartbeatTime": timestamp(heartbeat)}],
+            "conditions": [{"type": "Ready", "status": self.ready, "lastHeartbeatTime": LONG_AGO}],
             "nodeInfo": {"kubeletVersion": self.version},
             "images": [{"names": [f"example.org/image{n}@sha256:{n:064}"], "sizeBytes": n} for n in range(self.images)],
         }

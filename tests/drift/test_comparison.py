@@ -143,7 +143,7 @@ def test_a_kubelet_that_is_down_is_not_asked(connect):
 
 def test_an_undo_that_has_not_arrived(kubelet, pod):
     assert kubelet({}, {REPORT: "5m0s"})["rows"] == {REPORT: ("10s", "5m0s")}
-    assert kubelet({}, {REPORT: "20s", UPDATE: "20s"})["drift"] == []
+    assert kubelet({}, {REPORT: "20s", UPDATE: "20s"})["rows"] == {UPDATE: ("10s", "20s")}
     assert pod({}, MANAGER, "--kube-api-qps=100 --concurrent-gc-syncs=20 --v=2")["rows"] == {
         "kube-api-qps": ("20", "100")
     }

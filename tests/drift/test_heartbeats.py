@@ -57,6 +57,14 @@ def test_a_long_frequency_that_an_undo_has_missed_is_kept_in_a_snapshot(connect)
     assert run("drift", ".", "--snapshot", "snapshot", code=1).stdout == done.stdout
 
 
+def test_a_watch_that_settles_nothing_is_unknown(connect, monkeypatch):
+    monkeypatch.setattr("migrator.drift.heartbeats.LONGEST_WATCH", 0)
+    inventory()
+    connect(Api(control_plane("cp1"), Node("w1"), refused={"configz": 403, "leases": 403}))
+    entry = report("drift", ".")
+    assert [row["host"] for row in entry["unknown"] if "heartbeats did not tell" in row["reason"]] == ["cp1", "w1"]
+
+
 def test_a_frequency_that_heartbeats_cannot_tell_is_unknown_without_a_wait(connect):
     inventory(f"{KUBELET}: {{nodeStatusReportFrequency: 20s}}\n", hosts="[kube_node]\nw[001:100]\n")
     api = connect(Api(*(Node(f"w{number:03}") for number in range(1, 101)), refused={"configz": 403}))

@@ -89,6 +89,13 @@ def test_the_right_cluster_does_not_stop_it(cluster, hosts, variables):
     assert report("drift", ".")["nodes_without_host"] == []
 
 
+def test_a_name_of_its_own_outweighs_a_management_network(cluster):
+    cluster(["node1 ansible_host=10.2.0.1", "node2"], AT_HOME, "cluster_name: prod", cluster_name="prod")
+    assert report("drift", ".")["nodes_without_host"] == []
+    cluster(["node1 ip=10.2.0.1", "node2"], AT_HOME, "cluster_name: prod", cluster_name="prod")
+    run("drift", ".", code=2)
+
+
 def test_it_takes_one_inventory_with_real_hosts():
     write(".", {f"{name}/hosts.ini": "[kube_control_plane]\na\n[kube_node]\nb\n" for name in ("prod", "test")})
     assert "Name one of these 2: prod, test" in run("drift", ".", code=2).stderr

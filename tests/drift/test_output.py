@@ -15,11 +15,11 @@ VARIABLES = f"{KUBELET}:\n  nodeStatusReportFrequency: 5m\n"
 
 
 @pytest.fixture
-def saved(connect, monkeypatch):
+def saved(connect):
     inventory(VARIABLES, MIXED_HOSTS)
     connect(Api(control_plane("cp1", config=TUNED), control_plane("both", config=503), Node("w1"), Node("gpu1")))
     entry = report("drift", ".", "--save-snapshot", "saved", code=1)
-    monkeypatch.delattr("migrator.cli.drift.Kubectl")
+    connect(None)  # from here on, there is no cluster
     return entry
 
 

@@ -92,6 +92,9 @@ changed_by_play:
   kubelet_flexvolumes_plugins_dir: "true"
   cloud_provider: "true"
   kube_controller_manager_allocate_node_cidrs: "true"
+  # From 2.23.2, in the middle of a release, the flags of these two are left out then.
+  kube_network_node_prefix: &calico-has-the-addresses uses_calico and not calico_ipam_host_local | default(false) | bool
+  kube_network_node_prefix_ipv6: *calico-has-the-addresses
   kube_apiserver_enable_admission_plugins: podsecuritypolicy_enabled | default(false) | bool
 
 # The kubelet's flags whose field is not the flag's name in camel case.

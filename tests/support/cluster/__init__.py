@@ -57,7 +57,11 @@ def running_cluster(kubelets, cluster_configuration, users=()):
             "is_root": is_root,
         }
         write(folder, {"wishes.json": json.dumps(wishes)})
-        environment = {"PYTHONPATH": str(ROOT), "PATH": os.environ["PATH"], "HOME": folder}
+        environment = {
+            "PYTHONPATH": os.pathsep.join([str(ROOT), *sys.path]),
+            "PATH": os.environ["PATH"],
+            "HOME": folder,
+        }
         command = [*unshare, sys.executable, "-m", "tests.support.cluster.inside"]
         pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "text": True}
         # The first process in there ends when its input closes, and the kernel then ends all the others.
