@@ -1,16 +1,12 @@
 """How to bring the nodes that differ into line."""
 
-from collections.abc import Iterator
-
-from migrator.catalog.rollout import KUBEADM_CONFIG, Instruction, releases_ignoring_flags
+from migrator.catalog.rollout import Instruction
 from migrator.drift.comparison import Outcome
 from migrator.drift.expectations import VERSION
-from migrator.drift.settings import API_SERVER, KUBELET, SCHEDULER
+from migrator.drift.settings import KUBELET
 from migrator.effective.site import Site
 from migrator.reports.text import code, some
 from migrator.rollout import components
-
-_KUBEADM_PHASES = {API_SERVER: "apiserver", SCHEDULER: "scheduler"}
 
 
 def rollout_for(site: Site, outcomes: list[Outcome]) -> list[Instruction]:
@@ -31,19 +27,7 @@ def rollout_for(site: Site, outcomes: list[Outcome]) -> list[Instruction]:
             kubelets.append(outcome.host)
     steps = components.versions(site, only=behind) if behind else []
     if pods:
-        steps += [*components.control_plane(site), *_other_pods_by_kubeadm(site, pods)]
+        steps += components.control_plane(site, sorted(pods))
     if kubelets:
         steps += components.kubelets(site, only=kubelets)
     return list(dict.fromkeys(steps))
-
-
-def _other_pods_by_kubeadm(site: Site, pods: set[str]) -> Iterator[Instruction]:
-    """The control plane's rollout has this step for the controller manager alone."""
-    phases = [phase for pod, phase in _KUBEADM_PHASES.items() if pod in pods]
-    affected = releases_ignoring_flags(components.known_release(site), site.patch)
-    if phases and affected:
-        yield Instruction(
-            f"On {affected}, also run this as root on each control plane node in turn. Add `--patches DIR` if the"
-            " cluster uses kubeadm patches:",
-            tuple(f"kubeadm init phase control-plane {phase} --config {KUBEADM_CONFIG}" for phase in phases),
-        )

@@ -51,7 +51,8 @@ def kubelets(site: Site, only: Sequence[str] = ()) -> list[Instruction]:
     return steps
 
 
-def control_plane(site: Site) -> list[Instruction]:
+def control_plane(site: Site, programs: Sequence[str] = ("kube-controller-manager",)) -> list[Instruction]:
+    """For new flags of these static pods."""
     limits, tags = Limits(site), rollout.control_plane_tags(known_release(site))
     effect = (
         "It runs `kubeadm upgrade` at the same version on one node at a time, which renews the certificates and"
@@ -70,7 +71,7 @@ def control_plane(site: Site) -> list[Instruction]:
             f" tags, nothing is drained. {_DRAINS_FLATCAR}."
         )
         command = Playbooks(site).command([UPGRADE_PLAYBOOK], tags, limits.control_plane)
-    return [*_opening(site, limits), Instruction(text, (command,)), *_by_kubeadm(site)]
+    return [*_opening(site, limits), Instruction(text, (command,)), *_by_kubeadm(site, programs)]
 
 
 def versions(site: Site, only: Sequence[str] = ()) -> list[Instruction]:
@@ -149,12 +150,13 @@ def _opening(site: Site, limits: Limits) -> Iterator[Instruction]:
     yield Instruction(text, (playbooks.command(names),))
 
 
-def _by_kubeadm(site: Site) -> Iterator[Instruction]:
+def _by_kubeadm(site: Site, programs: Sequence[str]) -> Iterator[Instruction]:
     if affected := rollout.releases_ignoring_flags(known_release(site), site.patch):
+        phases = [program.removeprefix("kube-") for program in programs]
         yield Instruction(
             f"On {affected}, that only writes the flags to kubeadm's configuration ({rollout.IGNORED_FLAGS_SOURCE})."
             " To apply them there, run this as root on each control plane node in turn:",
-            (f"kubeadm init phase control-plane controller-manager --config {KUBEADM_CONFIG}",),
+            tuple(f"kubeadm init phase control-plane {phase} --config {KUBEADM_CONFIG}" for phase in phases),
         )
         yield Instruction(
             "Then on one of them, so that the next upgrade keeps the flags:",
