@@ -7,19 +7,18 @@ from migrator.catalog import kubernetes
 from migrator.catalog.kubernetes import KUBELET, UPDATE_FREQUENCY, Component, Setting
 from migrator.catalog.rules import ACTION_REQUIRED, INFO, WARNING
 from migrator.catalog.tuning import COMPONENTS, Tuning
-from migrator.editing import originals
 from migrator.editing.originals import Original
 from migrator.editing.references import references
 from migrator.effective.estate import Estate
-from migrator.inventory.layer import Definition, Protection
-from migrator.plan.draft import Draft, route_of
+from migrator.inventory.layer import Definition, Layer, Protection
+from migrator.plan.draft import Draft
 from migrator.plan.findings import Finding, quoted
 from migrator.plan.model import Step
 from migrator.plan.scope import findings_by_file, our_definitions
 from migrator.project.config import FILE_NAME
 from migrator.tuning.narrowing import configuration_warning, sites_covering
 from migrator.tuning.story import tuning_story
-from migrator.tuning.traces import UPDATE_COMMENT, has_our_comment, original_of, places_of, put_back
+from migrator.tuning.traces import UPDATE_COMMENT, has_our_comment, original_of, places_of, put_back, takes_comments
 from migrator.tuning.unwiring import CodeSearch, tidy_around, tidy_up, unwire
 from migrator.tuning.wiring import allow_entry_to_change, carriers, has_wiring
 from migrator.values import MISSING, is_template, leaves, mentions
@@ -76,7 +75,9 @@ class _Remover:
             draft.findings += [Finding(_KEPT, INFO, _PRESUMED, file=item.layer.path, line=1) for item in presumed]
             tidy_up(draft, setting, unwired, self.uses)
             tidy_around(draft, [*unwired, *found])
-            self._say_what_stays(name, own, f"`{name}` stays as you had it, since `tune` did not add it.")
+            self._say_what_stays(
+                name, own, f"`{name}` is taken for your own, since our comment is not above it, and stays."
+            )
 
     def _remove_update_frequency(self) -> None:
         draft, name = self.draft, UPDATE_FREQUENCY
@@ -88,7 +89,7 @@ class _Remover:
                 name, UPDATE_COMMENT, [item for item in found if has_our_comment(item, UPDATE_COMMENT)]
             )
             tidy_around(draft, found)
-            doubtful = [item for item in found if not _takes_comments(item) and not original_of(item)]
+            doubtful = [item for item in found if not takes_comments(item) and not original_of(item)]
             self._say_what_stays(name, doubtful, f"`{name}` stays: nothing here shows whether `tune` set it.")
 
     def _remove_variable(self, name: str, comment: str, ours: list[Definition], wiring: set[str] | None = None) -> None:
@@ -120,17 +121,13 @@ class _Remover:
         self.draft.findings += findings_by_file(self.draft.estate, Finding(_KEPT, INFO, message), left)
 
 
-def _old_value(found: Original) -> str | None:
+def _old_value(layer: Layer, found: Original) -> str | None:
     return None if found.value is MISSING else found.restored
-
-
-def _takes_comments(item: Definition) -> bool:
-    return item.layer.is_ini or originals.takes_comments(item.layer.text or "", route_of(item.layer, item.name))
 
 
 def _is_appended(item: Definition, unwired: Sequence[Definition]) -> bool:
     """Where no comment marks ours, as in JSON: whether it is wired, and stands where we would have put it."""
-    if not unwired or not item.layer.is_for_group or _takes_comments(item) or original_of(item):
+    if not unwired or not item.layer.is_for_group or takes_comments(item) or original_of(item):
         return False
     names, mapping = list(item.layer.values), unwired[0].name
     return mapping not in names or names.index(mapping) < names.index(item.name)

@@ -10,7 +10,7 @@ from migrator.effective.estate import Estate
 from migrator.inventory.layer import Definition, Layer
 from migrator.plan.draft import Draft, route_of
 from migrator.plan.refusal import Refusal
-from migrator.values import Route, is_empty
+from migrator.values import Route, is_empty, same
 
 UPDATE_COMMENT = "How often a node checks its own status. A fault on a living node is noticed up to this late."
 
@@ -20,6 +20,10 @@ Place = tuple[Layer, Route]
 def has_our_comment(item: Definition, comment: str) -> bool:
     layer = item.layer
     return not layer.is_ini and originals.has_comment(layer.text or "", route_of(layer, item.name), comment)
+
+
+def takes_comments(item: Definition) -> bool:
+    return item.layer.is_ini or originals.takes_comments(item.layer.text or "", route_of(item.layer, item.name))
 
 
 def original_of(item: Definition) -> Original | None:
@@ -41,7 +45,7 @@ def keeping_originals(draft: Draft, name: str, comment: str | None = None) -> It
     edited, texts = tree.changed_since(before.tree), dict[str, str]()
     for layer, route in places_of(draft.estate.definitions(name)):
         was, earlier = old.get(layer.key), before.tree.text(layer.path)
-        if layer.path not in edited or earlier is None:
+        if layer.path not in edited or earlier is None or (was and same(was.value, layer.values[name])):
             continue
         is_replaced = bool(was and (not has_our_comment(was, comment) if comment else is_empty(was.value)))
         if is_replaced or not was or layer.is_ini or "*" in earlier:  # only then is it worth parsing
@@ -50,13 +54,13 @@ def keeping_originals(draft: Draft, name: str, comment: str | None = None) -> It
     draft.change_comments({path: text for path, text in texts.items() if text != tree.text(path)}, ())
 
 
-def put_back(draft: Draft, name: str, places: Iterable[Place], choose: Callable[[Original], str | None]) -> None:
+def put_back(draft: Draft, name: str, places: Iterable[Place], choose: Callable[[Layer, Original], str | None]) -> None:
     """For each place that has its original in a comment, `choose` gives the file's new text, if any."""
     texts: dict[str, str] = {}
     comments = []
     for layer, route in places:
         found = originals.original(texts.get(layer.path, draft.estate.tree.text(layer.path) or ""), route, layer.is_ini)
-        if found and (text := choose(found)) is not None:
+        if found and (text := choose(layer, found)) is not None:
             texts[layer.path] = text
             comments.append(found.comment)
     for changed, pair in differences(draft.estate, with_texts(draft.estate, texts)) if texts else ():

@@ -1,11 +1,11 @@
 """Take a setting's entry out of the mappings, and then what was only there to hold our lines."""
 
 import os
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
 from migrator.catalog import kubernetes
-from migrator.catalog.kubernetes import UPDATE_FREQUENCY, Setting
+from migrator.catalog.kubernetes import CONTROLLER_MAPPING, KUBELET_MAPPING, UPDATE_FREQUENCY, Setting
 from migrator.catalog.rules import INFO
 from migrator.editing import originals
 from migrator.editing.operations import Put, Remove
@@ -13,13 +13,13 @@ from migrator.editing.originals import Original
 from migrator.editing.yaml_sharing import COPY_COMMENT
 from migrator.effective.comparison import differences
 from migrator.effective.estate import Estate
-from migrator.inventory.layer import Definition, Form, Layer, Tier, resolve
+from migrator.inventory.layer import Definition, Form, Layer, LayerKey, Tier, resolve
 from migrator.paths import is_within
 from migrator.plan.draft import Draft, route_of
 from migrator.plan.file_edits import NEW_FILE, NEW_FILE_WITH_CRLF
 from migrator.plan.findings import Finding, quoted
 from migrator.plan.scope import our_definitions
-from migrator.tuning.traces import original_of, places_of, put_back, with_texts
+from migrator.tuning.traces import original_of, places_of, put_back, takes_comments, with_texts
 from migrator.tuning.wiring import allow_entry_to_change, has_wiring, without_entry
 from migrator.values import MISSING, is_empty, same
 
@@ -49,28 +49,48 @@ def unwire(draft: Draft, setting: Setting) -> list[Definition]:
 
 def tidy_up(draft: Draft, setting: Setting, unwired: Sequence[Definition], uses: CodeSearch) -> None:
     """Give the mappings the form that they had, and delete those that only we made."""
-    keys = {item.layer.key for item in unwired}
+    keys = {item.layer.key for item in unwired if list(item.value) == [setting.key] and _stands_where_we_add(item)}
     mappings = our_definitions(draft.estate, setting.mapping)
-    emptied = [item for item in mappings if item.layer.key in keys and item.value == {} and _may_be_ours(item)]
+    emptied = [item for item in mappings if item.layer.key in keys and not item.layer.is_ini and _may_be_ours(item)]
     draft.remove(_dispensable(draft, setting, emptied, uses))
-    put_back(draft, setting.mapping, places_of(our_definitions(draft.estate, setting.mapping)), _settled_mapping)
+    _restore_mappings(draft, setting.mapping)
 
 
-def our_names() -> set[str]:
+def _restore_mappings(draft: Draft, name: str) -> None:
+    """Where hashes merge, a null hides what `{}` lets through, so it comes back only if that is nothing."""
+    noted = {item: original_of(item) for item in our_definitions(draft.estate, name) if not has_wiring(item.value)}
+    old_values = {item: found.value for item, found in noted.items() if found and _can_return(found)}
+    returning = {item.layer.key for item in old_values} - _needed_as_they_are(draft.estate, name, old_values)
+
+    def choose(layer: Layer, found: Original) -> str:
+        return found.restored if layer.key in returning else found.forgotten
+
+    put_back(draft, name, places_of(noted), choose)
+
+
+def _our_names() -> set[str]:
     return {UPDATE_FREQUENCY, *(setting.variable for setting in kubernetes.settings())}
+
+
+def _stands_where_we_add(item: Definition) -> bool:
+    """Where no comment can tell, as in JSON: what we add comes last, and only more of ours follows it."""
+    names = list(item.layer.values)
+    following = names[names.index(item.name) + 1 :][:1]
+    return _our_names().union([KUBELET_MAPPING, CONTROLLER_MAPPING]).issuperset(following) or takes_comments(item)
 
 
 def _may_be_ours(item: Definition) -> bool:
     """One that was there before is in a place where we make none, or has its original in a comment."""
     layer, route = item.layer, route_of(item.layer, item.name)
-    if layer.is_ini or not (layer.is_for_group or (layer.is_for_host and layer.form is Form.VARS_FILE)):
+    if not (layer.is_for_group or (layer.is_for_host and layer.form is Form.VARS_FILE)):
         return False
     return not original_of(item) and originals.is_bare(layer.text or "", route)
 
 
 def _dispensable(draft: Draft, setting: Setting, emptied: list[Definition], uses: CodeSearch) -> list[Definition]:
     """Those that can go with nothing else changing. The others stay as `{}`, and a note says why."""
-    reasons = dict(_hiding(draft.estate, setting.mapping, emptied)) if emptied else {}
+    hiding = _needed_as_they_are(draft.estate, setting.mapping, dict.fromkeys(emptied, MISSING))
+    reasons = {item: "it hides another definition" for item in emptied if item.layer.key in hiding}
     rest = [item for item in emptied if item not in reasons]
     if rest and uses(setting.mapping):
         file, line = uses(setting.mapping)[0]
@@ -87,16 +107,17 @@ def _dispensable(draft: Draft, setting: Setting, emptied: list[Definition], uses
     return [item for item in emptied if item not in reasons]
 
 
-def _hiding(estate: Estate, name: str, emptied: list[Definition]) -> Iterator[tuple[Definition, str]]:
-    """Those without which some host would get entries that it does not get now."""
-    going = {item.layer.key: item for item in emptied}
-    for cohort in estate.cohorts([name]):
-        for item in reversed(cohort.definitions(name)):
-            rest = [(other.layer, other.value) for other in cohort.definitions(name) if other.layer.key not in going]
-            if _is_alike(resolve(rest, cohort.cluster.merge), cohort.value(name)):
-                break
-            if item.layer.key in going:
-                yield going.pop(item.layer.key), "it hides another definition"
+def _needed_as_they_are(estate: Estate, name: str, new_values: Mapping[Definition, Any]) -> set[LayerKey]:
+    """Of definitions that are to get a value alike or to go, those by which some host would get other entries."""
+    pending = {item.layer.key: value for item, value in new_values.items()}
+    for cohort in estate.cohorts([name]) if pending else ():
+        found = cohort.definitions(name)
+        for item in reversed(found):
+            values = [(other.layer, pending.get(other.layer.key, other.value)) for other in found]
+            result = resolve([pair for pair in values if pair[1] is not MISSING], cohort.cluster.merge)
+            if not _is_alike(result, cohort.value(name)):
+                pending.pop(item.layer.key, None)
+    return {item.layer.key for item in new_values} - pending.keys()
 
 
 def _is_alike(left: Any, right: Any) -> bool:
@@ -104,24 +125,21 @@ def _is_alike(left: Any, right: Any) -> bool:
     return same(left, right) or (is_empty(left) and is_empty(right))
 
 
-def _settled_mapping(found: Original) -> str | None:
-    return None if has_wiring(found.present_value) else _settled(found)
-
-
-def _settled_holder(found: Original) -> str | None:
-    return None if _holds_ours(found.present_value) else _settled(found)
-
-
-def _settled(found: Original) -> str:
+def _can_return(found: Original) -> bool:
     """What people have added since is worth more than the old form."""
-    can_return = found.value is not MISSING and _is_alike(found.value, found.present_value)
-    return found.restored if can_return else found.forgotten
+    return found.value is not MISSING and _is_alike(found.value, found.present_value)
+
+
+def _settled_holder(layer: Layer, found: Original) -> str | None:
+    if _holds_ours(found.present_value):
+        return None
+    return found.restored if _can_return(found) else found.forgotten
 
 
 def _holds_ours(value: Any) -> bool:
     if not isinstance(value, dict):
         return has_wiring(value)
-    return not our_names().isdisjoint(value) or has_wiring(value) or any(map(_holds_ours, value.values()))
+    return not _our_names().isdisjoint(value) or has_wiring(value) or any(map(_holds_ours, value.values()))
 
 
 def tidy_around(draft: Draft, edited: Sequence[Definition]) -> None:

@@ -206,6 +206,23 @@ def test_in_json_only_a_variable_below_its_mapping_is_taken_for_ours():
     assert read(".") == before
 
 
+def test_in_json_an_empty_mapping_among_other_variables_stays():
+    inventory({"group_vars/k8s_cluster.json": json.dumps({KUBELET: {}, "dns_mode": "coredns"}, indent=2)})
+    before = read(".")
+    tune()
+    tune("--remove")
+    assert read(".") == before
+
+
+def test_where_hashes_merge_a_null_does_not_come_back_to_hide_a_new_entry():
+    inventory({"host_vars/w1.yml": f"{KUBELET}: null\n", "ansible.cfg": "[defaults]\nhash_behaviour = merge\n"})
+    tune(*KUBELET_ONLY)
+    write(".", {"group_vars/all.yml": f"{KUBELET}: {{maxPods: 9}}\n"})
+    tune("--remove")
+    assert values(KUBELET, merge=True)["w1"] == {"maxPods": 9}
+    assert text("host_vars/w1.yml") == f"{KUBELET}: {{}}\n"
+
+
 def test_wiring_in_an_encrypted_file_holds_the_variable_back():
     inventory({CLUSTER_VARS: TUNED, "host_vars/w1.yml": encrypted(f"{KUBELET}:\n  {ENTRY}\n"), "password": "example"})
     before = read(".")
