@@ -162,8 +162,10 @@ def _way_back_to_empty_document(text: str) -> tuple[CommentLine, list[Splice]] |
         return None
     comment = CommentLine(found.start(), min(found.end() + 1, len(text)), found[0].strip().removeprefix("# "))
     line, remains = found[1], found[2] + found[3]
-    above = re.search(rf"^{re.escape(remains)}\r?\n\Z", text[: found.start()], re.M) if remains.strip() else None
-    return comment, [Splice(above.start() if above else found.start(), found.end(1), line)]
+    above = re.search(rf"^{re.escape(remains)}(?=\r?$)", text[: found.start()], re.M) if remains.strip() else None
+    if above:  # the `---` or the comment that shared its line
+        return comment, [Splice(*above.span(), line), Splice(comment.start, comment.end, "")]
+    return comment, [Splice(found.start(), found.end(1), line.removesuffix(found[3]) if remains.strip() else line)]
 
 
 def has_comment(saved: str, route: Route, words: str) -> bool:

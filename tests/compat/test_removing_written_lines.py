@@ -4,7 +4,7 @@ import shutil
 
 import pytest
 
-from tests.compat.test_written_lines import CASES, TUNING
+from tests.compat.test_written_lines import CASES
 from tests.compat.versions import PRESENT
 from tests.support import read, write
 
@@ -22,7 +22,7 @@ def test_all_but_blank_lines_comes_back(released, name):
     else:
         write("cluster", case.start)
     before, command = lines(), ("tune", "cluster", "--release", case.release, "--write")
-    released.run(*command, *TUNING)
+    released.run(*command, "--cronjobs", "3000")
     assert lines() != before
     PRESENT.run(*command, "--remove")
     assert lines() == before

@@ -123,6 +123,7 @@ def test_what_tune_replaces_is_kept_in_a_comment_once():
         (f"{KUBELET}: {{v: 1}}\n{TUNED}", f"{KUBELET}: {{v: 1}}\n{KUBELET}: {{}}\n"),
         (f"{TUNED}  maxPods: 9\n", f"{KUBELET}:\n  maxPods: 9\n"),
         (f"{KUBELET}:\n  nodeStatusReportFrequency: 1m\n", f"{KUBELET}:\n  nodeStatusReportFrequency: 1m\n"),
+        (f" # none\n# Ours.\n# Before tuning: {{}} # none\n{TUNED}", "{} # none\n# Ours.\n"),
         (f"# Before tuning: {KUBELET}: *gone\n{TUNED}", f"{KUBELET}: {{}}\n"),
     ],
 )
