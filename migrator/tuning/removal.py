@@ -9,6 +9,7 @@ from migrator.catalog.rules import ACTION_REQUIRED, INFO, WARNING
 from migrator.catalog.tuning import COMPONENTS, Tuning
 from migrator.editing.originals import Original
 from migrator.editing.references import references
+from migrator.effective.components import State, effective_entry, is_meant_for, names_for
 from migrator.effective.estate import Estate
 from migrator.inventory.layer import Definition, Layer, Protection
 from migrator.plan.draft import Draft
@@ -75,9 +76,8 @@ class _Remover:
             draft.findings += [Finding(_KEPT, INFO, _PRESUMED, file=item.layer.path, line=1) for item in presumed]
             tidy_up(draft, setting, unwired, self.uses)
             tidy_around(draft, [*unwired, *found])
-            self._say_what_stays(
-                name, own, f"`{name}` is taken for your own, since our comment is not above it, and stays."
-            )
+            draft.findings += _own_wiring(draft.estate, setting)
+            self._say_what_stays(name, own, f"`{name}` stays, since nothing marks it as added by `tune`.")
 
     def _remove_update_frequency(self) -> None:
         draft, name = self.draft, UPDATE_FREQUENCY
@@ -136,6 +136,15 @@ def _is_appended(item: Definition, unwired: Sequence[Definition]) -> bool:
 def _has_fallback(item: Definition, name: str) -> bool:
     found = [use for text in leaves(item.value) if is_template(text) for use in references(text, [name])]
     return bool(found) and all(use.has_default for use in found)
+
+
+def _own_wiring(estate: Estate, setting: Setting) -> Iterator[Finding]:
+    for cohort in estate.cohorts(names_for(setting)):
+        entry = effective_entry(setting, cohort)
+        if is_meant_for(setting, cohort) and entry.state is State.WIRED:
+            message = f"`{entry.mapping}` has wiring of your own for `{setting.key}`, which stays in effect."
+            finding = Finding(_KEPT, INFO, message, variables=(setting.variable, entry.mapping))
+            yield finding.at(cohort.winner(entry.mapping), entry.key).on([cohort])
 
 
 def _locked_files(estate: Estate) -> Iterator[Finding]:

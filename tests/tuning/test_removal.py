@@ -186,7 +186,7 @@ def test_own_wiring_stays_and_gets_its_fallback_again():
     inventory(own)
     tune(*KUBELET_ONLY, "--status-report-frequency", "4m")
     assert values(VARIABLE) == {"cp1": "4m", "w1": "4m"}
-    tune("--remove")
+    assert places(tune("--remove"), "own-value-kept", "info") == {(CLUSTER_VARS, 2)}
     assert text() == own
 
 
