@@ -6,7 +6,7 @@ from dataclasses import replace
 from typing import Any, NamedTuple
 
 from migrator.catalog import kubernetes
-from migrator.catalog.kubernetes import Setting
+from migrator.catalog.kubernetes import CONTROLLER_SOURCE, Setting
 from migrator.catalog.playbook import CONTROL_PLANE, is_in
 from migrator.catalog.rules import INFO, WARNING
 from migrator.catalog.tuning import Tuning
@@ -143,7 +143,7 @@ def _excess_findings(cronjobs: int, excesses: Sequence[Excess], configured: Requ
     )
     action = _how_to_lower(excesses, configured)
     for setting, pair, _ in excesses:
-        finding = Finding("higher-value-kept", INFO, message, action, (setting.variable,), source=setting.source)
+        finding = Finding("higher-value-kept", INFO, message, action, (setting.variable,), source=CONTROLLER_SOURCE)
         yield _placed(finding, setting, pair)
 
 
