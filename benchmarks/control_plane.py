@@ -4,7 +4,6 @@ import asyncio
 import contextlib
 import json
 import secrets
-import socket
 import subprocess
 import threading
 import time
@@ -13,6 +12,7 @@ from pathlib import Path
 
 import httpx
 
+from tests.kubernetes.programs import free_port
 from tests.support import program, write
 
 ACCOUNTS = "system:serviceaccount:kube-system:"
@@ -23,11 +23,6 @@ AUDIT_POLICY = {
     "omitStages": ["RequestReceived"],
     "rules": [{"level": "Metadata", "users": AUDITED}],
 }
-
-
-def free_port() -> int:
-    with socket.create_server(("127.0.0.1", 0)) as server:
-        return server.getsockname()[1]
 
 
 def relay(stack: contextlib.ExitStack, port: int, round_trip: float) -> int:

@@ -39,7 +39,7 @@ def _key():
     return ec.generate_private_key(ec.SECP256R1()).private_bytes(*form)
 
 
-def _free_port():
+def free_port():
     with socket.create_server(("127.0.0.1", 0)) as server:
         return server.getsockname()[1]
 
@@ -50,7 +50,7 @@ def api_server(flags, config=""):
         *("--service-cluster-ip-range=10.96.0.0/24", "--service-account-issuer=https://127.0.0.1"),
         *("--service-account-key-file=sa.key", "--service-account-signing-key-file=sa.key"),
         *("--endpoint-reconciler-type=none", "--etcd-servers=unix://FOLDER/no-etcd", "--token-auth-file=absent"),
-        f"--secure-port={_free_port()}",
+        f"--secure-port={free_port()}",
     ]
     return _run("kube-apiserver", [*options, *flags], {"sa.key": _key()})
 
