@@ -25,7 +25,13 @@ from migrator.secrets import mask_lines
 
 NO_ANSWER, UNAUTHORIZED, FORBIDDEN, NOT_FOUND, FAILED = 0, 401, 403, 404, 500
 LOGIN_SECONDS = 300
-_STATUS_IN_TEXT = {"(Unauthorized)": UNAUTHORIZED, "be logged in": UNAUTHORIZED, "(Forbidden)": 403, "(NotFound)": 404}
+NODES = "/api/v1/nodes"
+_STATUS_IN_TEXT = {
+    "(Unauthorized)": UNAUTHORIZED,
+    "be logged in": UNAUTHORIZED,
+    "(Forbidden)": FORBIDDEN,
+    "(NotFound)": NOT_FOUND,
+}
 _NOT_FOR_PEOPLE = re.compile(r"(?:Starting to serve on |^[IWEF]\d{4} \d\d:).*\n?", re.MULTILINE)
 
 
@@ -64,7 +70,12 @@ class Kubectl:
 
     def get(self, path: str, patience: float | None = None) -> dict[str, Any]:
         """The JSON object at the path. Raises Refused."""
-        body = self._fetch(self._client, path, patience) if self._client else self._run("get", "--raw", path)
+        if self._client:
+            body = self._fetch(self._client, path, patience)
+        elif path.partition("?")[0] == NODES:
+            body = self._run("get", "nodes", "-o", "json")  # every wrapper knows this, and it reads all pages
+        else:
+            body = self._run("get", "--raw", path)
         try:
             return msgspec.json.decode(body, type=dict[str, Any])
         except (msgspec.DecodeError, ValueError, RecursionError):
@@ -179,5 +190,7 @@ def _started(command: list[str], **options: Any) -> Iterator["subprocess.Popen[b
 def _end(process: psutil.Process) -> None:
     for member in (*process.children(recursive=True), process):
         with contextlib.suppress(psutil.Error):
-            # Killing `sudo` would leave its child, which we may not signal. It passes a request to end on.
-            member.kill() if member.uids().effective == os.geteuid() else member.terminate()
+            if member.uids().effective == os.geteuid():
+                member.kill()
+            else:  # killing `sudo` would leave its child, which we may not signal; it passes this one on
+                member.terminate()

@@ -3,12 +3,12 @@
 from collections.abc import Iterator
 from datetime import datetime
 from typing import Any, TypeVar
-from urllib.parse import quote, urlencode
+from urllib.parse import urlencode
 
 import msgspec
 from msgspec import Struct, field
 
-from migrator.drift.kubectl import FAILED, Kubectl, Refused
+from migrator.drift.kubectl import FAILED, NODES, Kubectl, Refused
 
 PAGE = 500
 Shape = TypeVar("Shape")
@@ -111,10 +111,17 @@ def converted(data: Any, shape: type[Shape]) -> Shape:
         raise Refused(FAILED, "the answer is not from a Kubernetes API server") from None
 
 
-def listed(kubectl: Kubectl, path: str, shape: type[Shape], **query: str) -> Iterator[Shape]:
+def listed(kubectl: Kubectl, path: str, shape: type[Shape]) -> list[Shape]:
+    """In one answer. A query for pages would have an `&`, at which a wrapper's shell cuts the command."""
+    return [converted(item, shape) for item in converted(kubectl.get(path), _Page).items or ()]
+
+
+def listed_nodes(kubectl: Kubectl) -> Iterator[NodeObject]:
+    """In pages, as each lists its images."""
+    query = {"limit": PAGE}
     while True:
-        page = converted(kubectl.get(f"{path}?{urlencode({**query, 'limit': PAGE}, quote_via=quote)}"), _Page)
-        yield from (converted(item, shape) for item in page.items or ())
+        page = converted(kubectl.get(f"{NODES}?{urlencode(query)}"), _Page)
+        yield from (converted(item, NodeObject) for item in page.items or ())
         if not page.metadata.get("continue"):
             return
         query["continue"] = page.metadata["continue"]

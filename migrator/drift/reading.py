@@ -14,9 +14,9 @@ import yaml
 from migrator.catalog.kubernetes import UPDATE_KEY
 from migrator.drift.comparison import Subject, frequencies
 from migrator.drift.heartbeats import Watch, pace_of
-from migrator.drift.kubectl import FORBIDDEN, NO_ANSWER, NOT_FOUND, Kubectl, Refused
+from migrator.drift.kubectl import FORBIDDEN, NO_ANSWER, NODES, NOT_FOUND, Kubectl, Refused
 from migrator.drift.meaning import flags_in
-from migrator.drift.objects import ConfigMap, Configz, Lease, NodeObject, Pod, converted, listed
+from migrator.drift.objects import ConfigMap, Configz, Lease, NodeObject, Pod, converted, listed, listed_nodes
 from migrator.drift.settings import KUBELET, STATIC_PODS, Expectations
 from migrator.drift.snapshot import KIND, SCHEMA, Node, Reading, Snapshot
 from migrator.reports.text import count
@@ -26,7 +26,8 @@ Progress = Callable[[Sequence[Any], str], Iterable[Any]]
 AT_ONCE = 16
 FIRST_TRIED = 32
 LONGEST_PAUSE = 5
-NODES, SYSTEM = "/api/v1/nodes", "/api/v1/namespaces/kube-system"
+SYSTEM = "/api/v1/namespaces/kube-system"
+PODS = f"{SYSTEM}/pods?labelSelector=" + quote(f"component in ({','.join(STATIC_PODS)})")
 LEASES = "/apis/coordination.k8s.io/v1/namespaces/kube-node-lease/leases"
 DOWN = "The kubelet has stopped reporting."
 _KUBELET_PROBLEMS = {
@@ -35,8 +36,9 @@ _KUBELET_PROBLEMS = {
     NO_ANSWER: "The kubelet did not answer in time; `--timeout` allows more.",
 }
 _NO_RIGHT_TO_PODS = "You may not list the pods of `kube-system`."
-_NO_PODS = "The API server failed to list the pods of `kube-system`."
-_UNREACHABLE = "The API server could not get an answer from the kubelet."
+_UNREACHABLE = (
+    f"kubectl could not get an answer from the kubelet; `kubectl get --raw {NODES}/NAME/proxy/configz` shows why."
+)
 
 
 class ClusterReader:
@@ -46,10 +48,7 @@ class ClusterReader:
     def survey(self) -> Snapshot:
         """The nodes, without their settings. Raises Refused."""
         taken = datetime.now(timezone.utc).strftime("%Y-%m-%d %H:%M UTC")
-        nodes = [
-            Node(node.metadata.name, node.addresses, {KUBELET: Reading(node.version, problem=DOWN * node.is_down)})
-            for node in listed(self._kubectl, NODES, NodeObject)
-        ]
+        nodes = [_surveyed(node) for node in listed_nodes(self._kubectl)]
         return Snapshot(KIND, SCHEMA, taken, self._kubectl.context, self._cluster_name(), nodes)
 
     def _cluster_name(self) -> str:
@@ -67,11 +66,13 @@ class ClusterReader:
         self._watch([subject for subject in running if subject.kubelet.problem == _KUBELET_PROBLEMS[FORBIDDEN]])
 
     def _read_pods(self, subjects: Sequence[Subject]) -> None:
-        selector, problem = f"component in ({','.join(STATIC_PODS)})", "The node has no such pod in `kube-system`."
+        problem = "The node has no such pod in `kube-system`."
         try:
-            pods = list(listed(self._kubectl, f"{SYSTEM}/pods", Pod, labelSelector=selector))
+            pods = listed(self._kubectl, PODS, Pod)
         except Refused as refusal:
-            pods, problem = [], _NO_RIGHT_TO_PODS if refusal.status == FORBIDDEN else _NO_PODS
+            pods, problem = [], f"kubectl could not list the pods of `kube-system`: {refusal}"
+            if refusal.status == FORBIDDEN:
+                problem = _NO_RIGHT_TO_PODS
         by_place = {(pod.spec.node_name, pod.component): pod for pod in pods}
         for subject in subjects:
             for program in (program for program in STATIC_PODS if program in subject.settings):
@@ -141,14 +142,14 @@ class ClusterReader:
 
     def _renewals(self) -> dict[str, float] | None:
         try:
-            leases = list(listed(self._kubectl, LEASES, Lease))
+            leases = listed(self._kubectl, LEASES, Lease)
         except Refused:
             return None
         return {lease.metadata.name: lease.spec.renew_time.timestamp() for lease in leases if lease.spec.renew_time}
 
     def _observe(self, watches: dict[str, tuple[Watch, Reading]], renewals: dict[str, float]) -> None:
         """Takes out the watches that have come to an end."""
-        for node in listed(self._kubectl, NODES, NodeObject):
+        for node in listed_nodes(self._kubectl):
             name = node.metadata.name
             if name not in watches:
                 continue
@@ -159,6 +160,11 @@ class ClusterReader:
                 reading.problem = DOWN
             if watch.pace or node.is_down:
                 del watches[name]
+
+
+def _surveyed(node: NodeObject) -> Node:
+    kubelet = Reading(node.version, problem=DOWN if node.is_down else "")
+    return Node(node.metadata.name, node.addresses, {KUBELET: kubelet})
 
 
 def _pod_reading(pod: Pod, expectations: Expectations) -> Reading:

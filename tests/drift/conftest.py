@@ -29,6 +29,7 @@ class DirectKubectl:
 @pytest.fixture(autouse=True)
 def no_cluster_of_this_machine(monkeypatch, tmp_path):
     monkeypatch.setenv("KUBECONFIG", str(tmp_path / "kubeconfig"))
+    monkeypatch.setenv("KUBECACHEDIR", str(tmp_path / "kubectl-cache"))
     for name in [name for name in os.environ if name.startswith("KUBERNETES_") or name.lower().endswith("_proxy")]:
         monkeypatch.delenv(name)
 

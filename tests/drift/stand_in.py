@@ -18,6 +18,13 @@ from tests.support import program
 TOKEN = "token-of-the-operator"
 LONG_AGO = "2024-01-01T00:00:00Z"
 _REASONS = {401: "Unauthorized", 403: "Forbidden", 404: "NotFound", 503: "ServiceUnavailable"}
+# What `kubectl get nodes` asks first.
+_ABOUT_THE_SERVER = {
+    "version": {"gitVersion": "v1.34.3"},
+    "api": {"versions": ["v1"]},
+    "apis": {"groups": []},
+    "v1": {"groupVersion": "v1", "resources": [{"name": "nodes", "kind": "Node", "verbs": ["list"]}]},
+}
 
 
 def timestamp(seconds):
@@ -75,12 +82,17 @@ class Api:
             return self._configz(self.nodes[parents[-2]])
         if last == "kubeadm-config":
             return 200, {"data": {"ClusterConfiguration": f"clusterName: {self.cluster_name}\n"}}
-        if last == "version":
-            return 200, {"gitVersion": "v1.34.3"}
+        if last in _ABOUT_THE_SERVER:
+            return 200, _ABOUT_THE_SERVER[last]
         query = {name: values[0] for name, values in parse_qs(url.query).items()}
         items, start = self._items(last), int(query.get("continue", 0))
-        end = start + int(query["limit"])
-        return 200, {"metadata": {"continue": str(end) if end < len(items) else ""}, "items": items[start:end]}
+        end = start + int(query.get("limit", len(items)))
+        header = {"apiVersion": "v1", "kind": f"{last[:-1].title()}List"}
+        return 200, {
+            **header,
+            "metadata": {"continue": str(end) if end < len(items) else ""},
+            "items": items[start:end],
+        }
 
     def _items(self, kind):
         nodes = self.nodes.values()

@@ -72,13 +72,27 @@ def has_ended(process):
     return False
 
 
-def test_a_kubectl_that_cannot_serve_a_socket_is_run_for_each_request(api, wrapper, real_kubectl):
-    wrapper(f'case "$*" in *--unix-socket*) echo "error: cannot listen" >&2; exit 1;; esac; exec {real_kubectl} "$@"')
+def test_a_kubectl_behind_a_second_shell_is_run_for_each_request(api, wrapper, real_kubectl):
+    wrapper(f'exec sh -c "{real_kubectl} $*"')  # as ssh passes a command on
     api.refused["pods"] = 403
     with serving(api, "."):
         entry = report("drift", "hosts.ini", code=1)
     assert entry["limit"] == "w1"
     assert "may not list the pods" in entry["unknown"][0]["reason"]
+
+
+def test_a_kubectl_that_knows_only_two_commands(api, wrapper):
+    configz = api.answer("/api/v1/nodes/w1/proxy/configz")[1]
+    write(".", {"nodes": json.dumps(api.answer("/api/v1/nodes")[1]), "configz": json.dumps(configz)})
+    wrapper(
+        'case "$*" in "get nodes -o json") cat nodes;; "get --raw /api/v1/nodes/w1/proxy/configz") cat configz;;'
+        ' *) echo "not allowed here" >&2; exit 1;; esac'
+    )
+    entry = report("drift", "hosts.ini", code=1)
+    reasons = {row["component"]: row["reason"] for row in entry["unknown"]}
+    assert entry["limit"] == "w1"
+    assert "`kubectl get --raw /api/v1/nodes/NAME/proxy/configz` shows why" in reasons["kubelet"]
+    assert reasons["kube-scheduler"].endswith("pods of `kube-system`: not allowed here")
 
 
 def test_a_credential_plugin_runs_once_and_its_prompt_is_shown(api):

@@ -29,7 +29,7 @@ def test_text_groups_nodes_by_outcome(saved):
         "Different: 2 nodes\n  w1, gpu1\n"
         "    Component  Setting                    Inventory  Cluster  Set by\n"
         f"    kubelet    nodeStatusReportFrequency  5m         10s      {KUBELET}\n\n"
-        "Not fully known: 1 node\n  both\n    Unknown: kubelet `nodeStatusReportFrequency`: The API server could not"
+        "Not fully known: 1 node\n  both\n    Unknown: kubelet `nodeStatusReportFrequency`: kubectl could not"
     ) in text
     assert "As in the inventory: 1 node\n  cp1\n" in text
     limits = " ".join(line for line in text.splitlines() if "ansible-playbook" in line and "--limit" in line)
