@@ -67,6 +67,8 @@ class Outcome:
     agreed: int = 0
     is_ahead: bool = False
     """Whether it runs a later Kubernetes than the inventory names."""
+    is_far_behind: bool = False
+    """Whether an upgrade to that would skip a minor version."""
 
 
 def compare(subject: Subject) -> Outcome:
@@ -124,6 +126,7 @@ class _Comparison:
         else:
             running = self.version[: len(wanted)]
             self.outcome.is_ahead |= running > wanted
+            self.outcome.is_far_behind |= (running[0], running[1] + 1) < wanted[:2]
             self._record(expected, running == wanted, format_version(self.version))
 
     def compare_value(self, expected: Expected) -> None:

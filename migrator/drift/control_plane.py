@@ -3,7 +3,6 @@
 from collections import defaultdict
 from collections.abc import Iterator
 from functools import cache
-from typing import Any
 
 from migrator.catalog import kubernetes
 from migrator.catalog.kubeadm import FIRST_TO_REJECT_REPEATS, keeps_order
@@ -19,6 +18,7 @@ from migrator.drift.settings import (
     GATE_FLAG,
     Expectations,
     Expected,
+    flag_text,
     from_option,
     is_secret_entry,
     names_in,
@@ -90,7 +90,7 @@ def _in_template(program: str, passed: list[Option], cohort: Cohort) -> dict[str
     first: list[Expected] = []
     last: list[Expected] = []
     for row, expected in written_by_kubespray(_rows(program), cohort, {entry.name for entry in entries}):
-        text = _text(expected.value)
+        text = flag_text(expected.value)
         if expected.name not in listed and (text or not adds_up(program, expected.name)):
             (first if row.come_first else last).append(expected._replace(value=text))
     rivals = defaultdict(list)
@@ -100,11 +100,7 @@ def _in_template(program: str, passed: list[Option], cohort: Cohort) -> dict[str
 
 
 def _as_flag(option: Option, cohort: Cohort) -> Expected:
-    return from_option(option._replace(value=_text(option.value)), (flag_name(option.key),), cohort)
-
-
-def _text(value: Any) -> str:
-    return ",".join(map(as_text, value)) if isinstance(value, list) else as_text(value)
+    return from_option(option._replace(value=flag_text(option.value)), (flag_name(option.key),), cohort)
 
 
 def _added_up(rivals: list[Expected], cohort: Cohort) -> Expected:

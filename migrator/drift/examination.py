@@ -59,7 +59,8 @@ class Examination:
                 reader.add_settings(subjects)
         except Refused as refusal:
             remedy = _REMEDIES.get(refusal.status, _GENERAL_REMEDY)
-            raise MigratorError(f"kubectl cannot read {cluster_of(kubectl.context)}: {refusal}\n{remedy}") from None
+            cause = str(refusal).rstrip(".")
+            raise MigratorError(f"kubectl cannot read {cluster_of(kubectl.context)}: {cause}.\n{remedy}") from None
         result = self._result(snapshot, matching, subjects)
         for subject in subjects:
             _drop_secrets(subject)
@@ -83,8 +84,16 @@ class Examination:
 
     def _result(self, snapshot: Snapshot, matching: Matching, subjects: list[Subject]) -> Result:
         outcomes = [compare(subject) for subject in subjects]
-        notes = [*_notes_on_reading(self._site, matching, subjects), *_notes_on_versions(self._site, subjects)]
-        return Result(self._site, snapshot, matching, outcomes, notes, rollout_for(self._site, outcomes))
+        notes = list(_notes_on_reading(self._site, matching, subjects))
+        rollout = rollout_for(self._site, outcomes)
+        if uncompared := _kubelet_versions([subject.node for subject in subjects if not subject.version]):
+            notes.append(_note_on_versions(uncompared))
+            warning = _warning_of_default_version(self._site)
+            if warning and rollout:  # whoever pastes the commands may read nothing else
+                rollout.insert(0, Instruction(warning))
+            elif warning:
+                notes.append(warning)
+        return Result(self._site, snapshot, matching, outcomes, notes, rollout)
 
 
 def cluster_of(context: str) -> str:
@@ -124,14 +133,16 @@ def _notes_on_reading(site: Site, matching: Matching, subjects: list[Subject]) -
         yield f"Not checked: {code(site.target.relative(path))}: {reason}"
 
 
-def _notes_on_versions(site: Site, subjects: list[Subject]) -> Iterator[str]:
-    running = Counter(_kubelet_versions([subject.node for subject in subjects if not subject.version]))
-    if not running:
-        return
+def _note_on_versions(uncompared: list[Version]) -> str:
+    running = Counter(uncompared)
     versions = some(f"{format_version(version)} on {count(running[version], 'node')}" for version in sorted(running))
-    yield f"The inventory sets no `kube_version`, so versions were not compared. The kubelets run {versions}."
-    if default := default_version(site):
-        yield (
-            f"Kubespray {site.release} installs Kubernetes {format_version(default)}, so any rollout would change the"
-            " version too. Set `kube_version` first if that is not meant."
-        )
+    return f"The inventory sets no `kube_version`, so versions were not compared. The kubelets run {versions}."
+
+
+def _warning_of_default_version(site: Site) -> str:
+    if not (default := default_version(site)):
+        return ""
+    return (
+        f"Kubespray {site.release} installs Kubernetes {format_version(default)}, so any rollout would change the"
+        " version too, and the kubelets' without a drain. First set `kube_version` to what the cluster runs."
+    )

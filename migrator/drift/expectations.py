@@ -1,13 +1,12 @@
 """What each host's components should run with, also where the release of Kubespray is not known."""
 
 from collections.abc import Iterable, Sequence
-from functools import cache
 
 from migrator.catalog.playbook import CLUSTER, CONTROL_PLANE, is_in
 from migrator.catalog.release import Version, format_version, parse_version, releases
 from migrator.drift.control_plane import expected_of_pod, flag_names
 from migrator.drift.kubelet import expected_of_kubelet, kubelet_names
-from migrator.drift.settings import KUBELET, STATIC_PODS, Expectations, Expected
+from migrator.drift.settings import KUBELET, STATIC_PODS, Expectations, Expected, unseen_files
 from migrator.effective.cohort import Cohort, split_hosts
 from migrator.effective.disclosure import is_secret
 from migrator.effective.site import Site
@@ -27,12 +26,9 @@ def cohorts_in(site: Site, group: str, names: Iterable[str]) -> list[Cohort]:
 def expected_settings(site: Site, running: Sequence[Version]) -> dict[str, ByComponent]:
     """By host. `running` has the versions of the cluster's kubelets."""
     readings = [_for_release(candidate) for candidate in _possible_sites(site, running)]
-    by_identity = {id(item): item for reading in readings for host in reading.values() for item in host.values()}
-    # Thousands of hosts share a few objects, so each combination is worked out once.
-    agreed = cache(lambda identities: _agreed([by_identity[identity] for identity in identities]))
     return {
-        host: {name: agreed(tuple(id(reading[host][name]) for reading in readings)) for name in own}
-        for host, own in readings[0].items()
+        host: {component: _agreed([reading[host][component] for reading in readings]) for component in components}
+        for host, components in readings[0].items()
     }
 
 
@@ -87,7 +83,7 @@ def expected_versions(site: Site, running: Sequence[Version]) -> dict[str, Expec
             value = format_version(version) if version else Unknown()
             expected = Expected((VERSION,), value, "kube_version", is_secret(cohort, "kube_version"))
         elif default and has_begun:
-            expected = Expected((VERSION,), format_version(default))
+            expected = Expected((VERSION,), format_version(default), doubt=unseen_files(cohort))
         else:
             continue
         found.update(dict.fromkeys(cohort.hosts, expected))

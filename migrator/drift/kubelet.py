@@ -14,6 +14,7 @@ from migrator.drift.settings import (
     KUBELET,
     Expectations,
     Expected,
+    flag_text,
     from_option,
     is_secret_entry,
     names_in,
@@ -24,7 +25,7 @@ from migrator.drift.settings import (
 )
 from migrator.effective import components
 from migrator.effective.cohort import Cohort
-from migrator.effective.passing import GAP, as_text, options
+from migrator.effective.passing import GAP, options
 from migrator.inventory.expansion import Unknown
 from migrator.values import MISSING
 
@@ -45,7 +46,7 @@ def expected_of_kubelet(cohort: Cohort) -> Expectations:
         fields.add_entries(mapping)
     contested = {expected.path[0] for expected in fields.values.values()}
     for _, expected in written_by_kubespray(rows_beside(kubernetes.KUBELET_MAPPING), cohort, contested):
-        fields.put(expected._replace(value=_joined(expected.value)) if expected.name == GATE_FIELD else expected)
+        fields.put(expected._replace(value=flag_text(expected.value)) if expected.name == GATE_FIELD else expected)
     fields.add_flags()
     fields.add_untuned_frequencies()
     return fields.finished()
@@ -89,7 +90,7 @@ class _Fields:
             if GAP in option.key or flag_name(option.key) == "config-dir":
                 self.add_gap(option.row.variable)
             elif field := _field_of(flag_name(option.key)):
-                text = _joined(option.value)
+                text = flag_text(option.value)
                 if field in given and field in (*running_values().list_fields, *running_values().mapping_fields):
                     text = f"{given[field].value},{text}"
                 given[field] = from_option(option._replace(value=text), tuple(field.split(".")), self.cohort)
@@ -128,10 +129,6 @@ def _leaves(expected: Expected) -> Iterator[Expected]:
             yield from _leaves(expected.below(key, item))
     elif value is not None:
         yield expected
-
-
-def _joined(value: Any) -> str:
-    return ",".join(map(as_text, value)) if isinstance(value, list) else as_text(value)
 
 
 @cache

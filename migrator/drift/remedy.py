@@ -10,12 +10,8 @@ from migrator.rollout import components
 
 
 def rollout_for(site: Site, outcomes: list[Outcome]) -> list[Instruction]:
-    if ahead := [outcome.host for outcome in outcomes if outcome.is_ahead]:
-        text = (
-            f"No command is given, as a rollout would downgrade Kubernetes on {some(map(code, ahead))}. Set"
-            " `kube_version` to what the cluster runs, and run drift again."
-        )
-        return [Instruction(text)]
+    if any(outcome.differences for outcome in outcomes) and (danger := _danger(outcomes)):
+        return [Instruction(f"No command is given, as a rollout would {danger}")]
     behind, kubelets, pods = [], [], set()
     for outcome in outcomes:
         unsettled = {difference.component for difference in outcome.differences if difference.name != VERSION}
@@ -31,3 +27,17 @@ def rollout_for(site: Site, outcomes: list[Outcome]) -> list[Instruction]:
     if kubelets:
         steps += components.kubelets(site, only=kubelets)
     return list(dict.fromkeys(steps))
+
+
+def _danger(outcomes: list[Outcome]) -> str:
+    if ahead := [outcome.host for outcome in outcomes if outcome.is_ahead]:
+        return (
+            f"downgrade Kubernetes on {some(map(code, ahead))}. Set `kube_version` to what the cluster runs, and run"
+            " drift again."
+        )
+    if behind := [outcome.host for outcome in outcomes if outcome.is_far_behind]:
+        return (
+            f"skip a minor version of Kubernetes on {some(map(code, behind))}. Upgrade to each one in turn, with"
+            " `kube_version` set to it and a release of Kubespray that installs it."
+        )
+    return ""

@@ -12,6 +12,7 @@ from migrator.drift.settings import KUBELET
 from migrator.reports import markdown, terminal
 from migrator.reports.inert import disarmed, prose
 from migrator.reports.json_report import SCHEMA
+from migrator.reports.summary_steps import instruction_lines
 from migrator.reports.text import code, count, for_json, printable, some
 
 MOST_GROUPS, MOST_NAMES = 25, 10
@@ -47,8 +48,10 @@ def _shown(value: Any) -> str:
 
 def _row(difference: Difference) -> list[str]:
     actual = "not set" if difference.actual is None else _shown(difference.actual)
-    actual += f" (default {difference.default})" * bool(difference.default)
-    actual += " (by heartbeats)" * difference.by_heartbeats
+    if difference.default:
+        actual += f" (default {difference.default})"
+    if difference.by_heartbeats:
+        actual += " (by heartbeats)"
     expected = _shown(difference.expected) if difference.variable else f"not set (default {difference.expected})"
     return [difference.component, difference.name, expected, actual, difference.variable]
 
@@ -74,10 +77,12 @@ def _verdict(result: Result) -> tuple[str, str]:
     total, differing = count(len(result.outcomes), "node"), len(result.differing)
     unsure = sum(bool(outcome.blanks) for outcome in result.outcomes) + len(result.matching.hosts_without_node)
     rest = f" Not everything could be compared on {count(unsure, 'host')}." if unsure else ""
+    if strangers := result.matching.nodes_without_host:
+        rest += f" The inventory lacks {count(len(strangers), 'node')}."
     if differing:
         return f"{differing:,} of {total} {'differs' if differing == 1 else 'differ'} from the inventory.{rest}", "red"
     agreed = count(sum(outcome.agreed for outcome in result.outcomes), "value")
-    return f"No difference in {agreed} on {total}.{rest}", "yellow" if unsure else "green"
+    return f"No difference in {agreed} on {total}.{rest}", "yellow" if rest else "green"
 
 
 def drift_text(result: Result, is_full: bool) -> str:
@@ -96,8 +101,7 @@ def drift_text(result: Result, is_full: bool) -> str:
     for title, strays in _strays(result):
         lines += terminal.section(title, [names(strays)], "yellow")
     lines += terminal.section("Notes", [terminal.wrap(note, 2, "- ") for note in result.notes])
-    steps = [[terminal.wrap(step.text, 2), *(f"    {printable(c)}" for c in step.commands)] for step in result.rollout]
-    lines += terminal.section("Roll out", [line for step in steps for line in step])
+    lines += terminal.section("Roll out", instruction_lines(result.rollout))
     verdict, colour = _verdict(result)
     return "\n".join([*lines, "", style(verdict, fg=colour, bold=True)]) + "\n"
 
@@ -114,11 +118,7 @@ def drift_markdown(result: Result | None, errors: Errors) -> str:
         for title, strays in _strays(result):
             blocks += markdown.section(title, [", ".join(map(code, strays))])
         blocks += markdown.section("Notes", ["\n".join(f"- {prose(note)}" for note in result.notes)])
-        steps = [
-            (prose(step.text), markdown.fenced("\n".join(step.commands), "sh") if step.commands else "")
-            for step in result.rollout
-        ]
-        blocks += markdown.section("Roll out", (block for step in steps for block in step))
+        blocks += markdown.section("Roll out", markdown.instruction_blocks(result.rollout))
     return disarmed("\n\n".join(blocks)) + "\n"
 
 

@@ -9,7 +9,7 @@ from migrator.catalog.value_data import WrittenKeys, repeat_data
 from migrator.effective import conditions
 from migrator.effective.cohort import Cohort
 from migrator.effective.disclosure import draws_on_secret, is_protected, is_secret
-from migrator.effective.passing import GAP, Option
+from migrator.effective.passing import GAP, Option, as_text
 from migrator.inventory.expansion import Unknown, is_known
 from migrator.values import MISSING, leaves
 
@@ -49,6 +49,10 @@ class Expectations(NamedTuple):
     values: dict[str, Expected]
     gaps: tuple[str, ...] = ()
     """Why there may be more."""
+
+
+def flag_text(value: Any) -> str:
+    return ",".join(map(as_text, value)) if isinstance(value, list) else as_text(value)
 
 
 def only_the_play_knows(variable: str) -> str:

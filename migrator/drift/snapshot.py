@@ -1,5 +1,6 @@
 """What was read from a cluster: only what is compared. It can be kept in a file."""
 
+import json
 import os
 import tempfile
 from typing import Any, Literal
@@ -56,8 +57,7 @@ def load(path: str) -> Snapshot:
     except OSError as error:
         raise FileError(path, error.strerror or "cannot be read") from None
     try:
-        # PowerShell and Notepad save with a byte order mark, and in UTF-16.
-        text = data.decode("utf-16" if data[:2] in (b"\xff\xfe", b"\xfe\xff") else "utf-8-sig")
+        text = data.decode(json.detect_encoding(data))
         if KIND not in text:
             raise FileError(path, f"is no snapshot that `drift` saved. {_REMEDY}")
         if msgspec.json.decode(text, type=_Header).schema != SCHEMA:

@@ -258,6 +258,29 @@ def test_no_command_downgrades_a_node(connect):
     assert "would downgrade" in entry["rollout"][0]["text"]
 
 
+@pytest.mark.parametrize("behind", ["cp1", "w1"])
+def test_no_command_skips_a_minor_version(connect, behind):
+    inventory("kube_version: 1.34.3\n")
+    connect(Api(control_plane("cp1"), Node("w1"))).nodes[behind].version = "v1.32.9"
+    entry = drift()
+    assert (entry["limit"], commands(entry)) == (behind, [])
+    assert f"skip a minor version of Kubernetes on `{behind}`" in entry["rollout"][0]["text"]
+
+
+def test_a_rollout_that_would_install_another_version_starts_by_saying_so(kubelet):
+    entry = kubelet({"kubelet_max_pods": 9}, {"maxPods": 110})
+    assert "installs Kubernetes 1.35" in entry["rollout"][0]["text"]
+    assert "--limit w1" in commands(entry)[-1]
+
+
+def test_the_default_version_is_not_held_against_an_inventory_that_may_set_another(connect):
+    inventory({CLUSTER_VARS: encrypted("kube_version: 1.34.3\n")})
+    connect(Api(control_plane("cp1"), Node("w1", version="v1.35.2")))
+    entry = drift()
+    assert (entry["drift"], entry["rollout"]) == ([], [])
+    assert CLUSTER_VARS in entry["blanks"]["version"]
+
+
 def test_the_default_version_counts_once_it_has_reached_a_node(connect):
     inventory()
     connect(Api(control_plane("cp1"), Node("w1")))

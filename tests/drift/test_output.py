@@ -37,6 +37,12 @@ def test_text_groups_nodes_by_outcome(saved):
     assert text.endswith("2 of 4 nodes differ from the inventory. Not everything could be compared on 1 host.\n")
 
 
+def test_the_last_line_counts_nodes_that_were_not_compared(connect):
+    inventory()
+    connect(Api(control_plane("cp1"), Node("w1"), Node("added-by-hand")))
+    assert run("drift", ".").stdout.endswith("on 2 nodes. The inventory lacks 1 node.\n")
+
+
 def test_a_snapshot_has_only_what_is_compared(saved):
     assert "not-compared" not in Path("saved").read_text()
 
