@@ -35,7 +35,7 @@ def describe(proposal: Proposal, limit: int) -> Text:
         markdown.checklist_section(plan),
         markdown.step_section(plan, step) if step.inventory_edits else [],
         markdown.findings_section(plan, WARNING),
-        markdown.rollout_section(plan.steps),
+        markdown.rollout_section([item for item in plan.steps if item.is_commit]),
         _route(proposal),
         _links(proposal),
         markdown.findings_section(plan, INFO),

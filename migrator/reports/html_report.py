@@ -15,11 +15,12 @@ from migrator.catalog.rules import ACTION_REQUIRED, INFO, WARNING, Level
 from migrator.effective.cohort import HostId
 from migrator.effective.rows import UNSET, Row
 from migrator.plan.findings import Finding
-from migrator.plan.model import Kind, Plan, Step
-from migrator.reports.folding import Entry, fold, fold_instructions, grouped, in_plan
+from migrator.plan.model import Plan, Step
+from migrator.reports.folding import Entry, fold, grouped, in_plan
 from migrator.reports.html_diff import FileDiff, side_by_side
 from migrator.reports.locations import shown_place
 from migrator.reports.message import release_note
+from migrator.reports.rollouts import headed_rollouts
 from migrator.reports.route import Stop, stops
 from migrator.reports.stamp import stamp
 from migrator.reports.text import change_lines, count, host_names, pin_line, printable, releases_line, some
@@ -75,7 +76,7 @@ class InventoryView:
     acknowledged: list[Card]
     route: list[Stop]
     steps: list[StepView]
-    rollouts: list[tuple[str, Sequence[Instruction]]]
+    rollouts: list[tuple[str, list[Instruction]]]
 
 
 def html_report(plans: Sequence[Plan], errors: Sequence[tuple[str, str]] = ()) -> str:
@@ -144,7 +145,7 @@ def _inventory(plan: Plan, number: int) -> InventoryView:
         ],
         stops(plan),
         [_step(plan, step) for step in plan.steps],
-        _rollouts(plan),
+        headed_rollouts(plan.steps),
     )
 
 
@@ -168,18 +169,6 @@ def _step(plan: Plan, step: Step) -> StepView:
         [(_hosts(plan, item.hosts), item.rows) for item in step.values],
         [side_by_side(edit, plan.relative) for edit in step.edits[:MOST_FILES]],
     )
-
-
-def _rollouts(plan: Plan) -> list[tuple[str, Sequence[Instruction]]]:
-    """The instructions under their headings. Every release is rolled out alike, so only the first is spelled out."""
-    found: list[tuple[str, Sequence[Instruction]]] = []
-    if upgrades := plan.upgrades:
-        heading = f"Each release in turn, from {upgrades[0].release}" if len(upgrades) > 1 else "The upgrade"
-        found.append((heading, fold_instructions([upgrades[0].story.rollout])))
-    for step in plan.steps:
-        if step.kind is not Kind.UPGRADE and step.edits and step.story.rollout:
-            found.append((f"The {step.kind.value}", fold_instructions([step.story.rollout])))
-    return found
 
 
 def _hosts(plan: Plan, hosts: Sequence[HostId]) -> Hosts:

@@ -12,7 +12,6 @@ from migrator.reports.folding import (
     Entry,
     Occurrence,
     fold,
-    fold_instructions,
     grouped,
     in_inventories,
     in_plan,
@@ -23,6 +22,7 @@ from migrator.reports.inventories import inventories_of
 from migrator.reports.locations import shown_place
 from migrator.reports.message import release_note
 from migrator.reports.overview import HEADINGS, overview_rows
+from migrator.reports.rollouts import headed_rollouts
 from migrator.reports.route import stops
 from migrator.reports.stamp import stamp
 from migrator.reports.text import change_lines, code, count, host_names, pin_line, printable, releases_line, some
@@ -137,9 +137,11 @@ def step_section(plan: Plan, step: Step) -> list[str]:
 
 
 def rollout_section(steps: Sequence[Step]) -> list[str]:
-    each = (fold_instructions([step.story.rollout]) for step in steps if step.is_commit)
-    instructions = dict.fromkeys(item for rollout in each for item in rollout)
-    return section("Roll out and verify", instruction_blocks(instructions))
+    blocks = []
+    for heading, instructions in headed_rollouts(steps):
+        blocks += [f"#### {heading}"] if len(steps) > 1 else []
+        blocks += instruction_blocks(instructions)
+    return section("Roll out and verify", blocks)
 
 
 def instruction_blocks(instructions: Iterable[Instruction]) -> list[str]:

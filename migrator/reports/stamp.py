@@ -28,7 +28,8 @@ def stamp(plans: Sequence[Plan]) -> str:
 
 
 def _state(root: str, plans: Sequence[Plan]) -> str | None:
-    if not os.path.exists(os.path.join(root, ".git")):
+    is_inside = all(is_within(target.path, root) for plan in plans for target in plan.targets)
+    if not (is_inside and os.path.exists(os.path.join(root, ".git"))):
         return None
     repository = Repository(root, {"GIT_OPTIONAL_LOCKS": "0"})  # a report does not even refresh the index
     if not (head := repository.head()):

@@ -126,6 +126,8 @@ def own_command(site: Site, name: str, *more: str) -> str:
     if len(sources.inventories) > 1:
         words = [f"-i {_quoted(path, target.root)}" for path in sources.inventories]
     words += [f"-e @{_quoted(path, target.root)}" for path in sources.extra_vars]
+    if target.installation.fixed_version and target.installation.folder:
+        words.append(f"--kubespray {_quoted(target.installation.folder, target.root)}")
     if target.pin and not is_within(target.pin.file or "", target.root):  # an option said it
         words.append(f"--release {site.pin.version if site.pin else site.release}")
     return " ".join(["kubespray-migrator", name, *words, *more])

@@ -82,7 +82,8 @@ def versions(site: Site, only: Sequence[str] = ()) -> list[Instruction]:
     if site.target.command:
         text += f" Your own command must run `{' '.join([UPGRADE_PLAYBOOK, options('', limit)]).strip()}`."
     command = site.target.command or Playbooks(site).command([UPGRADE_PLAYBOOK], limit=limit)
-    return [*_opening(site, limits), Instruction(text, (command,))]
+    opening = Instruction(f"{_where(site)}, with the Kubespray checkout that the inventory is for.")
+    return [opening, *_preparations(site, limits, uses_limit=bool(limit)), Instruction(text, (command,))]
 
 
 def upgrade(sites: Sequence[Site], patch: int | None) -> list[Instruction]:
@@ -123,31 +124,37 @@ def upgrade(sites: Sequence[Site], patch: int | None) -> list[Instruction]:
 
 def _where(site: Site) -> str:
     is_repository = os.path.exists(os.path.join(site.target.root, ".git"))
-    return f"Run the commands from {'the top of the repository' if is_repository else 'the current folder'}"
+    place = "the top of the inventory's repository" if is_repository else "the current folder"
+    return f"Run the commands from {place}"
 
 
 def _opening(site: Site, limits: Limits) -> Iterator[Instruction]:
     """The same for every component, so that reports give it once."""
+    if site.target.pin and site.release > site.target.pin.release:
+        yield Instruction(f"First finish the upgrade to Kubespray {site.release}. The next steps are for that release.")
     yield Instruction(
         f"{_where(site)}, with the Kubespray checkout and `kube_version` that the cluster runs. A newer checkout or"
         " version makes this a real upgrade."
     )
     if limits.obstacle:
         yield Instruction(f"Do not add `--limit`: {limits.obstacle}.")
+    yield from _preparations(site, limits, uses_limit=not limits.obstacle)
+
+
+def _preparations(site: Site, limits: Limits, uses_limit: bool) -> Iterator[Instruction]:
     if site.target.command:
         return
     playbooks = Playbooks(site)
-    yield from playbooks.preparations(uses_limit=not limits.obstacle)
-    if limits.obstacle:
-        return
-    text = (
-        "Gather the facts of all hosts, which `--limit` needs. They are cached by host name, so finish one cluster"
-        " before you start another."
-    )
-    if not site.target.pin:
-        text += " The release is unknown: give `--release` for commands that are sure to suit it."
-    names = rollout.facts_playbooks(known_release(site), limits.needs_run_time_groups)
-    yield Instruction(text, (playbooks.command(names),))
+    yield from playbooks.preparations(uses_limit)
+    if uses_limit:
+        text = (
+            "Gather the facts of all hosts, which `--limit` needs. They are cached by host name, so finish one cluster"
+            " before you start another."
+        )
+        if not site.target.pin:
+            text += " The release is unknown; name it to get commands that are sure to suit it."
+        names = rollout.facts_playbooks(known_release(site), limits.needs_run_time_groups)
+        yield Instruction(text, (playbooks.command(names),))
 
 
 def _by_kubeadm(site: Site, programs: Sequence[str]) -> Iterator[Instruction]:

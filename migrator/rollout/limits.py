@@ -12,6 +12,8 @@ from migrator.effective.site import Site
 
 # Five batches are Kubespray's own `serial` of 20%.
 MOST_BATCHES, SMALLEST_BATCH = 5, 5
+# More workers than this are given as slices of their group.
+MOST_NAMED = 30
 _ETCD, _ROUTE_REFLECTORS = "etcd", "calico_rr"
 
 
@@ -76,20 +78,30 @@ class Limits:
     def waves(self, only: Sequence[str] = ()) -> list[str]:
         """One worker, the other workers in batches, and the control plane last."""
         is_whole = self._is_whole(only)
-        first, *rest = hosts = sorted(self._nodes if is_whole else only, key=self._control_plane.__contains__)
-        if not is_whole:
-            size = _batch_size(len(rest))
-            return [_named([first]), *(_named(rest[start : start + size]) for start in range(0, len(rest), size))]
-        groups = self._groups_of_nodes(set(hosts if self._assumed else rest))
-        batches = [part for group in groups for part in self._slices(group)]
-        return [f"{groups[0]}[0]" if self._assumed else _named([first]), *batches]
+        first, *rest = sorted(self._nodes if is_whole else only, key=self._control_plane.__contains__)
+        workers = [host for host in rest if host not in self._control_plane]
+        last = [host for host in rest if host in self._control_plane]
+        if is_whole and (self._assumed or len(workers) > MOST_NAMED):
+            return self._waves_by_group(first, {first, *workers})
+        size = max(math.ceil(len(workers) / MOST_BATCHES), SMALLEST_BATCH)
+        batches = [workers[start : start + size] for start in range(0, len(workers), size)]
+        return [_named(hosts) for hosts in ([first], *batches, last) if hosts]
+
+    def _waves_by_group(self, first: str, workers: set[str]) -> list[str]:
+        candidates = [name for group in (NODE, _ROUTE_REFLECTORS, CLUSTER) for name in spellings(group)]
+        largest, *others = self._covering(workers, candidates)
+        control_plane = self._covering(self._control_plane, spellings(CONTROL_PLANE))
+        if self._assumed:  # a slice past the end of a group is an error, so these overlap
+            return [f"{largest}[0]", f"{largest}[0:4]", f"{largest}[0:24]", largest, *others, *control_plane]
+        batches = []
+        for group in (largest, *others):
+            has_control_plane = not self._control_plane.isdisjoint(self._members[group])
+            exclusions = [f"!{name}" for name in control_plane if has_control_plane]
+            batches += [",".join([part, *exclusions]) for part in self._slices(group)]
+        return [_named([first]), *batches, *control_plane]
 
     def _is_whole(self, only: Sequence[str]) -> bool:
         return not only or set(self._nodes).issubset(only) or not self._assumed.isdisjoint(only)
-
-    def _groups_of_nodes(self, hosts: set[str]) -> list[str]:
-        order = (NODE, _ROUTE_REFLECTORS, CONTROL_PLANE, CLUSTER)
-        return self._covering(hosts, [name for group in order for name in spellings(group)])
 
     def _covering(self, hosts: set[str], groups: Sequence[str]) -> list[str]:
         """Each of the groups that has one of these hosts which no earlier one has."""
@@ -102,16 +114,11 @@ class Limits:
 
     def _slices(self, group: str) -> list[str]:
         """Ansible's slices include their end. The last is open, for nodes that join before the rollout."""
-        if self._assumed:  # a slice past the end of a group is an error, so these overlap
-            return [f"{group}[0:4]", f"{group}[0:24]", group] if group in spellings(NODE) else [group]
-        total = len(self._members[group])
-        size = _batch_size(total)
-        *closed, last = range(0, total, size)
-        return [*(f"{group}[{start}:{start + size - 1}]" for start in closed), f"{group}[{last}:]" if last else group]
-
-
-def _batch_size(total: int) -> int:
-    return max(math.ceil(total / MOST_BATCHES), SMALLEST_BATCH)
+        size = len(self._members[group]) // MOST_BATCHES
+        if size <= SMALLEST_BATCH:
+            return [group]
+        *closed, last = range(0, size * MOST_BATCHES, size)
+        return [*(f"{group}[{start}:{start + size - 1}]" for start in closed), f"{group}[{last}:]"]
 
 
 def _named(hosts: Sequence[str]) -> str:

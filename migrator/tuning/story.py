@@ -48,11 +48,10 @@ def tuning_story(
     notes += [_controller_note(list(controllers))] if controllers else []
     if sites := list({**kubelets, **controllers}):
         steps += [_verification(sites), _way_back(before, sites, edited, changed, is_removal)]
-    subject = " and ".join(_SUBJECTS[component] for component in edited) or "the cluster"
     saved = advice.status_writes(before) - advice.status_writes(after)
     return Story(
         Kind.TUNING,
-        title=f"{'Untune' if is_removal else 'Tune'} {subject}",
+        title=_title(edited, is_removal),
         note=" ".join(notes) or (NOTHING_TO_ROLL_OUT if changed else ""),
         deadline="rolling the tuning out",
         values=partial(tuned_values, before, after, changed),
@@ -63,6 +62,12 @@ def tuning_story(
         estimates=_estimates(saved),
         figures={"status_writes_saved_per_minute": round(saved, 1)},
     )
+
+
+def _title(edited: Sequence[Component], is_removal: bool) -> str:
+    if is_removal:
+        return f"Remove the {edited[0].name}'s tuning" if len(edited) == 1 else "Remove the tuning"
+    return f"Tune {' and '.join(_SUBJECTS[component] for component in edited) or 'the cluster'}"
 
 
 def _variables_of(component: Component) -> set[str]:
@@ -82,13 +87,13 @@ def _way_back(
     before: Estate, sites: Sequence[Site], edited: Sequence[Component], changed: Collection[str], is_removal: bool
 ) -> Instruction:
     """`--remove` is the way back only from a first tuning: it would take an earlier one along."""
-    text = "The way back: revert this change in git, and roll that out with the same steps."
+    text = "The way back: revert this change, and roll that out with the same steps."
     was_tuned = any(not _variables_of(component).isdisjoint(before.names) for component in edited)
     if is_removal or was_tuned or UPDATE_FREQUENCY in changed:
         return Instruction(text)
     narrowing = [f"--component {edited[0].name.replace(' ', '-')}"] if len(edited) == 1 else []
-    commands = tuple(own_command(site, "tune", "--remove", *narrowing, "--commit") for site in sites)
-    return Instruction(f"{text} If the files have been edited since, this takes out only the tuning:", commands)
+    commands = tuple(own_command(site, "tune", "--remove", *narrowing, "--write") for site in sites)
+    return Instruction(f"{text} This takes the tuning out, also after later edits:", commands)
 
 
 def _estimates(writes_saved: float) -> list[str]:

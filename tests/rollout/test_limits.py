@@ -34,21 +34,30 @@ def tuned(text, *options, release="2.31"):
     return instructions("tune", "prod", "--release", release, *options)
 
 
-@pytest.mark.parametrize("workers", [1, 2, 5, 6, 11, 26, 103])
+@pytest.mark.parametrize("workers", [1, 2, 6, 7, 26, 31, 32, 34, 103])
 def test_one_worker_goes_first_and_batches_cover_the_rest(workers):
     first, *batches = selections(tuned(hosts_file(workers)), "cluster.yml")
     assert first == {"w1"} and batches[-1] == CONTROL_PLANE
     assert first.union(*batches) == CONTROL_PLANE | {f"w{number + 1}" for number in range(workers)}
-    assert all(0 < len(batch) <= max(5, workers // 5 + 1) for batch in batches)
+    assert all(0 < len(batch) <= max(5, workers // 5 + 4) for batch in batches)
 
 
-def test_nodes_outside_the_usual_groups_are_not_missed():
+@pytest.mark.parametrize("workers", [2, 40])
+def test_a_control_plane_that_runs_pods_too_still_comes_last(workers):
+    text = "[kube_node]\ncp[1:3]\n" + hosts_file(workers)
+    *earlier, last = selections(tuned(text), "cluster.yml")
+    assert last == CONTROL_PLANE and all(earlier)
+    assert set().union(*earlier) == {f"w{number + 1}" for number in range(workers)}
+
+
+@pytest.mark.parametrize("workers", [2, 40])
+def test_nodes_outside_the_usual_groups_are_not_missed(workers):
     more = "[calico_rr]\nreflector\n[k8s_cluster]\nloner\n"
-    assert {"reflector", "loner"} < set().union(*selections(tuned(hosts_file(2, more=more)), "cluster.yml"))
+    assert {"reflector", "loner"} < set().union(*selections(tuned(hosts_file(workers, more=more)), "cluster.yml"))
 
 
 def test_a_cluster_without_workers_still_starts_with_one_node():
-    assert selections(tuned(hosts_file(0)), "cluster.yml") == [{"cp1"}, CONTROL_PLANE]
+    assert selections(tuned(hosts_file(0)), "cluster.yml") == [{"cp1"}, {"cp2", "cp3"}]
 
 
 def test_only_the_kubelets_that_change_are_restarted():

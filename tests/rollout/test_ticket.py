@@ -66,3 +66,20 @@ def test_a_report_has_its_revision_its_date_and_the_way_back(form, options, stat
 def test_a_report_outside_git_says_so(tmp_path_factory, monkeypatch):
     monkeypatch.chdir(write(tmp_path_factory.mktemp("plain"), {"prod/hosts.ini": HOSTS}))
     assert "No git revision is known" in run(*TUNE, "--format", "markdown").stdout
+
+
+def test_an_inventory_outside_the_repository_does_not_borrow_its_revision(tmp_path_factory):
+    folder = write(tmp_path_factory.mktemp("plain"), {"hosts.ini": HOSTS})
+    assert "No git revision is known" in run("tune", folder, "--format", "markdown").stdout
+
+
+def test_a_tuning_after_an_upgrade_waits_for_it():
+    steps = instructions("upgrade", "prod", "--from", "2.28", "--to", "2.30", "--tune")
+    assert steps[0]["text"].startswith("First finish the upgrade to Kubespray 2.30")
+    assert "First finish" not in words(instructions(*TUNE))
+
+
+def test_an_upgrade_without_edits_has_its_command_and_its_warnings():
+    text = run("upgrade", "prod", "--from", "2.28", "--to", "2.30", "--format", "markdown").stdout
+    assert "### Diff" not in text and "Each release in turn, from 2.29" in text
+    assert text.count("upgrade-cluster.yml") == text.count("drains each node") == text.count("The way back") == 1
