@@ -164,7 +164,9 @@ def _way_back_to_empty_document(text: str) -> tuple[CommentLine, list[Splice]] |
     line, remains = found[1], found[2] + found[3]
     above = re.search(rf"^{re.escape(remains)}(?=\r?$)", text[: found.start()], re.M) if remains.strip() else None
     if above:  # the `---` or the comment that shared its line
-        return comment, [Splice(*above.span(), line), Splice(comment.start, comment.end, "")]
+        is_unended = found.end() == len(text)  # then the line before it is left without a line break too
+        start = len(text[: comment.start].removesuffix("\n").removesuffix("\r")) if is_unended else comment.start
+        return comment, [Splice(*above.span(), line), Splice(start, comment.end, "")]
     return comment, [Splice(found.start(), found.end(1), line.removesuffix(found[3]) if remains.strip() else line)]
 
 

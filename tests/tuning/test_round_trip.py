@@ -176,3 +176,11 @@ def test_every_form_of_yaml_comes_back(form):
     assert tune()["changes"]
     tune("--remove")
     assert read(".") == before
+
+
+@pytest.mark.parametrize("text", ["---", "--- {}", "{}", "# a\r\nnull  # b", "--- ~  # a\n", "\n---\n\n", "---\r{}\r"])
+def test_an_empty_document_comes_back(text):
+    inventory(text)
+    tune()
+    tune("--remove")
+    assert read(".")["group_vars/k8s_cluster.yml"] == text
