@@ -177,7 +177,7 @@ def _tuning_options(proposal: Proposal) -> list[str]:
     """Those that all inventories of the plan have in common; the rest come from the configuration file."""
     each = []
     for target in proposal.plan.targets:
-        tuning = target.tuning.overridden_by(proposal.options)
+        tuning = target.tuning.overridden_by(proposal.options).narrowed()
         values = {name: value for name, value in vars(tuning).items() if name != "concurrent"}
         options = [f"--{name.replace('_', '-')} {value}" for name, value in values.items() if value is not None]
         each.append(options + [f"--concurrent {name}={n}" for name, n in sorted(tuning.concurrent.items())])

@@ -33,3 +33,10 @@ def test_narrowing_to_a_component_that_is_tuned_closes_it(world):
     repo.merge(repo.pull())
     assert "opened" in repo.statuses("--tune")
     assert "closed" in repo.statuses("--tune", "--component", "kubelet")
+
+
+def test_the_command_for_the_full_report_has_no_option_of_the_other_component(world):
+    repo = world.repository()
+    repo.commit({CONFIG: "version: 1\ntuning: {component: kubelet, cronjobs: 1000}\n"})
+    repo.bot("--tune")
+    assert "--component kubelet" in repo.pull().body and "--cronjobs" not in repo.pull().body

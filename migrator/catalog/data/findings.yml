@@ -21,7 +21,7 @@ key-shadowed: Kubespray's template writes a key too that you pass through, so yo
 kube-version-not-raised: "`--bump` cannot raise the Kubernetes version, because it is unreadable, unset or stated elsewhere."
 kube-version-raised: With `--bump`, a pinned `kube_version` rises with the release.
 kube-version-unknown: "`kube_version` cannot be read, so a flag that not every version has was not added."
-locked-file: An encrypted file could hide, or be hidden by, a value that we add.
+locked-file: An encrypted file could hide, or be hidden by, a value that we add, or refer to one that we remove.
 mapping-replaced: One definition of a mapping replaces another, and some hosts lose entries.
 misses-etcd-hosts: A download or etcd setting does not reach the hosts that only run etcd.
 move-release-pin: A submodule, checkout or requirements.yml pins the old release, and must move with the cluster. `--bump` moves it.
@@ -32,7 +32,7 @@ next-kubernetes-minor: The next minor version of Kubernetes refuses a setting th
 not-in-cluster-group: Nodes are not in `k8s_cluster` during a play, so most plays skip them.
 old-name-left: A value, playbook, role or template still has the name of a variable or group that is gone.
 outdated-format: A value or group name is in a form that an earlier release changed.
-own-value-kept: A mapping already has an entry of your own for a setting, which wins over our default.
+own-value-kept: A mapping already has an entry of your own for a setting, which wins over our default; or `tune --remove` leaves something, and says why.
 pin-not-moved: With `--bump`, a pin of Kubespray or Ansible could not be moved, or none was found. The finding gives the tag and the command.
 pin-unchanged: With `--since`, the pin has not moved to another release.
 provisional-release: The tag of the target release has not been read, so its rules may be incomplete.
@@ -54,7 +54,7 @@ shared-with-other-inventory: An edited file is also read by an inventory that wa
 side-effect: A variable depends on one that is edited, and its own value changes with it, or may.
 slow-status-updates: The status update frequency is above 10 s, so faults on a living node are noticed later.
 submodule-not-updated: A submodule's files are not those of the commit that the repository records.
-tuning-conflict: An entry of your own keeps a requested value from taking effect.
+tuning-conflict: An entry of your own keeps a requested value from taking effect, or the configuration works against the options.
 tuning-not-wired: A tuning variable has no effect on some hosts, or does not reach them.
 undefined-reference: An expression uses a variable that Kubespray no longer defines, and the inventory does not either.
 unknown-controller-flag: No version of the controller manager that we know has this flag.
