@@ -1,7 +1,11 @@
 """Find a comment line that was written above an entry, even after people have put other lines in between."""
 
+import re
 from collections.abc import Iterator
 from typing import NamedTuple
+
+from migrator.editing.blank_lines import closed_up
+from migrator.editing.operations import Splice
 
 
 class CommentLine(NamedTuple):
@@ -25,6 +29,12 @@ def comment_lines_above(text: str, position: int, past_entries: bool = True) -> 
         elif line.strip() and (_margin(line) < margin or not past_entries):
             return
         end = start
+
+
+def without_comment(text: str, words: str) -> str:
+    """Without the unindented lines that hold just this comment. An indented one could be part of a block of text."""
+    lines = re.finditer(rf"^# {re.escape(words)}\r?\n", text, re.MULTILINE)
+    return closed_up(text, [Splice(*line.span(), "") for line in lines])
 
 
 def _margin(line: str) -> int:

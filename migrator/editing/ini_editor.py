@@ -40,6 +40,13 @@ def assignment(text: str, route: Route) -> tuple[int, int, Any]:
     return start + word.start, start + word.end, ini.parse_value(word.text.partition("=")[2])
 
 
+def section_start(text: str, route: Route) -> int:
+    """Where the heading above the line starts."""
+    lines = text.splitlines(keepends=True)[: route[0]]
+    headings = [index for index, line in enumerate(lines) if ini.SECTION.fullmatch(line.strip())]
+    return sum(map(len, lines[: max(headings, default=0)]))
+
+
 def _in_vars_sections(lines: list[str]) -> list[bool]:
     in_vars, found = False, []
     for line in lines:

@@ -4,6 +4,7 @@
     some_mapping:
       key: value
 
+For a variable on a host's line of an INI file, the host's name comes first, since such lines get added and sorted.
 The comments are a stored format: every later release must still read them.
 """
 
@@ -28,12 +29,15 @@ from migrator.values import MISSING, Route, same
 
 LEAD = "Before tuning: "
 _EMPTY_DOCUMENT = re.compile(rf"^ *# {LEAD}((---|)(?: *(?:{PLACEHOLDER.pattern}))((?:[ \t]+#.*?)?[ \t]*))\r?$", re.M)
+_AT_MOST_A_REMARK = re.compile(r"[ \t]*(?:#.*)?")
 
 
 class Original(NamedTuple):
     comment: str
+    line: int
+    """That of the comment."""
     value: Any
-    """MISSING if it can no longer be put back, as when the anchor of its alias is gone."""
+    """MISSING if it cannot be put back: the anchor of its alias is gone, or the comment holds more than a value."""
     present_value: Any
     restored: str
     """The file with it in place, and without the comment."""
@@ -49,19 +53,27 @@ class _Entry(NamedTuple):
     end: int
     node: Node | None
     """None in an INI file."""
+    section_start: int = 0
 
     @property
     def raw(self) -> str:
         return self.text[self.start : self.end]
 
+    @property
+    def lead(self) -> str:
+        """What the comment with its original starts with."""
+        words_before = self.text[self.text.rfind("\n", 0, self.start) + 1 : self.start].split()
+        return f"{LEAD}{words_before[0]} " if words_before and not self.node else LEAD
+
     def comments(self) -> list[CommentLine]:
-        return list(comment_lines_above(self.text, self.start, bool(self.node and not self.node.in_flow)))
+        found = comment_lines_above(self.text, self.start, not (self.node and self.node.in_flow))
+        return [line for line in found if line.start >= self.section_start]
 
 
 def _entry(text: str, route: Route, is_ini: bool) -> _Entry | None:
     if is_ini:
         start, end, _ = ini_editor.assignment(text, route)
-        return _Entry(text, start, end, None)
+        return _Entry(text, start, end, None, ini_editor.section_start(text, route))
     try:
         node, _ = locate(yaml_nodes.parse(text), route)
     except CannotEdit:
@@ -97,7 +109,7 @@ def with_original(old: str, new: str, route: Route, is_ini: bool, is_replaced: b
         if not was or not now or was.raw == now.raw or "\n" in was.raw:
             continue
         if _is_lost(was, now) or (is_replaced and length == len(route)):
-            noted = text if _comment_with_original(now) else _with_comment(text, now.start, was.raw)
+            noted = text if _comment_with_original(now) else _with_comment(text, now.start, now.lead + was.raw)
             return as_saved(noted if is_ini else _if_same(text, noted))
     return new
 
@@ -108,11 +120,11 @@ def _is_lost(was: _Entry, now: _Entry) -> bool:
     return was.node.kind == "alias" or bool(PLACEHOLDER.fullmatch(was.text, was.node.body, was.node.end))
 
 
-def _with_comment(text: str, position: int, original: str) -> str:
+def _with_comment(text: str, position: int, words: str) -> str:
     start = text.rfind("\n", 0, position) + 1
     margin = re.match(r"[ \t]*", text[start:])
     ending = "\r\n" if re.match(r".*\r\n", text[start:]) or text.endswith("\r\n", 0, start) else "\n"
-    return f"{text[:start]}{margin[0] if margin else ''}# {LEAD}{original}{ending}{text[start:]}"
+    return f"{text[:start]}{margin[0] if margin else ''}# {words}{ending}{text[start:]}"
 
 
 def _with_empty_document(old: str, text: str) -> str:
@@ -125,12 +137,13 @@ def _with_empty_document(old: str, text: str) -> str:
     start = source.line_start(position)
     line = old[start : source.before_break(position)]
     is_line_gone = PLACEHOLDER.fullmatch(line.strip())
-    return _with_comment(text, start if is_line_gone else text.index("\n", start) + 1, line)
+    return _with_comment(text, start if is_line_gone else text.index("\n", start) + 1, LEAD + line)
 
 
 def _comment_with_original(entry: _Entry) -> CommentLine | None:
     key = re.split(r"\s*[:=]", entry.raw)[0]
-    return next((line for line in entry.comments() if re.match(rf"{LEAD}{re.escape(key)}\s*[:=]", line.words)), None)
+    pattern = re.compile(rf"{re.escape(entry.lead + key)}\s*[:=]")
+    return next((line for line in entry.comments() if pattern.match(line.words)), None)
 
 
 def original(saved: str, route: Route, is_ini: bool) -> Original | None:
@@ -143,17 +156,36 @@ def original(saved: str, route: Route, is_ini: bool) -> Original | None:
         return None
     comment, splices = found
     restored, forgotten = spliced(text, splices), spliced(text, [Splice(comment.start, comment.end, "")])
-    value = _value(restored, (route[0] - 1, route[1]) if is_ini else route, is_ini)
-    if value is not MISSING and not is_ini and len(outline.comments(restored)) < len(outline.comments(forgotten)):
+    new_route = (route[0] - 1, route[1]) if is_ini else route
+    value = _value(restored, new_route, is_ini)
+    if value is not MISSING and not _changes_only_the_entry(forgotten, restored, new_route, is_ini):
         value = MISSING
-    return Original(f"# {comment.words}", value, _value(text, route, is_ini), as_saved(restored), as_saved(forgotten))
+    line, present = len(text[: comment.end].splitlines()), _value(text, route, is_ini)
+    return Original(f"# {comment.words}", line, value, present, as_saved(restored), as_saved(forgotten))
+
+
+def _changes_only_the_entry(text: str, restored: str, route: Route, is_ini: bool) -> bool:
+    """People can edit the comment, so that it brings a second variable along or swallows what follows the entry."""
+    if not is_ini and len(outline.comments(restored)) < len(outline.comments(text)):
+        return False
+    if not route:
+        return True
+    now, was = _entry(text, route, is_ini), _entry(restored, route, is_ini)
+    if not now or not was:
+        return False
+    rest, new_rest = text[now.end :], restored[was.end :]
+    if new_rest == rest:
+        return True
+    surplus, rest_of_line = new_rest.removesuffix(rest), rest.partition("\n")[0]
+    is_remark = len(surplus.splitlines()) == 1 and _AT_MOST_A_REMARK.fullmatch(surplus)
+    return bool(new_rest.endswith(rest) and is_remark and _AT_MOST_A_REMARK.fullmatch(rest_of_line))
 
 
 def _way_back(text: str, route: Route, is_ini: bool) -> tuple[CommentLine, list[Splice]] | None:
     entry = _entry(text, route, is_ini)
     if not entry or not (comment := _comment_with_original(entry)):
         return None
-    was = comment.words.removeprefix(LEAD)
+    was = comment.words.removeprefix(entry.lead)
     return comment, [Splice(comment.start, comment.end, ""), Splice(entry.start, entry.end, was)]
 
 

@@ -1,30 +1,44 @@
 """Taking the tuning out again, as one step of a plan."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 
 from migrator.catalog import kubernetes
-from migrator.catalog.kubernetes import KUBELET, UPDATE_FREQUENCY, Component, Setting
+from migrator.catalog.kubernetes import KUBELET, REPORT_FREQUENCY, UPDATE_FREQUENCY, Component, Setting
 from migrator.catalog.rules import ACTION_REQUIRED, INFO, WARNING
 from migrator.catalog.tuning import COMPONENTS, Tuning
 from migrator.editing.originals import Original
 from migrator.editing.references import references
-from migrator.effective.components import State, effective_entry, is_meant_for, names_for
+from migrator.effective.cohort import Cohort
+from migrator.effective.comparison import pairs
+from migrator.effective.components import Received, is_meant_for, names_for, received, update_frequency
 from migrator.effective.estate import Estate
+from migrator.inventory.expansion import is_known
 from migrator.inventory.layer import Definition, Layer, Protection
 from migrator.plan.draft import Draft
 from migrator.plan.findings import Finding, quoted
 from migrator.plan.model import Step
-from migrator.plan.scope import findings_by_file, our_definitions
+from migrator.plan.refusal import Refusal
+from migrator.plan.scope import our_definitions
 from migrator.project.config import FILE_NAME
+from migrator.tuning import remains
 from migrator.tuning.narrowing import configuration_warning, sites_covering
+from migrator.tuning.remains import KEPT
 from migrator.tuning.story import tuning_story
-from migrator.tuning.traces import UPDATE_COMMENT, has_our_comment, original_of, places_of, put_back, takes_comments
+from migrator.tuning.traces import (
+    UPDATE_COMMENT,
+    delete_stray_comment,
+    has_our_comment,
+    original_of,
+    places_of,
+    put_back,
+    takes_comments,
+)
 from migrator.tuning.unwiring import CodeSearch, tidy_around, tidy_up, unwire
 from migrator.tuning.wiring import allow_entry_to_change, carriers, has_wiring
-from migrator.values import MISSING, is_template, leaves, mentions
+from migrator.values import MISSING, is_template, leaves, mentions, same
 
-_KEPT = "own-value-kept"
 _PRESUMED = (
     "JSON and mappings in braces hold no comment of ours, so the wired variables here are taken for ours."
     " See in the diff whether one was yours."
@@ -56,12 +70,12 @@ class _Remover:
             if setting.component is component and setting.variable in before.names | before.referenced:
                 self._remove_setting(setting)
         if component is KUBELET and UPDATE_FREQUENCY in before.names:
-            self._remove_update_frequency()
+            self._remove_update_frequency(was_tuned=self.draft.estate is not before)
         if self.draft.estate is not before:
             self.draft.findings += [*_locked_files(before), *_still_configured(before, component)]
 
     def _remove_setting(self, setting: Setting) -> None:
-        draft, name = self.draft, setting.variable
+        draft, before, name = self.draft, self.draft.estate, setting.variable
         message = f"Take out `{name}`, and its entry `{setting.key}`."
         action = f"By hand, delete the entry from each `{setting.mapping}` first, and then the variable."
         about = Finding(name.replace("_", "-"), INFO, message, action, (name, setting.mapping), source=setting.source)
@@ -73,24 +87,27 @@ class _Remover:
             ours = [item for item in found if item in presumed or has_our_comment(item, setting.comment)]
             own = [item for item in found if item not in ours]
             self._remove_variable(name, setting.comment, ours, carriers(draft.estate, setting))
-            draft.findings += [Finding(_KEPT, INFO, _PRESUMED, file=item.layer.path, line=1) for item in presumed]
+            draft.findings += [Finding(KEPT, INFO, _PRESUMED, file=item.layer.path, line=1) for item in presumed]
             tidy_up(draft, setting, unwired, self.uses)
             tidy_around(draft, [*unwired, *found])
-            draft.findings += _own_wiring(draft.estate, setting)
-            self._say_what_stays(name, own, f"`{name}` stays, since nothing marks it as added by `tune`.")
+            _refuse_bad_value(before, draft.estate, setting, partial(received, setting))
+            if own and not ours and not any(map(original_of, [*own, *unwired])):
+                draft.findings += remains.presumed_entries(setting, unwired)
+            draft.findings += remains.own_entries(draft.estate, setting)
+            draft.findings += remains.own_variables(draft.estate, setting, own)
 
-    def _remove_update_frequency(self) -> None:
-        draft, name = self.draft, UPDATE_FREQUENCY
+    def _remove_update_frequency(self, was_tuned: bool) -> None:
+        draft, before, name = self.draft, self.draft.estate, UPDATE_FREQUENCY
         message = f"Undo the tuning of Kubespray's own `{name}`."
         about = Finding(name.replace("_", "-"), INFO, message, variables=(name,), source=kubernetes.KUBELET_SOURCE)
         with draft.change(about):
             found = our_definitions(draft.estate, name)
-            self._remove_variable(
-                name, UPDATE_COMMENT, [item for item in found if has_our_comment(item, UPDATE_COMMENT)]
-            )
+            ours = [item for item in found if has_our_comment(item, UPDATE_COMMENT)]
+            self._remove_variable(name, UPDATE_COMMENT, ours)
             tidy_around(draft, found)
-            doubtful = [item for item in found if not takes_comments(item) and not original_of(item)]
-            self._say_what_stays(name, doubtful, f"`{name}` stays: nothing here shows whether `tune` set it.")
+            _refuse_bad_value(before, draft.estate, REPORT_FREQUENCY, update_frequency)
+            unmarked = [item for item in found if item not in ours and not original_of(item)]
+            draft.findings += remains.update_frequencies(draft.estate, unmarked if was_tuned else [])
 
     def _remove_variable(self, name: str, comment: str, ours: list[Definition], wiring: set[str] | None = None) -> None:
         """Delete our definitions unless something needs them, and give the user's the values that they had."""
@@ -100,6 +117,8 @@ class _Remover:
         else:
             draft.remove(ours, comment=comment)
         put_back(draft, name, places_of(our_definitions(draft.estate, name)), _old_value)
+        delete_stray_comment(draft, name, comment)
+        draft.findings += remains.unused_originals(draft.estate, name)
 
     def _users(self, name: str, wiring: set[str]) -> Iterator[Finding]:
         """A warning for each use. The user's own `wiring` does without the variable if it has a fallback."""
@@ -107,18 +126,13 @@ class _Remover:
 
         def warning(user: str) -> Finding:
             message = f"`{name}` stays, because {user} refers to it."
-            return Finding(_KEPT, WARNING, message, "Take that reference out, and run this again.", (name,))
+            return Finding(KEPT, WARNING, message, "Take that reference out, and run this again.", (name,))
 
         for item in (item for referrer in estate.referrers([name]) for item in estate.definitions(referrer)):
             if name in mentions(item.value) and not (item.name in wiring and _has_fallback(item, name)):
                 yield warning(quoted(item.name)).at(item)
         for file, line in self.uses(name):
             yield replace(warning("this line"), file=file, line=line)
-
-    def _say_what_stays(self, name: str, definitions: Sequence[Definition], message: str) -> None:
-        paths = {item.layer.path for item in definitions}
-        left = [item for item in our_definitions(self.draft.estate, name) if item.layer.path in paths]
-        self.draft.findings += findings_by_file(self.draft.estate, Finding(_KEPT, INFO, message), left)
 
 
 def _old_value(layer: Layer, found: Original) -> str | None:
@@ -138,13 +152,17 @@ def _has_fallback(item: Definition, name: str) -> bool:
     return bool(found) and all(use.has_default for use in found)
 
 
-def _own_wiring(estate: Estate, setting: Setting) -> Iterator[Finding]:
-    for cohort in estate.cohorts(names_for(setting)):
-        entry = effective_entry(setting, cohort)
-        if is_meant_for(setting, cohort) and entry.state is State.WIRED:
-            message = f"`{entry.mapping}` has wiring of your own for `{setting.key}`, which stays in effect."
-            finding = Finding(_KEPT, INFO, message, variables=(setting.variable, entry.mapping))
-            yield finding.at(cohort.winner(entry.mapping), entry.key).on([cohort])
+def _refuse_bad_value(before: Estate, after: Estate, setting: Setting, read: Callable[[Cohort], Received]) -> None:
+    """What comes into force again was never checked: an edited comment, a hidden definition or a fallback."""
+    for pair in pairs(before, after, names_for(setting)):
+        old, new = read(pair.old), read(pair.new)
+        if not is_meant_for(setting, pair.new) or new.value is MISSING or same(old.value, new.value):
+            continue
+        means_unset = setting.component is KUBELET and kubernetes.seconds(new.value) == 0
+        if is_known(new.value) and not means_unset and (problem := setting.problem(new.value)):
+            place = pair.old.winner(setting.variable if new.key else new.variable)
+            action = "Correct the earlier value, in its `# Before tuning:` comment if it has one, and run this again."
+            raise Refusal(f"the value that would come back {problem}", place, pair.hosts, action=action)
 
 
 def _locked_files(estate: Estate) -> Iterator[Finding]:
