@@ -14,7 +14,7 @@ _NAME = re.compile(
 # Settings whose names merely speak of secrets.
 _PLAIN_NAME = re.compile(r"(?:_enabled|_dir|_file|[_-]syncs|_secret_data|_token_auth)$")
 _URL_CREDENTIALS = re.compile(r"(?<=://)[^/\s]+(?=@)|(?<=[?&]token=)[^&\s\"']+")
-_ASSIGNMENT = re.compile(r"""(?<![\w.-])([\w.-]+)["']?(?::[ \t]+|[ \t]*=[ \t]*|(?<=["']):)(?=\S)""")
+_ASSIGNMENT = re.compile(r"""(?<![\w.-])([\w.-]+)(?:\\?["'])?(?::[ \t]+|[ \t]*=[ \t]*|(?<=["']):)(?=\S)""")
 _FLAG_BEFORE_VALUE = re.compile(r"(?<![\w.-])(--[\w.-]+)[ \t]+(?=[^\s#\\-])")
 # In scripts: sshpass -p, docker login -p, curl -u user:password.
 _PASSWORD_OPTION = re.compile(

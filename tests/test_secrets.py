@@ -5,6 +5,7 @@ from migrator.values import Encrypted
 from tests.support import HOSTS, run, write
 
 SECRET_TEXTS = [
+    r"w1 kubelet_config_extra_args={\"token\":\"hunter2\"}",
     "registry_password: hunter2",
     "# vsphere_password: 'hunter2'",
     '  "api_token":"hunter2",',
