@@ -172,7 +172,8 @@ def _inventory(file: SchemaFile, disk: Disk, entry: _InventoryEntry, position: i
         tuning = entry.tuning.tuning()
     command = None if entry.command is None else str(entry.command).strip()
     if command is not None and not (command and command.isprintable() and "`" not in command):
-        raise file.error((*here, "command"), "`command` must be one line without backticks, such as make deploy")
+        problem = "`command` must be one line, without backticks, no-break spaces or other invisible characters"
+        raise file.error((*here, "command"), problem)
     return ConfiguredInventory(position, path, sources, extra_vars, pin, tuning, _settled(file, entry), command)
 
 

@@ -68,9 +68,12 @@ def requests_for(tuning: Tuning, nodes: int | None) -> Requests:
         )
     if is_large:
         _add_large_profile(requests)
+    explicit = explicit_values(tuning)
     if tuning.cronjobs:
         _size_for_cronjobs(requests, tuning.cronjobs)
-    for setting, value in explicit_values(tuning).items():
+        if chosen_by_hand := [item.key for item in sized_for_cronjobs(tuning.cronjobs) if item in explicit]:
+            requests.reasons.append(f"An explicit value replaces that figure for {', '.join(chosen_by_hand)}.")
+    for setting, value in explicit.items():
         requests.by_setting[setting] = Request(value, Force.EXACTLY)
     return requests
 

@@ -4,7 +4,7 @@ import re
 
 import pytest
 
-from tests.support import findings, read, report, run, write
+from tests.support import HOSTS, findings, read, report, run, write
 from tests.support.inventories import CLUSTER_VARS, CONTROLLER, MIXED_HOSTS, encrypted, inventory, mappings, tune
 
 JUMP, KEPT = "rate-limit-jump", "higher-value-kept"
@@ -173,3 +173,10 @@ def test_a_value_that_only_the_play_knows_is_not_compared():
     inventory(f"{QPS}: \"{{{{ lookup('env', 'Q') }}}}\"\n{WIRED}")
     result = tune("--cronjobs", 5000)
     assert not findings(result, KEPT) + findings(result, JUMP)
+
+
+def test_the_working_says_where_an_explicit_value_replaces_it():
+    write("prod", {"hosts.ini": HOSTS})
+    sized = ("tune", "prod", "--release", "2.31", "--cronjobs", "3000")
+    assert "replaces that figure for kube-api-qps." in report(*sized, "--api-qps", "100")["steps"][0]["reasons"][-1]
+    assert "explicit" not in str(report(*sized)["steps"][0]["reasons"])
