@@ -21,8 +21,9 @@ FIRST_WITH_BOILERPLATE = Release(24)
 FIRST_WITH_KUBELET_FACTS = Release(24)
 # https://github.com/kubernetes-sigs/kubespray/blob/v2.29.0/playbooks/facts.yml
 FIRST_WITH_GROUPS_IN_FACTS = Release(29)
-# https://github.com/kubernetes-sigs/kubespray/blob/v2.30.0/playbooks/upgrade_cluster.yml
-FIRST_WITH_CONTROL_PLANE_TAG = Release(30)
+# Its upgrade_cluster.yml is the last to tag the control plane `master`, but its validation already stops at that tag.
+# https://github.com/kubernetes-sigs/kubespray/blob/v2.29.1/roles/validate_inventory/tasks/main.yml
+REFUSING_ITS_OWN_TAG = Release(29)
 
 CLUSTER_PLAYBOOK, UPGRADE_PLAYBOOK = "cluster.yml", "upgrade-cluster.yml"
 KUBEADM_CONFIG = "/etc/kubernetes/kubeadm-config.yaml"
@@ -66,14 +67,14 @@ def releases_ignoring_flags(release: Release | None, patch: int | None) -> str |
 
 def kubelet_tags(release: Release | None) -> str:
     """Before 2.24 the `kubelet` tag skips the node's facts, and so rewrites `resolvConf` and `cgroupDriver`."""
-    return "download,kubelet" if release and release >= FIRST_WITH_KUBELET_FACTS else "download,node"
+    return "--tags download,kubelet" if release and release >= FIRST_WITH_KUBELET_FACTS else "--tags download,node"
 
 
 def control_plane_tags(release: Release | None) -> str:
-    """They leave out the drain, and all roles but the control plane's own."""
-    if release is None:
-        return "download,master,control-plane"
-    return "download,control-plane" if release >= FIRST_WITH_CONTROL_PLANE_TAG else "download,master"
+    """The option that leaves out the drain, and as much else as the release allows."""
+    if release is None or release == REFUSING_ITS_OWN_TAG:
+        return "--skip-tags pre-upgrade,system-upgrade,container-engine,etcd,network,apps,post-upgrade"
+    return "--tags download,control-plane" if release > REFUSING_ITS_OWN_TAG else "--tags download,master"
 
 
 def facts_playbooks(release: Release | None, needs_groups: bool) -> list[str]:

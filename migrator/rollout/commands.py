@@ -114,9 +114,9 @@ class Playbooks:
 
 
 def options(tags: str, limit: str) -> str:
-    words = ["--tags", tags] if tags else []
-    words += ["--limit", limit] if limit else []
-    return shlex.join(words)
+    words = [tags] if tags else []
+    words += [f"--limit {shlex.quote(limit)}"] if limit else []
+    return " ".join(words)
 
 
 def own_command(site: Site, name: str, *more: str) -> str:

@@ -68,8 +68,9 @@ def control_plane(site: Site, programs: Sequence[str] = ("kube-controller-manage
     else:
         text = (
             f"Roll out to the whole control plane; {CLUSTER_PLAYBOOK} never applies its flags. {effect} With these"
-            f" tags, nothing is drained. {_DRAINS_FLATCAR}."
+            f" tags, nothing is drained."
         )
+        text += f" {_DRAINS_FLATCAR}." if tags.startswith("--tags") else ""
         command = Playbooks(site).command([UPGRADE_PLAYBOOK], tags, limits.control_plane)
     return [*_opening(site, limits), Instruction(text, (command,)), *_by_kubeadm(site, programs)]
 

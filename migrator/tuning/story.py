@@ -127,4 +127,4 @@ def _controller_note(sites: Sequence[Site]) -> str:
 
 
 def _alternatives(tags: Iterable[str]) -> str:
-    return " or ".join(f"`--tags {item}`" for item in dict.fromkeys(tags))
+    return " or ".join(f"`{item}`" for item in dict.fromkeys(tags))

@@ -34,7 +34,7 @@ def test_the_rollout_is_true_for_the_release(release, needs_kubeadm):
     [message] = messages()
     assert note(message).startswith("action required: ")
     assert "inventory/prod/hosts.ini cluster.yml --tags download," in message
-    assert re.search(r"upgrade-cluster.yml --tags download,\S+ --limit kube_control_plane,etcd", message)
+    assert re.search(r"upgrade-cluster.yml --(skip-)?tags \S+ --limit kube_control_plane,etcd", message)
     assert ("kubeadm init phase control-plane" in message) == ("kubeadm init phase" in note(message)) == needs_kubeadm
 
 

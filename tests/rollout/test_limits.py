@@ -97,7 +97,7 @@ def test_where_kubespray_fails_under_a_limit_its_own_batches_are_used(release, n
     write("prod", {"group_vars/all.yml": variables})
     steps = tuned(hosts_file(2, names), "--api-qps", "50", release=release)
     assert bool(commands(steps, "--limit")) == bool(commands(steps, " cluster.yml")) == (cause is None)
-    assert cause is None or (f"`{cause}`" in words(steps) and len(commands(steps, "upgrade-cluster.yml --tags")) == 2)
+    assert cause is None or (f"`{cause}`" in words(steps) and len(commands(steps, "upgrade-cluster.yml")) == 2)
 
 
 @pytest.mark.parametrize(
@@ -128,3 +128,18 @@ def test_hosts_that_cannot_be_seen_are_reached_by_group():
 def test_the_text_says_what_the_commands_do():
     text = words(tuned(HOSTS, "--api-qps", "50"))
     assert all(part in text for part in ("real upgrade", "Nothing is drained", "restarts the controller", "Flatcar"))
+
+
+@pytest.mark.parametrize(
+    ("release", "selection"),
+    [
+        (["--release", "2.28"], "--tags download,master "),
+        (["--release", "2.29"], "--skip-tags pre-upgrade,"),
+        (["--release", "2.30"], "--tags download,control-plane "),
+        ([], "--skip-tags pre-upgrade,"),
+    ],
+)
+def test_the_tag_master_is_never_given_to_a_release_that_may_refuse_it(release, selection):
+    write("prod", {"hosts.ini": HOSTS})
+    [command] = commands(instructions("tune", "prod", "--api-qps", "50", *release), "upgrade-cluster.yml")
+    assert selection in command and ("master" in command) == ("master" in selection)
