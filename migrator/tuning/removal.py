@@ -15,7 +15,7 @@ from migrator.effective.comparison import pairs
 from migrator.effective.components import Received, is_meant_for, names_for, received, update_frequency
 from migrator.effective.estate import Estate
 from migrator.inventory.expansion import is_known
-from migrator.inventory.layer import Definition, Layer, Protection
+from migrator.inventory.layer import Definition, Layer
 from migrator.plan.draft import Draft
 from migrator.plan.findings import Finding, quoted
 from migrator.plan.model import Step
@@ -166,10 +166,9 @@ def _refuse_bad_value(before: Estate, after: Estate, setting: Setting, read: Cal
 
 
 def _locked_files(estate: Estate) -> Iterator[Finding]:
-    layers = (layer for cluster in estate.clusters for layer in (*cluster.shared_layers, *cluster.own.protected))
     message = "This file is locked. If it refers to a variable that is taken out, the play fails."
     action = "Run this again with --vault-password-file, or look with `ansible-vault view`."
-    for path in dict.fromkeys(layer.path for layer in layers if layer.protection is Protection.LOCKED):
+    for path in estate.locked_files():
         yield Finding("locked-file", ACTION_REQUIRED, message, action, file=path, line=1)
 
 

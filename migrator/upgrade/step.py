@@ -10,7 +10,6 @@ from migrator.effective import conditions
 from migrator.effective.comparison import pairs
 from migrator.effective.estate import Estate
 from migrator.effective.rows import VariableRows, host_sets
-from migrator.inventory.layer import Protection
 from migrator.plan.draft import Draft
 from migrator.plan.findings import Finding
 from migrator.plan.model import Kind, Step, Story
@@ -104,9 +103,8 @@ def _locked(draft: Draft) -> Iterator[Finding]:
     """A locked file is not migrated, and may already set what we have added."""
     if not (added := sorted(draft.estate.names - draft.start.names)):
         return
-    layers = (layer for cluster in draft.estate.clusters for layer in (*cluster.shared_layers, *cluster.own.protected))
     names = " or ".join(f"`{name}`" for name in added)
     message = f"This file is locked. If it sets {names}, either it hides our new value or ours hides its own."
     action = "Run this again with --vault-password-file, or look with `ansible-vault view`."
-    for path in dict.fromkeys(layer.path for layer in layers if layer.protection is Protection.LOCKED):
+    for path in draft.estate.locked_files():
         yield Finding("locked-file", ACTION_REQUIRED, message, action, tuple(added), path, 1)
