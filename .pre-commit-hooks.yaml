@@ -5,4 +5,5 @@
   language: python
   # One file's effect depends on all the others, so whole inventories are checked.
   pass_filenames: false
-  files: (^|/)(group_vars|host_vars)/|hosts|inventory|\.ini$|(^|/)(\.kubespray-migrator\.yml|requirements\.ya?ml)$
+  # A file of any name may decide a value, and pre-commit's lists leave out submodules and deleted files.
+  always_run: true

@@ -52,5 +52,6 @@ def test_the_hook_runs_under_real_pre_commit(source, tmp_path):
     options = {"cwd": "ours", "env": {**os.environ, "PRE_COMMIT_HOME": str(tmp_path / "cache")}}
 
     assert "Did you mean `kubelet_max_pods`" in call(*command, code=1, **options)
+    assert "kubelet_max_pod" in call(*command[:-1], ".pre-commit-config.yaml", code=1, **options)
     write("ours", {"group_vars/all.yml": "kubelet_max_pods: 8\n"})
     assert "Passed" in call(*command, **options)
