@@ -10,6 +10,7 @@ HOST_PATTERN = 1_000
 INI_LINE = 100_000
 JINJA_SIZE = 1_000_000
 PATTERN_SECONDS = 5
+PIPED_PASSWORD_BYTES = 4_096
 
 TOO_DEEP = f"is nested deeper than the limit of {NESTING} levels"
 

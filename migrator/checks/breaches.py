@@ -22,7 +22,7 @@ from migrator.catalog.playbook import group_size
 from migrator.checks.problems import closest
 from migrator.effective import conditions
 from migrator.effective.cohort import Cohort
-from migrator.effective.disclosure import is_secret
+from migrator.effective.disclosure import in_effect, is_secret
 from migrator.effective.estate import Estate
 from migrator.inventory.expansion import Unknown, is_known
 from migrator.inventory.layer import Protection
@@ -101,7 +101,14 @@ def _unknown(names: tuple[str, ...], cohort: Cohort) -> Iterator[Doubt]:
     for name in names:
         if not is_known(cohort.expanded(name)):
             message = f"{quoted(name)} is only known during the play, so Kubespray's assertions on it were not checked."
-            yield Doubt((name,), message, "If the value is encrypted, give the vault password.")
+            yield Doubt((name,), message, _how_to_check(cohort, name))
+
+
+def _how_to_check(cohort: Cohort, name: str) -> str:
+    """No password helps: a value that is encrypted on its own is never decrypted."""
+    if any(item.layer.protection is Protection.SOPS for item in in_effect(cohort, name)):
+        return "Check the value by hand; `sops -d` shows what the SOPS file holds."
+    return "Check the value by hand."
 
 
 def _of_condition(

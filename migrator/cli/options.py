@@ -12,6 +12,7 @@ from migrator.catalog.tuning import COMPONENTS, PROFILES, Tuning, validate
 from migrator.cli import console
 from migrator.cli.verbosity import verbose_option
 from migrator.errors import UsageError
+from migrator.inventory.vault import PasswordFile
 from migrator.pipeline.opening import open_project
 from migrator.pipeline.running import Pipeline
 from migrator.project.selection import Selection
@@ -50,7 +51,7 @@ def _selection(arguments: dict[str, Any]) -> Selection:
         paths=(paths,) if isinstance(paths, str) else paths or (),
         inventories=arguments.pop("inventory"),
         extra_vars=tuple(map(_extra_file, arguments.pop("extra_vars"))),
-        password_file=arguments.pop("vault_password_file"),
+        passwords=tuple(map(PasswordFile, arguments.pop("vault_password_file"))),
         checkout=arguments.pop("kubespray"),
         release=arguments.pop("release", None),
     )
@@ -99,8 +100,9 @@ input_options = bundled(
     click.option("-e", "--extra-vars", multiple=True, metavar="@FILE", help="A file of extra variables. Repeatable."),
     click.option(
         "--vault-password-file",
+        multiple=True,
         type=click.Path(exists=True, dir_okay=False),
-        help="Read wholly encrypted files. They are never written.",
+        help="Read wholly encrypted files, which are never written. A file, script or pipe. Repeatable.",
     ),
     click.option(
         "--kubespray",

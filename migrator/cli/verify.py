@@ -54,7 +54,7 @@ def verify(selection: Selection, against: str | None, against_kubespray: str | N
         raise UsageError("--against-kubespray goes with --against")
     folder = os.path.realpath(selection.checkout)
     release = _release(folder, selection.release, "say which release to go by with --release")
-    ansible = find_ansible(read_checkout(folder, release), selection.password_file)
+    ansible = find_ansible(read_checkout(folder, release), selection.passwords)
     earlier = ansible
     if against_kubespray:
         other = os.path.realpath(against_kubespray)

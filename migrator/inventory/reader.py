@@ -1,6 +1,6 @@
 """Turn a file's text into variables. Equal texts are parsed once."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Any, NamedTuple
 
 from migrator.errors import FileError
@@ -22,8 +22,8 @@ class Variables(NamedTuple):
 
 
 class Reader:
-    def __init__(self, password_file: str | None = None) -> None:
-        self.password_file = password_file
+    def __init__(self, passwords: Sequence[vault.PasswordFile] = ()) -> None:
+        self.passwords = passwords
         self._opened: dict[str, Opened] = {}
         self._variables: dict[str, Variables] = {}
 
@@ -32,7 +32,7 @@ class Reader:
         if not vault.is_vault(text):
             return Opened(text, None)
         if text not in self._opened:
-            plain = vault.decrypt(path, text, self.password_file) if self.password_file else None
+            plain = vault.decrypt(path, text, self.passwords) if self.passwords else None
             self._opened[text] = Opened("", Protection.LOCKED) if plain is None else Opened(plain, Protection.VAULT)
         return self._opened[text]
 
@@ -53,11 +53,22 @@ class Reader:
 
     def why_unchecked(self, protection: Protection | None) -> str | None:
         if protection is Protection.SOPS:
-            return "encrypted with SOPS: its variable names were read, but not their values"
+            return "encrypted with SOPS: its variable names were read, but not their values, which `sops -d` shows"
         if protection is not Protection.LOCKED:
             return None
-        remedy = "install ansible-core, which has ansible-vault" if self.password_file else "give --vault-password-file"
-        return f"encrypted with ansible-vault: {remedy}"
+        if not self.passwords:
+            return "encrypted with ansible-vault: give --vault-password-file"
+        if not vault.find_program("ansible-vault"):
+            return "encrypted with ansible-vault: install ansible-core, which has ansible-vault"
+        return "encrypted with ansible-vault, and no password that was given opens it: add a --vault-password-file"
+
+    def refuse_wrong_password(self, files: Iterable[tuple[str, str | None]]) -> None:
+        """An only password that opens none of an inventory's encrypted files is a mistake, not a choice."""
+        if len(self.passwords) != 1 or not vault.find_program("ansible-vault"):
+            return
+        tried = {path: self._opened[text].protection for path, text in files if text in self._opened}
+        if tried and Protection.VAULT not in tried.values():
+            raise FileError(min(tried), vault.not_decrypted(self.passwords), 1)
 
 
 def is_sops(data: Mapping[Any, Any]) -> bool:

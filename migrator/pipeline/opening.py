@@ -31,6 +31,9 @@ def open_project(selection: Selection, may_write: bool, say: Callable[[str], Non
 def read_site(project: Project, candidate: Candidate) -> Site:
     target = project.target(candidate)
     site = Site.read(target, target.pin.release if target.pin else latest(), project.tree, project.reader)
+    if project.reader.passwords and target.is_asked_for:
+        paths = (*site.cluster.paths(), *site.cluster.hosts.unchecked)
+        project.reader.refuse_wrong_password((path, project.tree.text(path)) for path in paths)
     groups = site.cluster.graph.groups
     if not target.pin and OLD_NAMES[CLUSTER] in groups and CLUSTER not in groups:
         # Later releases cannot use this inventory at all.

@@ -5,8 +5,10 @@ from dataclasses import replace
 
 from migrator.catalog.rules import ACTION_REQUIRED
 from migrator.effective.cohort import HostId
-from migrator.inventory.layer import Definition
+from migrator.inventory.layer import Definition, Protection
 from migrator.plan.findings import CANNOT_EDIT, Finding
+
+_EDITORS: dict[Protection | None, str] = {Protection.VAULT: "ansible-vault edit", Protection.SOPS: "sops"}
 
 
 class Refusal(Exception):
@@ -28,6 +30,8 @@ class Refusal(Exception):
 
     def finding(self, about: Finding) -> Finding:
         by_hand = about.action or ("Add these lines by hand:" if about.by_hand else "Make the edit by hand.")
+        if self.definition and (editor := _EDITORS.get(self.definition.layer.protection)):
+            by_hand = f"Open the file with `{editor}`. {by_hand}"
         finding = replace(
             about,
             rule=CANNOT_EDIT,

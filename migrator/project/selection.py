@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 from migrator.effective.target import Bump
+from migrator.inventory.vault import PasswordFile
 
 
 @dataclass(frozen=True)
@@ -12,7 +13,7 @@ class Selection:
     paths: tuple[str, ...] = ()
     inventories: tuple[str, ...] = ()
     extra_vars: tuple[str, ...] = ()
-    password_file: str | None = None
+    passwords: tuple[PasswordFile, ...] = ()
     checkout: str | None = None
     release: str | None = None
     release_option: str = "--release"

@@ -38,7 +38,7 @@ class Project:
     def __init__(self, selection: Selection) -> None:
         self.selection = selection
         self.tree = Tree(Disk(selection.untrusted_root))
-        self.reader = Reader(selection.password_file)
+        self.reader = Reader(selection.passwords)
         self.finder = Finder(self.tree, self.reader)
         self._read_config = cache(lambda path: read_config(path, self.tree.disk))
         self.releases = ReleaseFinder(selection, self.tree, self.reader)
@@ -117,10 +117,11 @@ class Project:
         if candidate.is_layered:
             arguments = [tuple(word for source in selection.inventories for word in ("-i", source))]
         arguments += [("-e", f"@{path}") for path in selection.extra_vars]
-        options = {"--vault-password-file": selection.password_file, "--kubespray": selection.checkout}
-        if selection.is_checkout_for_samples:
-            del options["--kubespray"]
-        return (*arguments, *((option, value) for option, value in options.items() if value))
+        for password in selection.passwords:  # a pipe will be gone by then
+            arguments.append(("--vault-password-file", "YOUR-PASSWORD-FILE" if password.is_pipe else password.name))
+        if selection.checkout and not selection.is_checkout_for_samples:
+            arguments.append(("--kubespray", selection.checkout))
+        return tuple(arguments)
 
     def target(self, candidate: Candidate) -> Target:
         found, config, entry = candidate.found, candidate.config, candidate.entry

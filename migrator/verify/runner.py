@@ -15,7 +15,7 @@ from typing import Any
 from migrator.encoding import decode
 from migrator.errors import MigratorError, UsageError
 from migrator.inventory.cluster import Cluster
-from migrator.inventory.vault import find_program
+from migrator.inventory.vault import PasswordFile, find_program, handed_over
 from migrator.verify import configuration, play
 from migrator.verify.roles import Checkout
 
@@ -48,7 +48,7 @@ class Answers:
 class Ansible:
     program: str
     checkout: Checkout
-    password_file: str | None
+    passwords: Sequence[PasswordFile]
 
     def ask(self, cluster: Cluster, hosts: Sequence[str], names: Sequence[str]) -> Answers:
         """Render the templates for these hosts, and evaluate these variables on them."""
@@ -62,7 +62,6 @@ class Ansible:
                 f"--extra-vars={json.dumps(play.FACT_MAPPING)}",
                 *(f"--extra-vars=@{path}" for path in sources.extra_vars),
                 f"--extra-vars={json.dumps(play.FORCED)}",
-                *([f"--vault-password-file={os.path.abspath(self.password_file)}"] if self.password_file else []),
                 str(playbook),
             ]
             status, output = self._run(command, configuration.environment(folder, sources.settings, os.environ))
@@ -73,9 +72,16 @@ class Ansible:
 
     def _run(self, command: list[str], environment: dict[str, str]) -> tuple[int, str]:
         try:
-            done = subprocess.run(
-                command, env=environment, stdin=subprocess.DEVNULL, capture_output=True, timeout=TIME_LIMIT, check=False
-            )
+            with handed_over(self.passwords) as handover:
+                done = subprocess.run(
+                    [*command, *handover.options],
+                    env=environment,
+                    stdin=subprocess.DEVNULL,
+                    capture_output=True,
+                    timeout=TIME_LIMIT,
+                    pass_fds=handover.descriptors,
+                    check=False,
+                )
         except subprocess.TimeoutExpired:
             raise MigratorError(f"{self.program} did not finish in {TIME_LIMIT} s: does a lookup hang?") from None
         except OSError as error:
@@ -83,9 +89,9 @@ class Ansible:
         return done.returncode, decode(done.stdout + done.stderr)
 
 
-def find_ansible(checkout: Checkout, password_file: str | None) -> Ansible:
+def find_ansible(checkout: Checkout, passwords: Sequence[PasswordFile]) -> Ansible:
     if program := find_program("ansible-playbook"):
-        return Ansible(program, checkout, password_file)
+        return Ansible(program, checkout, passwords)
     raise UsageError(
         "verify needs ansible-playbook, which is not on PATH. Activate the environment that you run Kubespray from, or"
         f" install it with `pip install -r {os.path.join(checkout.folder, 'requirements.txt')}`"

@@ -12,6 +12,7 @@ from migrator.inventory.reader import Reader
 from migrator.inventory.settings import AnsibleSettings
 from migrator.inventory.sources import Sources
 from migrator.inventory.tree import Tree
+from migrator.inventory.vault import PasswordFile
 from migrator.values import MISSING, Encrypted, UnsafeText
 
 
@@ -24,7 +25,7 @@ def read_estate(sources, release="2.31", extra_vars=(), merge=False, password_fi
     paths = (tuple(map(os.path.abspath, paths)) for paths in (sources, extra_vars))
     playbook = RealHostsOnly(Release(int(release.split(".")[1])))
     sources = Sources(*paths, AnsibleSettings(merge_hashes=merge))
-    cluster = Cluster(sources, playbook, Tree(), Reader(password_file))
+    cluster = Cluster(sources, playbook, Tree(), Reader([PasswordFile(password_file)] if password_file else []))
     return Estate([Site(Target(".", ".", sources), playbook.release, cluster)])
 
 

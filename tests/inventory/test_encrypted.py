@@ -1,3 +1,4 @@
+import os
 from pathlib import Path
 
 import pytest
@@ -57,6 +58,65 @@ def test_an_encrypted_hosts_file():
 def test_a_wrong_password():
     write(".", {"password": "wrong\n", "prod/group_vars/all.yml": encrypted("a: 2\n")})
     assert "all.yml:1: ansible-vault could not decrypt it" in run(*WITH_PASSWORD, code=3).stderr
+
+
+@pytest.fixture
+def two_vaults():
+    files = {"all.yml": encrypted("kubelet_max_pods: 50\n"), "kube_node.yml": encrypted("b: 2\n", "second")}
+    write("prod/group_vars", files)
+    write(".", {"second": "second\n"})
+
+
+@pytest.fixture
+def pipe():
+    """Gives a name as `<(...)` does."""
+    reading, writing = os.pipe()
+
+    def holding(text):
+        with open(writing, "w") as end:
+            end.write(text)
+        return f"/dev/fd/{reading}"
+
+    yield holding
+    os.close(reading)
+
+
+def test_several_passwords_and_one_from_a_pipe_that_is_needed_twice(two_vaults, pipe):
+    write("prod", {"host_vars/w1.yml": encrypted("c: 3\n", "second")})
+    entry = report(*WITH_PASSWORD, "--vault-password-file", pipe("second\n"))
+    assert entry["unchecked"] == findings(entry, "locked-file") == []
+
+
+def test_a_file_that_no_password_opens_is_unchecked(two_vaults):
+    entry = report(*WITH_PASSWORD)
+    [item] = entry["unchecked"]
+    assert item["file"] == "prod/group_vars/kube_node.yml"
+    assert "no password that was given opens it" in item["reason"]
+    assert [item["file"] for item in findings(entry, "locked-file")] == ["prod/group_vars/kube_node.yml"]
+
+
+@pytest.mark.parametrize(("content", "cause"), [("", "gave no password"), ("x" * 5000, "limit of 4,096 bytes")])
+def test_a_pipe_without_a_password(two_vaults, pipe, content, cause):
+    assert cause in run(*TUNE, "--vault-password-file", pipe(content), code=3).stderr
+
+
+def test_a_printed_command_names_each_password_file_but_no_pipe(pipe):
+    write("prod", {"group_vars/all.yml": "kube_version: v1.31.4\n"})
+    passwords = ("--vault-password-file", "password", "--vault-password-file", pipe("second"))
+    printed = run("check", "prod", "--release", "2.28", *passwords, code=1).stdout
+    assert "--vault-password-file password --vault-password-file YOUR-PASSWORD-FILE" in " ".join(printed.split())
+    assert "/dev/fd" not in printed
+
+
+def test_advice_for_a_sops_file_speaks_of_sops_and_of_no_vault():
+    names = ("kube_pods_subnet", "kube_network_plugin", "etcd_version", "kubelet_config_extra_args")
+    write("prod/group_vars", {"k8s_cluster.sops.yml": "".join(f"{name}: ENC[data:NTA=]\n" for name in names) + SOPS})
+    checked = report("check", "prod", "--release", "2.27")
+    [subnet] = [item for item in findings(checked, "value-unknown") if item["variables"] == ["kube_pods_subnet"]]
+    assert "`sops -d`" in subnet["action"]
+    for entry in (report(*TUNE), report("upgrade", "prod", "--from", "2.27", "--to", "2.28")):
+        assert "Open the file with `sops`" in findings(entry, "cannot-edit")[0]["action"]
+        assert "vault" not in str([entry["findings"], entry["unchecked"], checked["findings"]]).lower()
 
 
 @pytest.mark.parametrize("name", ["kube_node.sops.yml", "kube_node/secrets.sops.yaml"])

@@ -45,9 +45,8 @@ def inventory(files=None, hosts=HOSTS):
     write(".", {"hosts.ini": hosts, **({CLUSTER_VARS: files} if isinstance(files, str) else files or {})})
 
 
-def encrypted(text):
-    """With the password `example`."""
-    return VaultLib().encrypt(text, VaultSecret(b"example")).decode()
+def encrypted(text, password="example"):
+    return VaultLib().encrypt(text, VaultSecret(password.encode())).decode()
 
 
 def places(entry, rule, level=None):

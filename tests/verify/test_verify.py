@@ -232,7 +232,13 @@ kubelet_config_extra_args: {providerID: "{{ hidden | upper | reverse }}", regist
 kube_kubeadm_apiserver_extra_args: {oidc-client-secret: coral-lynx}
 """
     write(".", {"inv/hosts.ini": HOSTS, CLUSTER: inline + mappings})
-    result = run("verify", "inv", "--kubespray", MINI, "--vault-password-file", "password", "--format", "json")
+    reading, writing = os.pipe()
+    with open(writing, "w") as pipe:
+        pipe.write("open sesame\n")
+    write(".", {"other": "of another vault\n"})
+    passwords = ("--vault-password-file", "other", "--vault-password-file", f"/dev/fd/{reading}")
+    result = run("verify", "inv", "--kubespray", MINI, *passwords, "--format", "json")
+    os.close(reading)
     entry = json.loads(result.stdout)["inventories"][0]
     for secret in ("4711", "lilac", "RETTO", "amber-heron", "coral-lynx"):
         assert secret not in result.stdout + result.stderr

@@ -47,7 +47,7 @@ class Survey:
     @cached_property
     def _inventories(self) -> set[str]:
         with suppress(MigratorError):
-            return {folder_of(found.path) for found in Finder(Tree(self._disk), Reader(None)).find(self.top)}
+            return {folder_of(found.path) for found in Finder(Tree(self._disk), Reader()).find(self.top)}
         return set()
 
     @cached_property
