@@ -3,7 +3,7 @@
 import os
 from collections.abc import Collection, Iterable, Iterator
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cache, cached_property
 from typing import Protocol
 
 from migrator.errors import FileError
@@ -14,7 +14,7 @@ from migrator.inventory.sources import Hosts, Sources, read_hosts
 from migrator.inventory.tree import Tree
 from migrator.inventory.vars_files import VarsFolder, file_layer
 from migrator.paths import is_within
-from migrator.values import mentions
+from migrator.values import is_template, mentions
 
 
 class Playbook(Protocol):
@@ -68,8 +68,9 @@ class HostLayers:
 def references(layers: Iterable[Layer]) -> dict[str, set[str]]:
     """For each variable with Jinja in some definition, the names that it may refer to."""
     found: dict[str, set[str]] = {}
+    has_jinja = cache(is_template)  # thousands of layers may have the one text of a hosts file
     for layer in layers:
-        if layer.text and ("{{" in layer.text or "{%" in layer.text):
+        if has_jinja(layer.text):
             for name, value in layer.values.items():
                 if names := mentions(value):
                     found.setdefault(name, set()).update(names)
