@@ -7,6 +7,7 @@ from typing import Any
 import click
 
 from migrator import __version__
+from migrator.cli import streams
 from migrator.cli.verbosity import verbose_option
 from migrator.errors import MigratorError
 
@@ -53,7 +54,7 @@ def cli() -> None:
       0  done, even if findings need a person
       1  --check, check, verify, drift: something is pending or wrong
       2  bad usage or value, or no inventory found
-      3  a file, repository, forge or cluster failed
+      3  a file, repository, forge or cluster failed, or the output could not be written
     """
 
 
@@ -65,8 +66,11 @@ def main(arguments: list[str] | None = None) -> None:
 def run_as_program() -> None:
     # Nearly all that we allocate lives to the end, so neither frequent collections nor a last one are worth their time.
     gc.set_threshold(200_000, 20, 20)
+    streams.guard()
     try:
         main()
+    except SystemExit as ending:
+        raise SystemExit(streams.final_code(int(ending.code or 0))) from None
     except Exception as error:
         # Python's own exit code would mean "edits are pending", and the exception's text may quote a secret.
         import traceback

@@ -1,9 +1,10 @@
 """What `tune` and `upgrade` share: plan each inventory, deliver the plan, and report."""
 
+import sys
 from collections.abc import Sequence
 from dataclasses import replace
 
-from migrator.cli import console, output
+from migrator.cli import console, output, streams
 from migrator.cli.delivering import Delivery
 from migrator.cli.joint_outcome import joint_outcome
 from migrator.cli.options import open_pipeline
@@ -27,25 +28,31 @@ def migrate(selection: Selection, delivery: Delivery, work: Work, is_whole: bool
 
     may_write = delivery.write or delivery.commit
     pipeline = open_pipeline(selection, may_write, changelog=delivery.changelog, moves_release=lambda plan: is_whole)
-    results, failures = [], pipeline.failures
-    for plan in pipeline.plans(work):
-        with pipeline.recording_failure_of(plan):
-            results.append((plan, deliver(plan)))
-            pipeline.delivered(plan)
-    plans = [plan for plan, _ in results]
     is_for_people, is_dry_run = delivery.format == "diff", not (may_write or delivery.patch_dir)
-    if is_for_people:
-        output.print_diff(plans, may_be_applied=is_dry_run and not delivery.check)
-    else:
-        output.print_report(delivery.format, plans, failures)
-    if is_for_people and plans:
-        console.say(summary(plans, is_verbose(), with_rollout=may_write))
+    results, failures = [], pipeline.failures
+    try:
+        for plan in pipeline.plans(work):
+            with pipeline.recording_failure_of(plan):
+                results.append((plan, deliver(plan)))
+                pipeline.delivered(plan)
+        plans = [plan for plan, _ in results]
+        if is_for_people:
+            output.print_diff(plans, may_be_applied=is_dry_run and not delivery.check)
+        else:
+            output.print_report(delivery.format, plans, failures)
+        if is_for_people and plans:
+            console.say(summary(plans, is_verbose(), with_rollout=may_write))
+    except BaseException:
+        if results and not is_dry_run:  # what is delivered stays, also after Ctrl-C
+            console.say(_outcome(results, is_named=True))
+        raise
     if is_for_people and plans and is_dry_run:
         console.say(deliver(_as_one(plans)))
-    elif len(results) > 1 and not is_dry_run:
-        console.say("\n".join(joint_outcome(results)))
     elif results and not is_dry_run:
-        console.say(("" if is_for_people else f"{printable(plans[0].name)}: ") + results[0][1])
+        outcome = _outcome(results, is_named=not is_for_people)
+        console.say(outcome)
+        if is_for_people and streams.loss(sys.stderr):
+            console.show(f"{outcome}\n")
     code = output.exit_code(failures, delivery.check and any(plan.is_pending for plan in plans))
     failed = [path for failure in failures for path in failure.paths]
     if (total := sum(len(plan.targets) for plan in plans) + len(failed)) > 1:
@@ -54,6 +61,13 @@ def migrate(selection: Selection, delivery: Delivery, work: Work, is_whole: bool
         if is_for_people:
             console.say("\n" + overview(plans, failed))
     return code
+
+
+def _outcome(results: Sequence[tuple[Plan, str]], is_named: bool) -> str:
+    if len(results) > 1:
+        return "\n".join(joint_outcome(results))
+    plan, text = results[0]
+    return f"{printable(plan.name)}: {text}" if is_named else text
 
 
 def _as_one(plans: Sequence[Plan]) -> Plan:
