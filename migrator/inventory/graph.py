@@ -1,5 +1,6 @@
 """Groups, hosts and the variables written beside them, gathered from one or more hosts files."""
 
+import re
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 from typing import NamedTuple
@@ -10,6 +11,8 @@ from migrator.inventory import host_patterns
 from migrator.inventory.layer import Form, Layer, Protection, Tier
 from migrator.syntax.document import hidden_space
 from migrator.values import Route
+
+_INVALID_IN_NAME = re.compile(r"^\d|\W")
 
 
 class Place(NamedTuple):
@@ -50,16 +53,28 @@ class Host:
 
 
 class Graph:
-    def __init__(self) -> None:
+    def __init__(self, forces_valid_names: bool = False) -> None:
+        self.forces_valid_names = forces_valid_names
+        self.respelled: dict[str, Place] = {}
+        """The group names that Ansible changes, as written, each with its first place."""
         self.groups = {"all": Group(), "ungrouped": Group()}
         self.hosts: dict[str, Host] = {}
         self._depths: dict[str, int] = {"all": 0}
         self._nodes = 0
 
-    def add_group(self, name: str, place: Place | None = None) -> None:
+    def name_for(self, written: str) -> str:
+        """What Ansible calls a group, which depends on `force_valid_group_names`."""
+        return _INVALID_IN_NAME.sub("_", written) if self.forces_valid_names else written
+
+    def add_group(self, written: str, place: Place | None = None) -> str:
+        """Returns the name that it goes by. One without a place is our own assumption, and keeps its name."""
+        name = self.name_for(written) if place else written
         group = self.groups.setdefault(name, Group())
         if place:
             group.places.append(place)
+            if name != written:
+                self.respelled.setdefault(written, place)
+        return name
 
     def add_child(self, parent: str, child: str, place: Place | None = None) -> None:
         self.groups[child].parents[parent] = place
@@ -85,8 +100,17 @@ class Graph:
                 own = {"ansible_port": port, **own}
             if own:
                 host.layers.append(place.layer(own, Tier.INLINE_HOST, name))
+        self.check_size(place)
+
+    def check_size(self, place: Place) -> None:
         if len(self.hosts) > limits.HOSTS:
             raise place.error(host_patterns.TOO_MANY_HOSTS)
+
+    def set_host_values(self, name: str, values: dict[str, object], place: Place) -> None:
+        if values and name in self.groups:
+            self.set_group_values(name, values, place)
+        elif values:
+            self.hosts[name].layers.append(place.layer(values, Tier.INLINE_HOST, name))
 
     def add_host(self, name: str, groups: Iterable[str]) -> Host:
         host = self.hosts.get(name) or self.hosts.setdefault(name, Host())

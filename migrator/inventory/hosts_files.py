@@ -1,45 +1,79 @@
 """Read INI, YAML and JSON hosts files into a graph."""
 
+import enum
 import os
 import re
 from typing import Any
 
 from migrator import limits
 from migrator.errors import FileError
+from migrator.inventory import saved_lists
 from migrator.inventory.graph import Graph, Place
 from migrator.inventory.layer import Form, Protection
 from migrator.inventory.reader import Reader, is_sops
 from migrator.syntax import document, ini
+from migrator.syntax.line_ends import ODD_INI_BREAK
 
 YAML_SUFFIXES = (".yml", ".yaml", ".json")
+_YAML_KEY_LINE = re.compile(r"^\w+:\s*$", re.MULTILINE)
 _SECTION_LINE = re.compile(r"^\ufeff?[ \t]*\[[^\]\n]+\][ \t\r]*(?:#.*)?$", re.MULTILINE)
 
 
-def read_hosts_file(graph: Graph, path: str, name: str, text: str, reader: Reader) -> str | None:
-    """Add a file to the graph, or say why its hosts cannot be seen. `name` is the one it was given by."""
-    if text.startswith("#!") and (os.access(path, os.X_OK) or not _SECTION_LINE.search(text)):
-        return "a dynamic inventory script, which is never run"
+SCRIPT = "a dynamic inventory script, which is never run"
+PLUGIN = "the configuration of an inventory plugin, which is never run"
+
+
+class Saved(enum.Enum):
+    """Who printed a saved list."""
+
+    BY_SCRIPT = enum.auto()
+    BY_ANSIBLE = enum.auto()
+
+
+def _has_line(pattern: re.Pattern[str], text: str) -> bool:
+    return bool(pattern.search(text) or pattern.search(ODD_INI_BREAK.sub("\n", text)))
+
+
+def is_script(path: str, text: str) -> bool:
+    return text.startswith("#!") and (os.access(path, os.X_OK) or not _has_line(_SECTION_LINE, text))
+
+
+def read_hosts_file(
+    graph: Graph, path: str, name: str, text: str, reader: Reader, is_saved: bool = False
+) -> Saved | str | None:
+    """Add a file to the graph, or say why its hosts cannot be seen. `name` is the one it was given by.
+
+    `is_saved` is for a saved list that could pass for a hosts file.
+    """
+    if is_script(path, text):
+        return SCRIPT
     text, protection = reader.open(path, text)
     if protection is Protection.LOCKED:
         return reader.why_unchecked(protection)
     suffix = os.path.splitext(name)[1]
     if suffix == ".toml":
         return "a TOML inventory, which is not read"
-    if suffix in YAML_SUFFIXES or not suffix:
+    # Ansible never opens a saved list, so its name does not matter.
+    if suffix in YAML_SUFFIXES or not suffix or is_saved or saved_lists.is_in_text(text):
         try:
             data = document.load(path, text)
         except FileError:
-            if not _SECTION_LINE.search(text) and (suffix or re.search(r"^\w+:\s*$", text, re.MULTILINE)):
+            if not _has_line(_SECTION_LINE, text) and (suffix or _has_line(_YAML_KEY_LINE, text)):
                 raise
             data = ""
         if isinstance(data, dict):
             if data.get("plugin"):
-                return "the configuration of an inventory plugin, which is never run"
+                return PLUGIN
             if is_sops(data):
                 return reader.why_unchecked(Protection.SOPS)
+            file = Place(path, text, Form.YAML_HOSTS, (), protection)
+            generated = file._replace(protection=Protection.GENERATED)
+            if saved_lists.is_script_output(data, text):
+                saved_lists.read_script_output(graph, data, generated)
+                return Saved.BY_ANSIBLE if saved_lists.is_from_ansible(data) else Saved.BY_SCRIPT
             for group, body in data.items():
-                _read_yaml_group(graph, group, body, Place(path, text, Form.YAML_HOSTS, (group,), protection))
-            return None
+                _read_yaml_group(graph, group, body, (generated if is_saved else file)._replace(route=(group,)))
+            return Saved.BY_ANSIBLE if is_saved else None
         if data is None:
             return None
     _read_ini(graph, Place(path, text, Form.INI_HOST_LINE, (1,), protection))
@@ -51,7 +85,7 @@ def _read_yaml_group(graph: Graph, name: Any, body: Any, place: Place) -> None:
         return
     if not name or not isinstance(name, str):
         raise place.error("a group's name must be text; quote it")
-    graph.add_group(name, place)
+    name = graph.add_group(name, place)
     for section, content in (body or {}).items():
         if section not in ("vars", "children", "hosts") or content is None:
             continue
@@ -59,8 +93,7 @@ def _read_yaml_group(graph: Graph, name: Any, body: Any, place: Place) -> None:
         if isinstance(content, str):
             content = {content: None}
         if not isinstance(content, dict):
-            cause = f"`{section}` of group {name} must be a mapping; a script's saved output is not a hosts file"
-            raise here.error(cause)
+            raise here.error(f"`{section}` of group {name} must be a mapping")
         if section == "vars":
             graph.set_group_values(name, content, here)
             continue
@@ -68,9 +101,9 @@ def _read_yaml_group(graph: Graph, name: Any, body: Any, place: Place) -> None:
             below = here._replace(route=(*here.route, key))
             if section == "children":
                 _read_yaml_group(graph, key, value, below)
-                if key not in graph.groups:
+                if not isinstance(key, str) or (key not in graph.groups and not isinstance(value, dict | None)):
                     raise below.error(f"the child group {key} must be a mapping or empty")
-                graph.add_child(name, key, below)
+                graph.add_child(name, graph.name_for(key), below)
             elif not key or not isinstance(key, str):
                 raise below.error("a host's name must be text; quote it")
             elif value and not isinstance(value, dict):
@@ -97,7 +130,7 @@ def _read_ini(graph: Graph, file: Place) -> None:
             group, kind = section[1], section[2] or "hosts"
             if kind not in ("hosts", "children", "vars"):
                 raise place.error(f"a section's type must be children or vars, not {kind}")
-            graph.add_group(group, place)
+            group = graph.add_group(group, place)
             used.setdefault(group, place)
             if kind != "vars":
                 declared.add(group)
@@ -106,6 +139,11 @@ def _read_ini(graph: Graph, file: Place) -> None:
         elif kind == "children":
             if not (child := ini.CHILD.fullmatch(line)):
                 raise place.error("expected the name of a child group")
+            if (valid := graph.name_for(child[1])) != child[1]:
+                raise place.error(
+                    f"force_valid_group_names changes the names of sections but not of children, so Ansible finds no"
+                    f" group {child[1]} and drops the file; write {valid} here, or set the option to ignore"
+                )
             graph.add_group(child[1], place)
             graph.add_child(group, child[1], place)
             used.setdefault(child[1], place)

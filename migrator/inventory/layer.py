@@ -7,6 +7,7 @@ from functools import reduce
 from itertools import groupby
 from typing import Any, NamedTuple
 
+from migrator.syntax.line_ends import shown_ini_line
 from migrator.syntax.outline import outline
 from migrator.values import MISSING, Route, merged
 
@@ -41,6 +42,7 @@ class Protection(enum.Enum):
     LOCKED = "it is encrypted with ansible-vault and could not be opened"
     VAULT = "it is encrypted with ansible-vault"
     SOPS = "it is encrypted with SOPS"
+    GENERATED = "it is the saved output of a dynamic inventory, so the change belongs in what generates that"
 
 
 @dataclass(eq=False, slots=True)
@@ -77,7 +79,7 @@ class Layer:
 
     def line(self, *keys: Any) -> int:
         if self.is_ini:
-            return int(self.route[0])
+            return shown_ini_line(self.text or "", self.route[0])
         return outline(self.text).line((*self.route, *keys)) if self.text else 1
 
 

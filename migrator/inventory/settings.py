@@ -4,10 +4,13 @@ import configparser
 import os
 import re
 from collections.abc import Iterable, Mapping
+from contextlib import suppress
 from typing import NamedTuple
 
 from migrator.errors import FileError
 from migrator.inventory.tree import Disk
+from migrator.syntax.document import BOM, check_is_text
+from migrator.syntax.line_ends import LONE_CR, line_at, with_line_feeds
 
 # ansible-core 2.18's defaults. 2.19 reads .ini files too, but Kubespray's own ansible.cfg never does.
 IGNORED_SUFFIXES = (
@@ -15,6 +18,8 @@ IGNORED_SUFFIXES = (
     *(".txt", ".rst", ".orig", ".ini", ".cfg", ".retry"),
 )
 STANDARD_VARS_PLUGINS = {"host_group_vars", "ansible.builtin.host_group_vars", "community.sops.sops"}
+_FORCES_VALID_NAMES = {"always": True, "silently": True, "never": False, "ignore": False}
+_VARIABLE = re.compile(r"\$(?:(\w+)|\{([^}]*)\})")
 
 
 class AnsibleSettings(NamedTuple):
@@ -24,9 +29,12 @@ class AnsibleSettings(NamedTuple):
     ignored_patterns: tuple[str, ...] = ()
     other_vars_plugins: tuple[str, ...] = ()
     inventory: tuple[str, ...] = ()
+    """Absolute paths, links not followed. One with a `~` or variable that we could not expand is as written."""
     roles_path: tuple[str, ...] = ()
     caches_facts: bool = False
     has_vault_password: bool = False
+    forces_valid_group_names: bool = False
+    is_inventory_from_environment: bool = False
 
     def ignores(self, name: str) -> bool:
         """Whether Ansible passes over this name when a folder is given as the inventory."""
@@ -47,9 +55,28 @@ def find_settings(disk: Disk, near: Iterable[str], environ: Mapping[str, str] | 
         last = [os.path.expanduser("~/.ansible.cfg"), "/etc/ansible/ansible.cfg"]
         candidates = [*first, os.path.abspath("ansible.cfg"), *candidates, *last]
     path = next((os.path.abspath(path) for path in candidates if os.path.isfile(path)), None)
+    return read_settings(disk, path, environ)
+
+
+def read_settings(disk: Disk, path: str | None, environ: Mapping[str, str] | None) -> AnsibleSettings:
+    text = disk.text(path) or "" if path else ""
+    check_is_text(str(path), text)
+    if text.startswith(BOM):
+        raise FileError(str(path), "starts with a byte order mark (BOM), which Ansible refuses; save it without", 1)
+    settings = _parse(path, with_line_feeds(text), environ)
+    if lone := LONE_CR.search(text):
+        with suppress(FileError):
+            if _parse(path, text, environ) == settings:
+                return settings
+        cause = "has a line that ends in CR alone, so Ansible misses the settings after it; save it with LF or CRLF"
+        raise FileError(str(path), cause, line_at(text, lone.start()))
+    return settings
+
+
+def _parse(path: str | None, text: str, environ: Mapping[str, str] | None) -> AnsibleSettings:
     parser = configparser.ConfigParser(inline_comment_prefixes=(";",), interpolation=None)
     try:
-        parser.read_string(disk.text(path) or "" if path else "")
+        parser.read_string(text)
     except configparser.Error as error:
         raise FileError(str(path), "is not an INI file that Ansible can read", getattr(error, "lineno", None)) from None
 
@@ -75,6 +102,15 @@ def find_settings(disk: Disk, near: Iterable[str], environ: Mapping[str, str] | 
     cache = setting("ANSIBLE_CACHE_PLUGIN", ("defaults", "fact_caching"))
     passwords = setting("ANSIBLE_VAULT_PASSWORD_FILE", ("defaults", "vault_password_file"))
     passwords += setting("ANSIBLE_VAULT_IDENTITY_LIST", ("defaults", "vault_identity_list"))
+    forcing = ",".join(setting("ANSIBLE_TRANSFORM_INVALID_GROUP_CHARS", ("defaults", "force_valid_group_names")))
+    if forcing and forcing not in _FORCES_VALID_NAMES:
+        variable = "ANSIBLE_TRANSFORM_INVALID_GROUP_CHARS"
+        origin, name = (
+            ("the environment", variable) if (environ or {}).get(variable) else (path, "force_valid_group_names")
+        )
+        raise FileError(str(origin), f"{name} must be always, silently, never or ignore, or Ansible does not start")
+    is_from_environment = bool((environ or {}).get("ANSIBLE_INVENTORY"))
+    start = os.getcwd() if is_from_environment else os.path.dirname(path or "")
 
     def absolute(names: Iterable[str]) -> tuple[str, ...]:
         return tuple(os.path.realpath(os.path.join(os.path.dirname(path or ""), name)) for name in names)
@@ -85,8 +121,21 @@ def find_settings(disk: Disk, near: Iterable[str], environ: Mapping[str, str] | 
         suffixes or IGNORED_SUFFIXES,
         patterns,
         tuple(name for name in plugins if name not in STANDARD_VARS_PLUGINS),
-        absolute(sources),
+        tuple(_source_path(name, start, environ) for name in sources),
         absolute(roles),
         any(not name.endswith("memory") for name in cache),
         bool(passwords),
+        _FORCES_VALID_NAMES.get(forcing, False),
+        is_from_environment,
     )
+
+
+def _source_path(written: str, start: str, environ: Mapping[str, str] | None) -> str:
+    known = environ or {}
+    name = written.replace("{{CWD}}", start if environ is None else os.getcwd())
+    name = _VARIABLE.sub(lambda found: known.get(found[1] or found[2], found[0]), name)
+    if environ is not None and "\0" not in name:
+        name = os.path.expanduser(name)
+    if name.startswith("~") or "\0" in name or _VARIABLE.search(name):
+        return os.path.join(".", written.lstrip(os.sep)) if os.path.isabs(written) else written
+    return os.path.normpath(os.path.join(start, name))

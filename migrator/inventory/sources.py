@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from migrator.errors import FileError
 from migrator.inventory.graph import Graph
-from migrator.inventory.hosts_files import YAML_SUFFIXES, read_hosts_file
+from migrator.inventory.hosts_files import PLUGIN, SCRIPT, YAML_SUFFIXES, Saved, read_hosts_file
 from migrator.inventory.reader import Reader
 from migrator.inventory.settings import AnsibleSettings
 from migrator.inventory.tree import Tree
@@ -21,6 +21,12 @@ class Sources(NamedTuple):
     playbook_folder: str | None = None
     vars_only: bool = False
     """The folder holds no hosts file, so nothing in it is to be read as one."""
+    saved_lists: tuple[str, ...] = ()
+    """They stand in for the scripts and plugins. Ansible is not given them, so their folders do not count."""
+    own_folder: str | None = None
+    """The inventory's own folder among those of its layers, where Ansible's configuration names the sources."""
+    not_read: tuple[tuple[str, str], ...] = ()
+    """Each source in that configuration that cannot be read, with the reason."""
 
     def folders(self) -> list[str]:
         """Where group_vars and host_vars are looked for. A linked hosts file counts where the link is."""
@@ -34,26 +40,44 @@ class Hosts:
     unchecked: dict[str, str] = field(default_factory=dict)
     incomplete: bool = False
     """Some source has hosts that we cannot see."""
+    dynamic: list[str] = field(default_factory=list)
+    """The scripts and plugins."""
+    saved: dict[str, Saved] = field(default_factory=dict)
+    """Those of the files that are saved lists."""
 
 
 def read_hosts(sources: Sources, tree: Tree, reader: Reader) -> Hosts:
-    hosts = Hosts()
+    hosts = Hosts(Graph(sources.settings.forces_valid_group_names), unchecked=dict(sources.not_read))
     for source in () if sources.vars_only else sources.inventories:
         if os.path.isdir(source):
             _read_folder(hosts, os.path.realpath(source), sources.settings, tree, reader)
-        else:
+        elif source not in hosts.unchecked:
             _read_file(hosts, os.path.realpath(source), source, tree, reader)
+    for source in sources.saved_lists:
+        _read_file(hosts, os.path.realpath(source), source, tree, reader, is_saved=True)
+    if hosts.saved:
+        for path in hosts.dynamic:
+            hosts.unchecked.pop(path, None)
+    elif hosts.dynamic:
+        hosts.incomplete = True
     hosts.graph.check()
     return hosts
 
 
-def _read_file(hosts: Hosts, path: str, name: str, tree: Tree, reader: Reader) -> None:
+def _read_file(hosts: Hosts, path: str, name: str, tree: Tree, reader: Reader, is_saved: bool = False) -> None:
     if (text := tree.text(path)) is None:
         raise FileError(name, "does not exist")
-    if reason := read_hosts_file(hosts.graph, path, name, text, reader):
-        hosts.unchecked[path], hosts.incomplete = reason, True
-    else:
-        hosts.files.append(path)
+    outcome = read_hosts_file(hosts.graph, path, name, text, reader, is_saved)
+    if isinstance(outcome, str):
+        hosts.unchecked[path] = outcome
+        if outcome in (SCRIPT, PLUGIN):
+            hosts.dynamic.append(path)
+        else:
+            hosts.incomplete = True
+        return
+    hosts.files.append(path)
+    if outcome:
+        hosts.saved[path] = outcome
 
 
 def _read_folder(hosts: Hosts, folder: str, settings: AnsibleSettings, tree: Tree, reader: Reader) -> None:
@@ -61,7 +85,7 @@ def _read_folder(hosts: Hosts, folder: str, settings: AnsibleSettings, tree: Tre
         try:
             _read_file(hosts, path, name, tree, reader)
         except FileError as error:
-            is_named_like_one = os.path.splitext(name)[1] in ("", ".ini", *YAML_SUFFIXES)
+            is_named_like_one = os.path.splitext(name)[1].lower() in ("", ".ini", *YAML_SUFFIXES)
             if is_named_like_one and "kube" in (tree.text(path) or "").replace("\0", ""):  # NUL, for UTF-16
                 raise
             hosts.unchecked[path] = f"is no hosts file, so Ansible passes over it with a warning ({error.cause})"

@@ -11,6 +11,8 @@ from yaml import CSafeLoader
 from migrator import limits
 from migrator.errors import FileError
 from migrator.limits import TOO_DEEP, LimitExceeded
+from migrator.syntax.line_ends import LINE_END, with_line_feeds
+from migrator.syntax.line_ends import line_at as line_at
 from migrator.values import MISSING, Encrypted, UnsafeMapping, UnsafeText
 
 BOM = "\ufeff"
@@ -73,10 +75,6 @@ def split_lines(text: str) -> list[str]:
     return re.findall(r"[^\n]*\n|[^\n]+", text)
 
 
-def line_at(text: str, index: int) -> int:
-    return text.count(line_break(text), 0, index) + 1
-
-
 def check_is_text(path: str, text: str) -> None:
     if text.startswith("\0GITCRYPT"):
         raise FileError(path, "is encrypted with git-crypt; run `git-crypt unlock` first", 1)
@@ -110,7 +108,7 @@ def load(path: str, text: str) -> Any:
         line = min(line_at(body, mark.index), line_at(body, len(body) - 1)) if mark else None
         raise FileError(path, f"is not valid YAML: {_explain(error, body, line)}", line) from None
     except yaml.reader.ReaderError as error:
-        line = body.encode()[: error.position].count(b"\n") + 1
+        line = line_at(body, len(body.encode()[: error.position].decode(errors="ignore")))
         raise FileError(path, "is not valid YAML: it holds a control character", line) from None
     except (ValueError, TypeError, KeyError, IndexError, AttributeError, OverflowError):
         raise FileError(path, "holds a date, number or tagged value that YAML cannot read; quote it") from None
@@ -132,8 +130,8 @@ def _parse(text: str) -> Any:
 
 def _explain(error: yaml.MarkedYAMLError, text: str, line: int | None) -> str:
     cause = ", ".join(part for part in (error.context, error.problem) if part)
-    source = text.split(line_break(text))[line - 1] if line else ""
-    if re.search(r"^<{7} ", text, re.MULTILINE):
+    source = LINE_END.split(text)[line - 1] if line else ""
+    if re.search(r"^<{7} ", with_line_feeds(text), re.MULTILINE):
         return f"{cause} (resolve the merge conflict in it)"
     if re.match(r" *\t", source):
         return f"{cause} (indent with spaces, not tabs)"
@@ -149,7 +147,7 @@ def _explain(error: yaml.MarkedYAMLError, text: str, line: int | None) -> str:
 
 def hidden_space(text: str) -> str:
     """A hint for a file that fails, since text pasted from a web page looks right but is not."""
-    found = re.search(r"(?m)(?:^ *-?|:)\xa0", text)
+    found = re.search(r"(?m)(?:^ *-?|:)\xa0", with_line_feeds(text))
     return f" (line {line_at(text, found.start())} has a no-break space; retype it as a space)" if found else ""
 
 

@@ -9,7 +9,8 @@ from typing import Any, NamedTuple
 import yaml
 from yaml import CSafeLoader
 
-from migrator.syntax.document import BOM, Loader, is_json, line_break
+from migrator.syntax.document import BOM, Loader, is_json
+from migrator.syntax.line_ends import LINE_END
 from migrator.values import Route
 
 
@@ -18,7 +19,7 @@ class Outline:
 
     def __init__(self, text: str) -> None:
         self._text = text.removeprefix(BOM)
-        self._starts = [match.end() for match in re.finditer(line_break(text), self._text)]
+        self._starts = [match.end() for match in LINE_END.finditer(self._text)]
         self._keys: dict[int, dict[str, tuple[yaml.Node, yaml.Node]]] = {}
         try:
             self._root: yaml.Node | None = yaml.compose(self._text, CSafeLoader)
@@ -89,7 +90,7 @@ def comments(text: str) -> list[str]:
         start, end = token.start_mark.index, token.end_mark.index
         gaps.append(text[position:start])
         if isinstance(token, yaml.ScalarToken) and token.style in ("|", ">"):
-            gaps.append(text[start:end].partition("\n")[0])
+            gaps.append(LINE_END.split(text[start:end], maxsplit=1)[0])
         position = max(position, end)
     return [comment.strip() for gap in gaps for comment in re.findall(r"#[^\r\n]*", gap)]
 
