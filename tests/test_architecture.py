@@ -89,6 +89,7 @@ def test_git_has_one_gateway():
     assert importers("git") == {"git/repository.py"}
     assert importers("subprocess") == {
         "drift/kubectl.py",
+        "git/repository.py",
         "inventory/vault.py",
         "maintenance/programs.py",
         "project/patterns.py",

@@ -3,7 +3,9 @@
 import contextlib
 import os
 import re
+import shutil
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from functools import cached_property
 from typing import IO, Any
 
 from migrator.encoding import decode, encode
@@ -13,6 +15,8 @@ _PATHS_PER_CALL = 500
 SUBMODULE_MODE = "160000"
 # Asked for an object that it lacks, a partial clone would go and fetch it.
 OFFLINE = {"GIT_NO_LAZY_FETCH": "1", "GIT_ALLOW_PROTOCOL": "none"}
+_FATAL = 128  # git's own exit code when it cannot work
+_IN_ENGLISH = {"LANGUAGE": "C", "LC_ALL": "C"}
 _COMMIT = ("commit", "--quiet", "--allow-empty", "--cleanup=whitespace")
 _UNFINISHED = {"MERGE_HEAD": "a merge", "CHERRY_PICK_HEAD": "a cherry-pick"}
 # With another index in use, garbage collection would take what only the real one holds for garbage.
@@ -38,20 +42,25 @@ def _file_of(text: str) -> Iterator[str]:
 
 class Repository:
     def __init__(self, root: str, environment: Mapping[str, str] | None = None) -> None:
-        try:
-            import git
-        except ImportError:
-            raise GitError("git is not installed, or not on PATH") from None
+        if not shutil.which("git"):
+            raise GitError("git is not installed, or not on PATH")
         self.root, self.environment = root, dict(environment or {})
-        self._git: Any = git.Git(root)
 
     def attempt(
         self, *arguments: str, given: IO[bytes] | None = None, settings: Sequence[str] = ()
     ) -> tuple[int, str, str]:
-        command = ["git", *settings, *arguments]
-        options = {"with_extended_output": True, "with_exceptions": False, "stdout_as_string": False}
-        status, output, errors = self._git.execute(command, env=self.environment, istream=given, **options)
-        return status, decode(output), errors
+        """The exit code, the output and the errors, each text without its last line break."""
+        import subprocess
+
+        environment = {**os.environ, **_IN_ENGLISH, **self.environment}
+        streams: Any = {"stdin": given or subprocess.DEVNULL, "stdout": subprocess.PIPE, "stderr": subprocess.PIPE}
+        # Not subprocess.run: on an interrupt it would kill git, which then leaves its locks behind.
+        try:
+            process = subprocess.Popen(["git", *settings, *arguments], cwd=self.root, env=environment, **streams)
+        except OSError as error:
+            return _FATAL, "", f"git cannot be started: {error.strerror}"
+        output, errors = (decode(data).removesuffix("\n") for data in process.communicate())
+        return process.returncode, output, errors
 
     def run(self, *arguments: str, settings: Sequence[str] = ()) -> str:
         status, output, errors = self.attempt(*arguments, settings=settings)
@@ -94,9 +103,15 @@ class Repository:
     def blob(self, name: str) -> bytes:
         """Through one git process that stays open, since there may be thousands."""
         try:
-            return bytes(self._git.get_object_data(name)[3])
+            return bytes(self._objects.get_object_data(name)[3])
         except ValueError:
             raise GitError(f"{self.root}: the clone lacks the object {name}") from None
+
+    @cached_property
+    def _objects(self) -> Any:
+        import git  # GitPython takes as long to import as twenty git commands take to run
+
+        return git.Git(self.root)
 
     def submodule_commit(self, path: str) -> str | None:
         """The commit that the index has for a submodule, even where it is not checked out."""
