@@ -15,6 +15,7 @@ from migrator.effective.cohort import Cohort
 from migrator.effective.estate import Estate
 from migrator.plan.findings import Finding, merge_findings
 from migrator.plan.tags import limited_to
+from migrator.syntax.line_ends import line_at, with_line_feeds
 from migrator.values import same
 
 RULE = "assertion-fails"
@@ -127,6 +128,6 @@ def _in_hosts_file(finding: Finding, breach: Breach, cohort: Cohort) -> Finding:
     for host in breach.hosts[:1]:
         for path in cluster.hosts.files:
             text = cluster.tree.text(path) or ""
-            if found := re.search(rf"""^[ \t"']*{re.escape(host)}(?![\w.-])""", text, re.MULTILINE):
-                return replace(finding, file=path, line=text.count("\n", 0, found.start()) + 1, text=text)
+            if found := re.search(rf"""^[ \t"']*{re.escape(host)}(?![\w.-])""", with_line_feeds(text), re.MULTILINE):
+                return replace(finding, file=path, line=line_at(text, found.start()), text=text)
     return replace(finding, file=next(iter(cluster.hosts.files), None), line=1)

@@ -24,6 +24,7 @@ from migrator.inventory.layer import Form, Layer
 from migrator.inventory.tree import Entry
 from migrator.inventory.vars_files import VarsFolder, is_read, is_stray, owner_of
 from migrator.plan.findings import Finding, all_quoted, quoted
+from migrator.syntax.line_ends import line_at, with_line_feeds
 from migrator.syntax.outline import outline
 from migrator.values import same
 
@@ -177,10 +178,10 @@ def _with_content(estate: Estate, entry: Entry, finding: Finding) -> Iterator[Fi
     )
     texts = {path: tree.text(path) or "" for path in files if tree.disk.allows(path)}
     for path, text in texts.items():
-        if content := _SETS_SOMETHING.search(text):
+        if content := _SETS_SOMETHING.search(with_line_feeds(text)):
             names = tuple(dict.fromkeys(name for file in texts.items() for name in _names_in(estate, *file)))
             message = finding.message + (f" It sets {_some_of(names)}." if names else "")
-            line = text.count("\n", 0, content.end()) + 1
+            line = line_at(text, content.end() - 1)
             yield replace(finding, message=message, variables=names, file=path, line=line, text=text)
             return
 

@@ -20,6 +20,7 @@ from migrator.effective.estate import Estate
 from migrator.inventory.layer import Definition
 from migrator.plan.findings import Finding, quoted
 from migrator.plan.scope import findings_by_file, our_definitions
+from migrator.syntax.line_ends import shown_lines
 from migrator.values import MISSING, Route, mentions
 
 _NUMBERS_SOURCE = "https://docs.ansible.com/ansible/latest/reference_appendices/YAMLSyntax.html#gotchas"
@@ -103,5 +104,5 @@ def shortened_versions(estate: Estate, release: Release) -> Iterator[Finding]:
 def _loses_a_zero(item: Definition) -> bool:
     if not isinstance(item.value, float):
         return False
-    lines = (item.layer.text or "").split("\n")[item.line - 1 : item.line]
+    lines = shown_lines(item.layer.text or "")[item.line - 1 : item.line]
     return bool(re.search(rf"\b{re.escape(item.name)}\W+\d+\.\d+0\b", "".join(lines)))

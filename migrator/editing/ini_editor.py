@@ -8,11 +8,12 @@ from typing import Any
 
 from migrator.editing.blank_lines import closed_up
 from migrator.editing.operations import CannotEdit, Operation, Remove, Rename, Splice, applied
-from migrator.syntax import ini
+from migrator.syntax import ini, line_ends
 from migrator.values import Encrypted, Route, UnsafeText, leaves, same
 
 
 def edit_ini(text: str, operations: list[Operation]) -> str:
+    text, as_saved = line_ends.editable(text, line_ends.ODD_INI_BREAK)
     lines = text.splitlines(keepends=True)
     starts = list(accumulate(map(len, lines), initial=0))
     is_vars_line = _in_vars_sections(lines)
@@ -25,7 +26,7 @@ def edit_ini(text: str, operations: list[Operation]) -> str:
             body = (_edit_vars_line if is_vars_line[index] else _edit_host_line)(body, operation)
         lines[index] = margin + body + ending if body else ""
     edited = sorted({operation.route[0] - 1 for operation in operations})
-    return closed_up(text, [Splice(starts[index], starts[index + 1], lines[index]) for index in edited])
+    return as_saved(closed_up(text, [Splice(starts[index], starts[index + 1], lines[index]) for index in edited]))
 
 
 def assignment(text: str, route: Route) -> tuple[int, int, Any]:
@@ -76,7 +77,11 @@ def _edit_vars_line(line: str, operation: Operation) -> str:
         return (meant[0] if meant else comment).strip()
     new = _new_value(old, operation)
     for candidate in (*_small_edits(raw, old, new), *_literals(new)):
-        if "\n" not in candidate and same(ini.parse_value((candidate + comment).strip()), new):
+        if (
+            len(candidate.splitlines()) <= 1
+            and "\n" not in candidate
+            and same(ini.parse_value((candidate + comment).strip()), new)
+        ):
             return key + equals + candidate + comment
     raise CannotEdit("an INI file cannot hold the new value")
 

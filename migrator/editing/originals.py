@@ -24,7 +24,7 @@ from migrator.editing.yaml_nodes import Node
 from migrator.editing.yaml_sharing import COPY_COMMENT, out_of_merge_key
 from migrator.editing.yaml_splices import locate, splices_for
 from migrator.errors import FileError
-from migrator.syntax import document, outline
+from migrator.syntax import document, line_ends, outline
 from migrator.values import MISSING, Route, same
 
 LEAD = "Before tuning: "
@@ -81,10 +81,13 @@ def _entry(text: str, route: Route, is_ini: bool) -> _Entry | None:
     return _Entry(text, node.head, node.end, node)
 
 
-def _plain(text: str) -> tuple[str, Callable[[str], str]]:
+def _plain(text: str, is_ini: bool = False) -> tuple[str, Callable[[str], str]]:
     """The text without a BOM and with line feeds, and the way back."""
-    bom, line_break = document.BOM if text.startswith(document.BOM) else "", document.line_break(text)
-    return text.removeprefix(bom).replace(line_break, "\n"), lambda plain: bom + plain.replace("\n", line_break)
+    bom = document.BOM if text.startswith(document.BOM) else ""
+    plain, as_saved = line_ends.editable(
+        text.removeprefix(bom), line_ends.ODD_INI_BREAK if is_ini else line_ends.LONE_CR
+    )
+    return plain, lambda edited: bom + as_saved(edited)
 
 
 def _value(text: str, route: Route, is_ini: bool) -> Any:
@@ -99,7 +102,7 @@ def with_original(old: str, new: str, route: Route, is_ini: bool, is_replaced: b
 
     That is so for a value that `is_replaced`, and for an alias or an empty mapping that has got an entry.
     """
-    (old, _), (text, as_saved) = _plain(old), _plain(new)
+    (old, _), (text, as_saved) = _plain(old, is_ini), _plain(new, is_ini)
     if not is_ini and document.is_json(text):
         return new
     if not is_ini and not yaml_nodes.parse(old).root.children:
@@ -150,7 +153,7 @@ def original(saved: str, route: Route, is_ini: bool) -> Original | None:
     """What a comment says that the entry was. The empty route stands for the whole document."""
     if LEAD not in saved:
         return None
-    text, as_saved = _plain(saved)
+    text, as_saved = _plain(saved, is_ini)
     found = _way_back(text, route, is_ini) if route else _way_back_to_empty_document(text)
     if not found:
         return None

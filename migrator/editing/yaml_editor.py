@@ -10,13 +10,12 @@ from migrator.editing.blank_lines import closed_up
 from migrator.editing.operations import CannotEdit, Excerpt, Operation, Remove, Splice, applied, spliced
 from migrator.editing.yaml_sharing import unshare
 from migrator.errors import FileError
-from migrator.syntax import document, outline
+from migrator.syntax import document, line_ends, outline
 from migrator.values import Route, same
 
 
 def edit_yaml(text: str, operations: list[Operation], json_file: bool = False) -> str:
-    if document.line_break(text) == "\r":
-        return edit_yaml(text.replace("\r", "\n"), operations, json_file).replace("\n", "\r")
+    text, as_saved = line_ends.editable(text)
     bom = document.BOM if text.startswith(document.BOM) else ""
     text = text.removeprefix(bom)
     if json_file and not text.strip():
@@ -24,7 +23,7 @@ def edit_yaml(text: str, operations: list[Operation], json_file: bool = False) -
     data = document.load("", text)
     as_json = document.is_json(text) and (json_file or bool(data))
     result = _edit_in_parts(text, data, operations, as_json)
-    return bom + (without_final_break(result) if text and not text.endswith("\n") else result)
+    return as_saved(bom + (without_final_break(result) if text and not text.endswith("\n") else result))
 
 
 def without_final_break(text: str) -> str:
@@ -48,7 +47,7 @@ def _edit_in_parts(text: str, data: Any, operations: list[Operation], as_json: b
 
 def excerpt(text: str, route: Route) -> Excerpt | None:
     try:
-        return yaml_splices.excerpt(yaml_nodes.parse(text.removeprefix(document.BOM)), route)
+        return yaml_splices.excerpt(yaml_nodes.parse(line_ends.with_line_feeds(text).removeprefix(document.BOM)), route)
     except CannotEdit:
         return None
 

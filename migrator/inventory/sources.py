@@ -32,6 +32,11 @@ class Sources(NamedTuple):
         """Where group_vars and host_vars are looked for. A linked hosts file counts where the link is."""
         return [os.path.realpath(path if os.path.isdir(path) else os.path.dirname(path)) for path in self.inventories]
 
+    def is_common_layer(self, number: int) -> bool:
+        """Whether Ansible's configuration adds the folder with this number to the inventory's own."""
+        folders = self.folders() if self.own_folder else []
+        return number < len(folders) and folders[number] != self.own_folder
+
 
 @dataclass
 class Hosts:

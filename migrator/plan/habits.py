@@ -24,6 +24,7 @@ class Fit(enum.IntEnum):
     HAS_RELATIVES = enum.auto()
     GROUPS_MAIN_FILE = enum.auto()
     OTHER_FILE = enum.auto()
+    COMMON_LAYER = enum.auto()
     OTHER_GROUP = enum.auto()
 
 
@@ -70,6 +71,11 @@ class Habits(NamedTuple):
             fit = Fit.HAS_RELATIVES
         else:
             fit = Fit.GROUPS_MAIN_FILE if is_main_file else Fit.OTHER_FILE
+        is_common = cluster.sources.is_common_layer(layer.source) and layer.form is Form.VARS_FILE
+        if is_common and layer.text is None:
+            return None
+        if is_common and Fit.HAS_USER < fit < Fit.COMMON_LAYER:  # inventories that we cannot see may be run with it too
+            fit = Fit.COMMON_LAYER
         is_declared, exists = layer.owner in cluster.graph.groups, layer.text is not None
         merits = [is_declared, layer.form is Form.VARS_FILE, *kinship, is_main_file, exists]
         return fit, place, [not merit for merit in merits]

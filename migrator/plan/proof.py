@@ -1,6 +1,5 @@
 """Compare every host's values before and after. A difference that no change intended stops the run."""
 
-import re
 from collections import Counter
 from collections.abc import Callable, Collection, Mapping
 from dataclasses import dataclass, field
@@ -113,4 +112,4 @@ def comments_in(text: str) -> list[str]:
 
 
 def _comment_lines(text: str) -> list[str]:
-    return [line.strip() for line in re.findall(r"^[ \t]*[#;].*", text, re.MULTILINE)]
+    return [line.strip() for line in text.splitlines() if line.lstrip().startswith(("#", ";"))]

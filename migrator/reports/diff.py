@@ -6,12 +6,14 @@ import os
 import re
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
+from itertools import islice
 from typing import NamedTuple
 
 from migrator.encoding import encode
 from migrator.inventory.tree import FileEdit
 from migrator.secrets import mask_every_value, mask_lines
 from migrator.syntax.document import split_lines
+from migrator.syntax.line_ends import shown_lines, with_line_feeds
 
 CONTEXT = 3
 
@@ -66,11 +68,18 @@ def _texts(edit: FileEdit) -> tuple[str, str]:
     return edit.old or "", edit.new or ""
 
 
+def _masked(lines: list[str], mask: Callable[[list[str]], list[str]]) -> list[str]:
+    """One of git's lines may hold several that end in CR."""
+    parts = list(map(shown_lines, lines))
+    masked = iter(mask([part for line in parts for part in line]))
+    return ["".join(islice(masked, len(line))) for line in parts]
+
+
 def hunks(edit: FileEdit, masked: bool = False) -> list[list[Line]]:
     """Context stops short of a line that looks secret, except for the one following line that git insists on."""
-    old, new = map(split_lines, _texts(edit))
+    old, new = map(shown_lines if masked else split_lines, _texts(edit))  # to git, a lone CR ends no line
     mask = mask_every_value if edit.is_secret else mask_lines
-    safe_old = mask(old)
+    safe_old = _masked(old, mask)
     shown_old, shown_new = (safe_old, mask(new)) if masked else (old, new)
     found: list[list[Line]] = []
     spans = list(changed_spans(old, new))
@@ -131,9 +140,10 @@ def file_diff(edit: FileEdit, relative: Callable[[str], str], masked: bool = Fal
         new_numbers = [line.new_number for line in hunk if line.new_number]
         old_range = _range(old_numbers, new_numbers[0] - 1 - shift if new_numbers else 0)
         out.append(f"@@ -{old_range} +{_range(new_numbers, old_numbers[0] - 1 + shift if old_numbers else 0)} @@\n")
+        texts = [with_line_feeds(line.text) if masked else line.text for line in hunk]
         out += [
-            line.mark + line.text + ("" if line.text.endswith("\n") else "\n\\ No newline at end of file\n")
-            for line in hunk
+            line.mark + text + ("" if text.endswith("\n") else "\n\\ No newline at end of file\n")
+            for line, text in zip(hunk, texts, strict=True)
         ]
         shift += len(new_numbers) - len(old_numbers)
     return "".join(out)

@@ -14,14 +14,14 @@ from migrator.plan.findings import Finding
 from migrator.plan.habits import MAIN_SETTINGS
 from migrator.plan.model import Plan
 from migrator.reports.diff import Span, changed_spans
-from migrator.syntax.document import line_at, split_lines
+from migrator.syntax.line_ends import line_at, shown_lines
 
 _ABOUT_HOSTS = {"assumed-groups", "not-in-cluster-group", "run-time-groups", "shared-with-other-inventory"}
 
 
 @lru_cache(maxsize=64)
 def _spans(old: str, new: str) -> list[Span]:
-    return list(changed_spans(split_lines(old), split_lines(new)))
+    return list(changed_spans(shown_lines(old), shown_lines(new)))
 
 
 def _moved_line(line: int, old: str, new: str) -> int:
@@ -53,7 +53,7 @@ def own_place(plan: Plan, finding: Finding, tree: Tree | None = None) -> Place |
     if path in plan.other_names and tree.text(path) is None:
         path = plan.other_names[path]
     if line and plan.edits and finding.text and (text := tree.text(path)) and text != finding.text:
-        line = min(_moved_line(line, finding.text, text), len(split_lines(text)))
+        line = min(_moved_line(line, finding.text, text), len(shown_lines(text)))
     return Place(path, line)
 
 

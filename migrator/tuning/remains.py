@@ -12,6 +12,7 @@ from migrator.effective.estate import Estate
 from migrator.inventory.layer import Definition
 from migrator.plan.findings import Finding
 from migrator.plan.scope import findings_by_file, our_definitions
+from migrator.syntax.line_ends import shown_lines
 from migrator.tuning.traces import original_of, texts_around
 
 KEPT = "own-value-kept"
@@ -80,6 +81,6 @@ def unused_originals(estate: Estate, name: str) -> Iterator[Finding]:
     )
     action = "Put the value back by hand if you want it, and delete the comment."
     for path, text in texts_around(estate, name).items():
-        for number, line in enumerate(text.splitlines() if LEAD in text else (), 1):
+        for number, line in enumerate(shown_lines(text) if LEAD in text else (), 1):
             if comment.match(line):
                 yield Finding(KEPT, WARNING, message, action, (name,), path, number)

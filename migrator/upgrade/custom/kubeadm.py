@@ -11,6 +11,7 @@ from migrator.effective.cohort import Cohort
 from migrator.errors import FileError
 from migrator.inventory.expansion import is_known
 from migrator.syntax import document
+from migrator.syntax.line_ends import with_line_feeds
 from migrator.upgrade.context import Context
 from migrator.upgrade.derive import convert
 from migrator.values import UnsafeText, is_template, map_templates, truthy
@@ -71,7 +72,7 @@ def _patches(cohort: Cohort, folder: str) -> Iterator[dict[str, Any]]:
     for name, entry in sorted(tree.entries(folder).items()):
         if entry.is_folder or not (match := _PATCH_FILE.fullmatch(name)):
             continue
-        for text in re.split(r"(?m)^---[ \t\r]*$", cohort.file_text(entry.path)):
+        for text in re.split(r"(?m)^---[ \t\r]*$", with_line_feeds(cohort.file_text(entry.path))):
             try:
                 patch = document.load(entry.path, text)
             except FileError:
