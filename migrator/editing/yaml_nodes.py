@@ -229,12 +229,15 @@ class Source:
 
 def _events(text: str) -> list[Any]:
     from ruamel.yaml import YAML
+    from ruamel.yaml.cyaml import CParser
     from ruamel.yaml.error import YAMLError
 
-    # The C parser is far faster, but rejects a few things that Ansible accepts, such as [12:30].
-    for is_pure in (False, True):
-        with contextlib.suppress(YAMLError, AssertionError, ValueError):
-            return list(YAML(typ="safe", pure=is_pure).parse(text))
+    # The C parser is far faster, but rejects a few things that Ansible accepts, such as [12:30]. It is called
+    # directly, because setting up a YAML object takes longer than parsing a small file.
+    with contextlib.suppress(YAMLError, AssertionError, ValueError):
+        return list(iter(CParser(text).get_event, None))
+    with contextlib.suppress(YAMLError, AssertionError, ValueError):
+        return list(YAML(typ="safe", pure=True).parse(text))
     raise CannotEdit("the file uses YAML that our editor cannot follow")
 
 

@@ -2,6 +2,7 @@
 
 import difflib
 import re
+from functools import lru_cache
 from typing import Any
 
 import yaml
@@ -19,7 +20,8 @@ def replace_scalar(source: Source, node: Node, value: Any, as_json: bool) -> Spl
     raw = source.text[node.body : node.end]
     properties = source.text[node.start : node.body]
     keeps_tag = "!unsafe" in properties if isinstance(value, UnsafeText) else "!" not in properties
-    if isinstance(value, str) and keeps_tag and (edited := _edit_in_place(node, raw, value)):
+    may_stay = isinstance(value, str) and keeps_tag and (node.style or not node.in_flow)
+    if may_stay and (edited := _edit_in_place(raw, node.style, value)):
         return Splice(node.body, node.end, edited)
     if node.is_block_scalar:
         return None
@@ -28,19 +30,20 @@ def replace_scalar(source: Source, node: Node, value: Any, as_json: bool) -> Spl
     return Splice(node.start, node.end, ("" if node.end > node.start else " ") + anchor + text)
 
 
-def _edit_in_place(node: Node, raw: str, new: str) -> str | None:
-    ending = "\n" if node.is_block_scalar else ""
+@lru_cache(maxsize=256)  # a rename asks the same for every host
+def _edit_in_place(raw: str, style: str, new: str) -> str | None:
+    is_block = style in ("|", ">")
+    ending = "\n" if is_block else ""
     old = _read(raw + ending)
-    is_bare_in_flow = node.in_flow and not node.style
-    if not (old and isinstance(old, str)) or len(old) + len(new) > _LONGEST_TO_ALIGN or is_bare_in_flow:
+    if not (old and isinstance(old, str)) or len(old) + len(new) > _LONGEST_TO_ALIGN:
         return None
-    offsets = _offsets(old, raw, raw.find("\n") + 1 if node.is_block_scalar else len(node.style), node.style)
+    offsets = _offsets(old, raw, raw.find("\n") + 1 if is_block else len(style), style)
     splices = []
     for tag, start, end, new_start, new_end in difflib.SequenceMatcher(None, old, new, autojunk=False).get_opcodes():
         if tag != "equal":
             text = new[new_start:new_end]
-            if node.style in ("'", '"'):
-                text = yaml_render.scalar(text, node.style)[1:-1]
+            if style in ("'", '"'):
+                text = yaml_render.scalar(text, style)[1:-1]
             first = offsets[start][0] if start < len(old) else offsets[-1][1]
             splices.append(Splice(first, offsets[end - 1][1] if end > start else first, text))
     edited = spliced(raw, splices)

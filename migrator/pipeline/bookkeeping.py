@@ -4,18 +4,12 @@ import os
 import re
 from collections.abc import Callable, Iterator
 from dataclasses import replace
-from functools import partial
+from functools import cache, partial
 
-import yaml
-
-from migrator.catalog.release import Release, find_release
-from migrator.editing.operations import CannotEdit, Put
-from migrator.editing.yaml_editor import edit_yaml
-from migrator.errors import FileError
 from migrator.inventory.tree import FileEdit, Tree
+from migrator.pipeline.recorded_releases import RecordedReleases
 from migrator.plan.model import Plan, Step
 from migrator.reports.message import release_note
-from migrator.syntax.document import BOM
 
 _UNRELEASED = re.compile(r"^#+ \[?Unreleased\b.*\n(?:[ \t\r]*\n)*", re.MULTILINE | re.IGNORECASE)
 _FIRST_SECTION = re.compile(r"^## ", re.MULTILINE)
@@ -27,6 +21,7 @@ class Ledger:
     def __init__(self, tree: Tree, changelog: str | None) -> None:
         self._tree = tree
         self._changelog = changelog and os.path.realpath(changelog)
+        self._releases_in = cache(lambda file: RecordedReleases(file, tree.text(os.path.realpath(file)) or ""))
 
     def added_to(self, plan: Plan, moves_release: bool) -> Plan:
         tree, steps = self._tree, []
@@ -47,24 +42,11 @@ class Ledger:
         if moves_release and step.release and (step.is_commit or step.release == plan.destination):
             for file in dict.fromkeys(target.config_file for target in plan.targets if target.config_file):
                 entries = {t.config_entry for t in plan.targets if t.config_file == file and t.config_entry is not None}
-                yield os.path.realpath(file), partial(_with_release, file, entries, step.release)
+                if entries:
+                    yield os.path.realpath(file), partial(self._releases_in(file).moved, entries, step.release)
         if self._changelog and step.is_commit:
             line = f"- `{plan.name}`: {release_note([step])}"
             yield self._changelog, lambda text: _with_note(text, line)
-
-
-def _with_release(path: str, entries: set[int], release: Release, text: str) -> str:
-    inventories = yaml.load(text.removeprefix(BOM), yaml.CBaseLoader)["inventories"] if entries else []
-    recorded = {index: find_release(inventories[index]["release"], may_be_next=True) for index in sorted(entries)}
-    behind = [index for index in recorded if recorded[index] < release]
-    try:
-        return (
-            edit_yaml(text, [Put(("inventories", index, "release"), str(release)) for index in behind])
-            if behind
-            else text
-        )
-    except CannotEdit as error:
-        raise FileError(path, f"the release cannot be moved, because {error}") from None
 
 
 def _with_note(text: str, line: str) -> str:

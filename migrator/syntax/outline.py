@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 import yaml
 from yaml import CSafeLoader
 
-from migrator.syntax.document import BOM, Loader, is_json
+from migrator.syntax.document import BOM, TEXTS_REMEMBERED, Loader, is_json
 from migrator.syntax.line_ends import LINE_END
 from migrator.values import Route
 
@@ -79,7 +79,7 @@ def outline(text: str) -> Outline:
     return Outline(text)
 
 
-@lru_cache(maxsize=64)
+@lru_cache(maxsize=TEXTS_REMEMBERED)
 def comments(text: str) -> list[str]:
     """The comments of a YAML file: whatever starts with # between tokens, or in a block scalar's header."""
     if "#" not in text or is_json(text):
