@@ -10,6 +10,7 @@ import click
 from migrator.encoding import encode
 from migrator.errors import MigratorError
 from migrator.reports.text import printable
+from migrator.secrets import mask_shapes
 
 Item = TypeVar("Item")
 PROGRESS_FROM = 5
@@ -34,10 +35,10 @@ def emit(text: str) -> None:
 
 
 def describe(error: MigratorError) -> str:
-    """With paths from the current folder."""
+    """With paths from the current folder. What git or a hook has said may hold an address with a password."""
     here = os.path.realpath(os.getcwd()).rstrip(os.sep)
     text = str(error).replace(here + os.sep, "") if here else str(error)
-    return "\n".join(map(printable, text.split("\n")))
+    return "\n".join(map(printable, mask_shapes(text).split("\n")))
 
 
 def print_error(error: MigratorError) -> None:

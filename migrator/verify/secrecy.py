@@ -11,7 +11,7 @@ from typing import Any
 from migrator.effective.cohort import Cohort
 from migrator.effective.disclosure import draws_on_secret, is_protected
 from migrator.inventory.expansion import as_written
-from migrator.secrets import MASK, is_secret_name, mask_value
+from migrator.secrets import MASK, flags_before, is_plain, is_secret_name, mask_value, name_of
 from migrator.values import MISSING, Encrypted, map_leaves
 from migrator.verify.runner import HostAnswer
 
@@ -48,13 +48,13 @@ class Secrets:
     def mask(self, path: tuple[str, ...], value: Any) -> Any:
         if value is MISSING:
             return value
-        if any(_is_secret_key(key) for key in path) and value and not isinstance(value, bool):
+        if any(_is_secret_key(key) for key in path) and value and not is_plain(value):
             return MASK
         return mask_value("", map_leaves(value, lambda leaf: MASK if self.holds(leaf) else leaf))
 
 
 def _is_secret_key(key: str) -> bool:
-    return key not in _PLAIN_KEYS and is_secret_name(re.sub(r"(?<=[a-z])(?=[A-Z])|-", "_", key).lower())
+    return key not in _PLAIN_KEYS and is_secret_name(key)
 
 
 def _scalars(value: Any) -> Iterator[Any]:
@@ -66,14 +66,14 @@ def _scalars(value: Any) -> Iterator[Any]:
 
 
 def _secret_parts(cohort: Cohort, name: object, written: Any, actual: Any) -> Iterator[Any]:
-    if is_secret_name(name) and not isinstance(actual, bool):
+    if is_secret_name(name) and not is_plain(actual):
         yield from _scalars(actual)
     elif isinstance(written, dict) and isinstance(actual, dict):
         by_text = {str(key): item for key, item in written.items()}
         for key, item in actual.items():
-            yield from _secret_parts(cohort, key, by_text.get(str(key), written), item)
+            yield from _secret_parts(cohort, name_of(key, actual), by_text.get(str(key), written), item)
     elif isinstance(written, list) and isinstance(actual, list) and len(written) == len(actual):
-        for pair in zip(written, actual, strict=True):
-            yield from _secret_parts(cohort, "", *pair)
-    elif draws_on_secret(cohort, written) or mask_value("", written) != written:
+        for flag, *pair in zip(flags_before(actual), written, actual, strict=True):
+            yield from _secret_parts(cohort, flag, *pair)
+    elif draws_on_secret(cohort, written) or mask_value(name, written) != written:
         yield from _scalars(actual)
