@@ -57,6 +57,9 @@ class Kubespray(NamedTuple):
     def defines(self, name: str) -> bool:
         return name in history.known_names() or history.is_listed(name, self.release)
 
+    def has_retired(self, name: str) -> bool:
+        return history.is_retired(name, self.release)
+
     def stand_ins(self, hosts: Hosts, groups: Collection[str], names: Collection[str]) -> dict[str, list[str]]:
         graph = hosts.graph
         live = graph.with_ancestors({group for host in graph.hosts.values() for group in host.groups})

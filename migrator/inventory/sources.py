@@ -86,7 +86,7 @@ def _read_file(hosts: Hosts, path: str, name: str, tree: Tree, reader: Reader, i
 
 
 def _read_folder(hosts: Hosts, folder: str, settings: AnsibleSettings, tree: Tree, reader: Reader) -> None:
-    for name, path in _files(folder, settings, tree, ()):
+    for name, path in files_in(folder, settings, tree):
         try:
             _read_file(hosts, path, name, tree, reader)
         except FileError as error:
@@ -99,11 +99,14 @@ def _read_folder(hosts: Hosts, folder: str, settings: AnsibleSettings, tree: Tre
             hosts.unchecked[entry.path] = "Ansible skips .ini files when it is given a folder: name it with -i"
 
 
-def _files(folder: str, settings: AnsibleSettings, tree: Tree, parents: tuple[str, ...]) -> Iterator[tuple[str, str]]:
+def files_in(
+    folder: str, settings: AnsibleSettings, tree: Tree, parents: tuple[str, ...] = ()
+) -> Iterator[tuple[str, str]]:
+    """The name and real path of each file that Ansible tries when it is given the folder."""
     for name, entry in sorted(tree.entries(folder).items()):
         if settings.ignores(name):
             continue
         if not entry.is_folder:
             yield name, entry.path
         elif entry.path not in (*parents, folder):
-            yield from _files(entry.path, settings, tree, (*parents, folder))
+            yield from files_in(entry.path, settings, tree, (*parents, folder))

@@ -66,20 +66,30 @@ def sources_at(revision: str, sources: Sources, scratch: str) -> tuple[Sources, 
         os.rmdir(place)
         os.symlink(exported.now(place), place)
     then, borrowed = exported.then, []
-    for path in sources.inventories:
+    absent = {path for path, _ in sources.not_read}
+    # A layer that ansible.cfg adds may be newer than the revision.
+    homes = zip(sources.inventories, sources.folders(), strict=True)
+    inventories = [
+        path for n, (path, home) in enumerate(homes) if not sources.is_common_layer(n) or os.path.isdir(then(home))
+    ]
+    for path in (path for path in inventories if path not in absent):
         if not os.path.isdir(then(path if os.path.isdir(path) else os.path.dirname(path))):
             raise UsageError(f"{path} does not exist at {revision}, so there is nothing to compare with")
         if not os.path.exists(then(path)) and not os.path.islink(then(path)):
             # A generated hosts file is often kept out of git.
             shutil.copyfile(path, then(path))
             borrowed.append(path)
+    borrowed += [path for path in sources.saved_lists if not os.path.exists(then(path))]
     untracked = [path for path in sources.extra_vars if not os.path.exists(then(path)) and repository.is_ignored(path)]
     extra_vars = (path if path in untracked else then(path) for path in sources.extra_vars)
     settings = sources.settings
     if settings.path and then(settings.path) != settings.path and os.path.isfile(then(settings.path)):
         settings = find_settings(Disk(), (), {**os.environ, "ANSIBLE_CONFIG": then(settings.path)})
     earlier = sources._replace(
-        inventories=tuple(map(then, sources.inventories)),
+        inventories=tuple(map(then, inventories)),
+        saved_lists=tuple(then(path) if os.path.exists(then(path)) else path for path in sources.saved_lists),
+        own_folder=sources.own_folder and then(sources.own_folder),
+        not_read=tuple((then(path), reason) for path, reason in sources.not_read),
         extra_vars=tuple(filter(os.path.exists, extra_vars)),
         settings=settings,
     )

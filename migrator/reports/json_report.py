@@ -33,7 +33,7 @@ def inventory_entries(plan: Plan) -> list[dict[str, Any]]:
                 "from": release,
                 "to": str(plan.destination) if plan.destination and not target.is_bystander else release,
                 "release_source": target.pin.origin if target.pin else None,
-                "sources": [plan.relative(path) for path in target.sources.inventories],
+                "sources": [plan.relative(path) for path in (*target.sources.inventories, *target.sources.saved_lists)],
                 "shares_files_with": [other.name for other in plan.targets if other is not target],
                 "changes": [
                     _change(plan, number, step, change)

@@ -12,10 +12,12 @@ from migrator.catalog.rollout import Instruction
 from migrator.effective.site import Site
 from migrator.inventory.layer import Protection
 from migrator.paths import is_within
+from migrator.plan.findings import quoted
+from migrator.syntax.line_ends import with_line_feeds
 
 # The shell stops at these while the variable is unset. With a wrong -i, Ansible would match no host and exit 0.
 _SOME_CHECKOUT, _SOME_HOSTS = '"${KUBESPRAY:?}"', '"${INVENTORY:?}"'
-_VAULT_TAG = re.compile(r"^[^#\n]*!vault\b", re.MULTILINE)
+_VAULT_TAG = re.compile(r"^[^#\n]*(?:!vault\b|\"__ansible_vault\")", re.MULTILINE)
 _FACT_CACHE = 'export ANSIBLE_CACHE_PLUGIN=jsonfile ANSIBLE_CACHE_PLUGIN_CONNECTION="$(mktemp -d)"'
 
 
@@ -50,8 +52,7 @@ class Playbooks:
     def command(self, playbooks: Sequence[str], tags: str = "", limit: str = "") -> str:
         sources = self._site.target.sources
         words = ["ansible-playbook", "-b"]
-        inventories = [_SOME_HOSTS] if sources.vars_only else [self._path(path) for path in sources.inventories]
-        words += [f"-i {path}" for path in inventories]
+        words += [f"-i {self._path(path) if path else _SOME_HOSTS}" for path in self._inventories]
         words += [f"-e @{self._path(path)}" for path in sources.extra_vars]
         words += ["--ask-vault-pass"] if self._needs_password else []
         words += map(self._playbook, playbooks)
@@ -60,6 +61,17 @@ class Playbooks:
             return " ".join(words)
         folder = _quoted(self._folder, self._root) if self._folder else _SOME_CHECKOUT
         return f"(cd {folder} && {' '.join(words)})"
+
+    @cached_property
+    def _inventories(self) -> list[str | None]:
+        """What Ansible is given with -i. None stands for a source of hosts that we do not know."""
+        sources, hosts = self._site.target.sources, self._site.cluster.hosts
+        if sources.vars_only:
+            return [path if sources.is_common_layer(n) else None for n, path in enumerate(sources.inventories)]
+        given = [None if os.path.realpath(path) in hosts.saved else path for path in sources.inventories]
+        if hosts.saved and not hosts.dynamic and None not in given:
+            given.insert(0, None)
+        return given
 
     def _path(self, path: str) -> str:
         if self._folder is None:
@@ -80,7 +92,11 @@ class Playbooks:
         layers = list(self._site.cluster.layers())
         if any(layer.protection in (Protection.LOCKED, Protection.VAULT) for layer in layers):
             return True
-        return any(_VAULT_TAG.search(text) for text in {layer.text or "" for layer in layers} if "!vault" in text)
+        return any(
+            _VAULT_TAG.search(with_line_feeds(text))
+            for text in {layer.text or "" for layer in layers}
+            if "vault" in text
+        )
 
     def preparations(self, uses_limit: bool) -> Iterator[Instruction]:
         """What the shell needs before the commands."""
@@ -89,8 +105,16 @@ class Playbooks:
                 "Set `KUBESPRAY` in your shell to the folder of that checkout. If a script of yours runs Kubespray,"
                 " name it as `command` in .kubespray-migrator.yml instead."
             )
-        if self._site.target.sources.vars_only:
+        if None in self._inventories and self._site.cluster.hosts.saved:
+            yield Instruction(
+                "Ansible cannot read the saved list. Set `INVENTORY` in your shell to the absolute path of the script"
+                " or plugin file that it came from. If group_vars is not beside that, add its folder with -i."
+            )
+        elif None in self._inventories:
             yield Instruction("Set `INVENTORY` in your shell to the absolute path of the hosts file beside group_vars.")
+        for source, _ in self._site.target.sources.not_read:
+            if source not in self._inventories:
+                yield Instruction(f"Your ansible.cfg also lists {quoted(source)}. Add it with -i, in the same order.")
         if self.is_collection:
             yield Instruction("If a playbook of yours imports Kubespray's, name yours in the commands instead.")
         has_kubesprays_settings = not self.is_collection and self._folder == self._checkout
@@ -100,6 +124,9 @@ class Playbooks:
         if self._settings.merge_hashes and not self._keeps_settings:
             text = "Your ansible.cfg merges mappings, and Kubespray's does not. If you deploy with merging, keep it:"
             yield Instruction(text, ("export ANSIBLE_HASH_BEHAVIOUR=merge",))
+        if self._site.cluster.graph.respelled and not self._keeps_settings:
+            text = "Your ansible.cfg makes group names valid, and Kubespray's does not. If you deploy so, keep it:"
+            yield Instruction(text, ("export ANSIBLE_TRANSFORM_INVALID_GROUP_CHARS=silently",))
 
     def fetching(self) -> list[str]:
         """What gets the release that the repository pins."""
@@ -123,8 +150,10 @@ def own_command(site: Site, name: str, *more: str) -> str:
     """One of our commands on this inventory."""
     target, sources = site.target, site.target.sources
     words = [_quoted(target.path, target.root)]
-    if len(sources.inventories) > 1:
-        words = [f"-i {_quoted(path, target.root)}" for path in sources.inventories]
+    given = (*sources.inventories, *sources.saved_lists)
+    is_in_ansible_cfg = sources.own_folder and not sources.settings.is_inventory_from_environment
+    if len(given) > 1 and not is_in_ansible_cfg:
+        words = [f"-i {_quoted(path, target.root)}" for path in given if path not in dict(sources.not_read)]
     words += [f"-e @{_quoted(path, target.root)}" for path in sources.extra_vars]
     if target.installation.fixed_version and target.installation.folder:
         words.append(f"--kubespray {_quoted(target.installation.folder, target.root)}")

@@ -50,7 +50,7 @@ def environment(folder: Path, settings: AnsibleSettings, environ: Mapping[str, s
     ours["defaults"] = {
         **{name: defaults[name] for name in _VALUE_SETTINGS if name in defaults},
         **{name: _anchored(defaults[name], settings.path or "") for name in _PATH_SETTINGS if name in defaults},
-        "force_valid_group_names": "ignore",
+        "force_valid_group_names": "silently" if settings.forces_valid_group_names else "ignore",
         "callback_plugins": str(folder / "no-plugins"),
         "local_tmp": str(folder / "tmp"),
         "nocolor": "true",

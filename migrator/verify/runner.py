@@ -16,7 +16,7 @@ from migrator.encoding import decode
 from migrator.errors import MigratorError, UsageError
 from migrator.inventory.cluster import Cluster
 from migrator.inventory.vault import PasswordFile, find_program, handed_over
-from migrator.verify import configuration, play
+from migrator.verify import configuration, play, saved_hosts
 from migrator.verify.roles import Checkout
 
 TIME_LIMIT = 900
@@ -58,7 +58,7 @@ class Ansible:
             playbook, added = play.write_play(folder, self.checkout, hosts, names, marker, cluster)
             command = [
                 self.program,
-                *(f"--inventory={path}" for path in (*sources.inventories, *added)),
+                *(f"--inventory={path}" for path in (*saved_hosts.readable_sources(cluster, folder), *added)),
                 f"--extra-vars={json.dumps(play.FACT_MAPPING)}",
                 *(f"--extra-vars=@{path}" for path in sources.extra_vars),
                 f"--extra-vars={json.dumps(play.FORCED)}",

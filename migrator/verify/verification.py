@@ -78,7 +78,7 @@ class _Side:
         if not self.cohorts:
             raise UsageError(
                 f"{label} has no static hosts, and verify never runs an inventory script or plugin. Save its hosts with"
-                " `ansible-inventory --list --yaml --export`, and give that file with -i"
+                " `ansible-inventory --list --export > hosts.json`, and keep that beside the script or add it with -i"
             )
         if any(layer.protection is Protection.LOCKED for layer in self.cluster.layers()):
             raise UsageError(f"{label} has encrypted files, which Ansible must open: give --vault-password-file")
