@@ -21,5 +21,14 @@ def repository_of(folder: str) -> str | None:
     return next((place for place in ancestors(folder) if os.path.exists(os.path.join(place, ".git"))), None)
 
 
+def git_folder_of(root: str) -> str:
+    """Where git keeps a work tree's index. In a linked worktree or a submodule, .git is a file that names it."""
+    git = os.path.join(root, ".git")
+    if not os.path.isfile(git):
+        return git
+    with open(git, encoding="utf-8", errors="surrogateescape") as file:
+        return os.path.realpath(os.path.join(root, file.readline().removeprefix("gitdir:").strip()))
+
+
 def is_within(path: str, folder: str) -> bool:
     return path == folder or path.startswith(folder.rstrip(os.sep) + os.sep)

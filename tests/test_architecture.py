@@ -24,8 +24,8 @@ LAYERS = [
     {"effective"},
     {"upstream"},
     {"catalog"},
-    {"inventory", "editing", "git"},
-    {"syntax"},
+    {"inventory", "editing"},
+    {"syntax", "git"},
 ]
 DEPTH = {name: depth for depth, names in enumerate(LAYERS) for name in names}
 SOURCE = ROOT / "migrator"

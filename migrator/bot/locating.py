@@ -37,8 +37,10 @@ def located(fleet: Fleet, environ: Mapping[str, str]) -> Fleet:
 
 def _origin() -> tuple[str, str]:
     """The site and the path. The remote's own text is never shown, since CI puts a token in it."""
-    status, remote, _ = Repository(os.getcwd()).attempt("config", "--get", "remote.origin.url")
+    repository = Repository(os.getcwd())
+    status, remote, _ = repository.attempt("config", "--get", "remote.origin.url")
     if status:
+        repository.check()  # `git config` passes over a repository that it refuses without a word
         raise UsageError(f"this folder is no checkout with an origin: {_ADVICE}")
     if not (match := _REMOTE.fullmatch(remote.strip())):
         raise UsageError(f"this checkout's origin is not on a forge: {_ADVICE}")

@@ -10,6 +10,7 @@ from typing import IO, Any
 
 from migrator.encoding import decode, encode
 from migrator.errors import MigratorError
+from migrator.paths import repository_of
 
 _PATHS_PER_CALL = 500
 SUBMODULE_MODE = "160000"
@@ -17,6 +18,7 @@ SUBMODULE_MODE = "160000"
 OFFLINE = {"GIT_NO_LAZY_FETCH": "1", "GIT_ALLOW_PROTOCOL": "none"}
 _FATAL = 128  # git's own exit code when it cannot work
 _IN_ENGLISH = {"LANGUAGE": "C", "LC_ALL": "C"}
+_CORRUPT_OBJECT = re.compile(r"^fatal: (?:loose|packed) object \w+ .* is corrupt$", re.MULTILINE)
 _COMMIT = ("commit", "--quiet", "--allow-empty", "--cleanup=whitespace")
 _UNFINISHED = {"MERGE_HEAD": "a merge", "CHERRY_PICK_HEAD": "a cherry-pick"}
 # With another index in use, garbage collection would take what only the real one holds for garbage.
@@ -25,6 +27,15 @@ _NO_COLLECTION = ("-c", "gc.auto=0", "-c", "maintenance.auto=false")
 
 class GitError(MigratorError):
     pass
+
+
+class RepositoryRefused(MigratorError):
+    """Git will not work here at all. It is no GitError, which callers may take for "git does not have it"."""
+
+    def __init__(self, root: str, errors: str) -> None:
+        # Its advice, such as the command for safe.directory, is for the user to take or leave.
+        said = "\n".join(f"  {line.strip()}" for line in errors[-1500:].splitlines() if line.strip())
+        super().__init__(f"git refuses the repository {root}:\n{said}")
 
 
 @contextlib.contextmanager
@@ -50,6 +61,23 @@ class Repository:
         self, *arguments: str, given: IO[bytes] | None = None, settings: Sequence[str] = ()
     ) -> tuple[int, str, str]:
         """The exit code, the output and the errors, each text without its last line break."""
+        status, output, errors = self._start(arguments, given, settings)
+        if status == _FATAL:
+            if _CORRUPT_OBJECT.search(errors):
+                raise RepositoryRefused(self.root, errors)
+            self.check()
+        return status, output, errors
+
+    def check(self) -> None:
+        """Raise git's own error if it refuses the repository here: for its owner, format, settings or index."""
+        if root := repository_of(self.root):
+            status, _, errors = self._start(("ls-files", "--", ":(literal).git"))
+            if status and os.path.isdir(self.root):
+                raise RepositoryRefused(root, errors)
+
+    def _start(
+        self, arguments: Sequence[str], given: IO[bytes] | None = None, settings: Sequence[str] = ()
+    ) -> tuple[int, str, str]:
         import subprocess
 
         environment = {**os.environ, **_IN_ENGLISH, **self.environment}

@@ -9,8 +9,9 @@ from typing import NamedTuple
 
 from migrator.catalog import history
 from migrator.catalog.release import Release, releases, split_release
-from migrator.git.repository import OFFLINE, GitError, Repository
+from migrator.git.repository import OFFLINE, GitError, Repository, RepositoryRefused
 from migrator.inventory.tree import Disk
+from migrator.paths import git_folder_of
 from migrator.project.checkout import Read, default_kubernetes, files_of, version_in
 
 
@@ -30,7 +31,9 @@ class Commit:
     def find(cls, folder: str, name: str) -> "Commit | None":
         """In a work tree, or in the folder where git keeps a submodule."""
         if any(os.path.exists(os.path.join(folder, sign)) for sign in (".git", "objects")):
-            with suppress(GitError):
+            # A submodule that was copied out of its repository still has a .git, which leads nowhere.
+            is_work_tree = os.path.isdir(git_folder_of(folder))
+            with suppress(GitError) if is_work_tree else suppress(GitError, RepositoryRefused):
                 repository = Repository(folder, OFFLINE)
                 status, sha, _ = repository.attempt("rev-parse", "--quiet", "--verify", f"{name}^{{commit}}")
                 return None if status else cls(repository, sha)

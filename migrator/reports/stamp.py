@@ -4,7 +4,7 @@ import os
 from collections.abc import Sequence
 from datetime import datetime, timezone
 
-from migrator.git.repository import GitError, Repository
+from migrator.git.repository import GitError, Repository, RepositoryRefused
 from migrator.paths import is_within
 from migrator.plan.model import Plan
 from migrator.reports.folding import grouped
@@ -20,6 +20,9 @@ def stamp(plans: Sequence[Plan]) -> str:
             state = _state(root, here)
         except GitError:
             state = None
+        except RepositoryRefused as error:  # the edits may be written by now, and their report must still come
+            sentences.append(f"No git revision is known, because {code(' '.join(str(error).split()))}.")
+            continue
         if state:
             sentences.append(f"{subject} is at revision {state}.")
         else:
