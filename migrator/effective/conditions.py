@@ -25,13 +25,15 @@ _ASKS_IF_SET = (("is", "defined"), ("is", "undefined"), ("is", "not", "defined")
 
 @cache
 def spelt_out(expression: str) -> str:
+    if not any(shorthand in expression for shorthand in SHORTHANDS):
+        return expression
     return jinja.replace_variables(f"{{{{ {expression} }}}}", SHORTHANDS)[3:-3]
 
 
 @cache
 def _prefixed(expression: str) -> str:
-    text = f"{{{{ {spelt_out(expression)} }}}}"
-    return spliced(text, [splice for tag in jinja.tags(text) for splice in _prefixes(tag)])
+    whole = spelt_out(expression)
+    return spliced(f"{{{{ {whole} }}}}", list(_prefixes(_tokens(whole))))
 
 
 def _prefixes(tag: jinja.Tag) -> Iterator[Splice]:

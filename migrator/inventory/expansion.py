@@ -7,6 +7,8 @@ from migrator.limits import LimitExceeded
 from migrator.values import leaves, map_leaves
 
 TOO_LARGE = f"expands past the limit of {limits.JINJA_SIZE:,} characters"
+_COLLECTIONS = (list, tuple, dict)
+_SIZED = (str, *_COLLECTIONS)
 
 
 class Unresolved(Exception):
@@ -27,6 +29,8 @@ class Unknown:
 
 
 def is_known(value: Any) -> bool:
+    if not isinstance(value, _COLLECTIONS):
+        return not isinstance(value, Unknown)
     return not any(isinstance(leaf, Unknown) for leaf in leaves(value))
 
 
@@ -39,9 +43,9 @@ def weigh(value: Any) -> int:
     size, pending = 0, [value]
     while pending:
         item = pending.pop()
-        size += len(item) + 1 if isinstance(item, str | list | tuple | dict) else 1
+        size += len(item) + 1 if isinstance(item, _SIZED) else 1
         if size > limits.JINJA_SIZE:
             raise LimitExceeded(TOO_LARGE)
-        if isinstance(item, list | tuple | dict):
+        if isinstance(item, _COLLECTIONS):
             pending += [*item, *item.values()] if isinstance(item, dict) else item
     return size

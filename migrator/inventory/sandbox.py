@@ -13,7 +13,7 @@ from jinja2.runtime import Context
 from jinja2.sandbox import ImmutableSandboxedEnvironment
 
 from migrator import limits
-from migrator.inventory import addresses
+from migrator.inventory import addresses, folding
 from migrator.inventory.expansion import TOO_LARGE, Unknown, Unresolved, is_known, weigh
 from migrator.limits import LimitExceeded
 from migrator.values import MISSING, leaves, merged, truthy
@@ -24,6 +24,7 @@ _PLAIN_FILTERS = (
 )
 _METHODS = {"endswith", "get", "items", "keys", "lower", "lstrip", "rstrip", "split", "startswith", "strip", "values"}
 _MOST_ENLARGEMENTS = 100  # each may give a result as large as the limit
+_PLAIN_TYPES = frozenset({str, int, bool, type(None)})
 _COMPARISONS = {"==": "eq", "=": "eq", "!=": "ne", "<>": "ne", "<": "lt", "<=": "le", ">": "gt", ">=": "ge"}
 
 
@@ -159,34 +160,45 @@ def _compile(text: str) -> tuple[list[str], Callable[[dict[str, Any]], Any]]:
     """Each use of a variable, and a function that gives the result: a value for a lone expression, else text."""
     environment = sandboxed()
     tree = environment.parse(text)
-    if any(not isinstance(node, nodes.Output | nodes.If) for node in tree.find_all(nodes.Stmt)):
+    inside = list(tree.find_all(nodes.Node))
+    if any(not isinstance(node, nodes.Output | nodes.If) for node in inside if isinstance(node, nodes.Stmt)):
         raise Unresolved
-    if len(list(tree.find_all((nodes.Mul, nodes.Pow, nodes.Filter)))) > _MOST_ENLARGEMENTS:
+    if sum(isinstance(node, (nodes.Mul, nodes.Pow, nodes.Filter)) for node in inside) > _MOST_ENLARGEMENTS:
         raise Unresolved
-    uses = [node.name for node in tree.find_all(nodes.Name)]
+    uses = [node.name for node in inside if isinstance(node, nodes.Name)]
     parts = tree.body[0].nodes if len(tree.body) == 1 and isinstance(tree.body[0], nodes.Output) else []
     parts = [part for part in parts if not (isinstance(part, nodes.TemplateData) and part.data == "\n")]
     if len(parts) != 1 or isinstance(parts[0], nodes.TemplateData):
         return uses, environment.from_string(tree).render
-    template = environment.from_string(
-        nodes.Template([nodes.Assign(nodes.Name("result", "store"), parts[0], lineno=1)], lineno=1)
-    )
+    value_of = folding.evaluator(environment, parts[0])
     ending = "\n" if text.endswith("}}\n") and not text.endswith("-}}\n") else ""
 
     def evaluate(variables: dict[str, Any]) -> Any:
-        result = template.make_module(variables).result  # type: ignore[attr-defined]
+        result = value_of(variables)
         return result + ending if isinstance(result, str) else result
 
     return uses, evaluate
 
 
-def render(text: str, variable: Callable[[str], Any]) -> Any:
-    """The template's value, or Unknown."""
+def render(text: str, variable: Callable[[str], Any], recurs: bool = False) -> Any:
+    """The template's value, or Unknown. One that `recurs` is remembered for the same plain values."""
     try:
-        uses, function = _compile(text)
+        uses, _ = _compile(text)
     except (jinja2.TemplateError, Unresolved, RecursionError, SyntaxError, ValueError, MemoryError):
         return Unknown(text)
     variables = {name: value for name in set(uses) if (value := variable(name)) is not MISSING}
+    if recurs and _PLAIN_TYPES.issuperset(map(type, variables.values())):
+        return _remembered(text, **variables)
+    return _rendered(text, variables)
+
+
+@lru_cache(maxsize=4096, typed=True)
+def _remembered(text: str, /, **variables: Any) -> Any:
+    return _rendered(text, variables)
+
+
+def _rendered(text: str, variables: dict[str, Any]) -> Any:
+    uses, function = _compile(text)
     sizes = {name: weigh(value) for name, value in variables.items()}
     _within_limit(sum(sizes.get(name, 0) for name in uses))
     try:

@@ -10,6 +10,7 @@ from migrator.limits import LimitExceeded
 from migrator.values import MISSING, Encrypted, is_template, map_leaves
 
 _REFERENCE = re.compile(r"\{\{\s*([A-Za-z_]\w*)\s*\}\}")
+_MAY_EXPAND = (dict, list, Encrypted)
 _JINJA_CONSTANTS = ("true", "false", "none", "True", "False", "None")
 _FROM_ANSIBLE = re.compile(r"ansible_|inventory_|(?:hostvars|groups|vars|omit|playbook_dir|role_path|play_hosts)$")
 
@@ -39,6 +40,8 @@ class Expander:
         return self._done[name]
 
     def expand(self, value: Any) -> Any:
+        if not isinstance(value, _MAY_EXPAND) and not is_template(value):
+            return value
         spent = 0
 
         def expand_leaf(leaf: Any) -> Any:
@@ -81,6 +84,6 @@ class Expander:
         from migrator.inventory import sandbox
 
         try:
-            return sandbox.render(template, variable)
+            return sandbox.render(template, variable, recurs=True)
         except LimitExceeded as error:
             raise self._blame("", error) from None
