@@ -1,6 +1,6 @@
 """The tables that each tag looks a version up in. `python -m migrator.maintenance` rebuilds the data."""
 
-from functools import cache
+from functools import cache, cached_property, partial
 from typing import Any, TypeVar
 
 from msgspec import Struct
@@ -66,6 +66,7 @@ class Tag:
 
     def __init__(self, data: Downloads, release: Release, patch: int) -> None:
         self._data, self.release, self.patch = data, release, patch
+        self._is_in = cache(partial(release.is_in, patch=patch))  # hundreds of rows share a few spans
         self.lookups = self._here(data.lookups)
         self.copies = self._here(data.copies)
         self.defaults = self._here(data.defaults)
@@ -78,14 +79,13 @@ class Tag:
         return f"{self.release}.{self.patch}"
 
     def _here(self, rows_by_name: dict[str, list[tuple[str, Value]]]) -> dict[str, Value]:
-        rows = ((name, span, value) for name, rows in rows_by_name.items() for span, value in rows)
-        return {name: value for name, span, value in rows if self.release.is_in(span, self.patch)}
+        return {name: value for name, rows in rows_by_name.items() for span, value in rows if self._is_in(span)}
 
-    @property
-    def names(self) -> set[str]:
+    @cached_property
+    def names(self) -> frozenset[str]:
         """Every variable that has a part in a lookup."""
         parts = (name for lookup in self.lookups.values() for name in (lookup.key, *lookup.tables))
-        return {*self.lookups, *parts, *self.copies.values(), KUBERNETES, MINIMUM}
+        return frozenset({*self.lookups, *parts, *self.copies.values(), KUBERNETES, MINIMUM})
 
     def lookups_following(self, variable: str) -> dict[str, Lookup]:
         """Those whose key is the variable, or is made from it."""
@@ -113,7 +113,7 @@ class Tag:
         return self._entries[table, architecture]
 
     def _listed(self, rows_by_span: dict[str, list[tuple[str, list[Any]]]], architecture: str) -> list[Any]:
-        rows = (row for span, rows in rows_by_span.items() if self.release.is_in(span, self.patch) for row in rows)
+        rows = (row for span, rows in rows_by_span.items() if self._is_in(span) for row in rows)
         wanted = {architecture, ANY_ARCHITECTURE}
         return [version for names, versions in rows if wanted.intersection(names.split()) for version in versions]
 

@@ -2,6 +2,7 @@
 
 import os
 import re
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from functools import cache, cached_property
 from typing import Any, Literal, NamedTuple, cast
@@ -61,7 +62,7 @@ class Release:
     def __str__(self) -> str:
         return f"2.{self.minor}"
 
-    @property
+    @cached_property
     def previous(self) -> "Release":
         return next((release for release in reversed(releases()) if release < self), self)
 
@@ -150,7 +151,8 @@ def find_release(text: str, may_be_next: bool = False) -> Release:
     raise UsageError(f"unknown Kubespray release {text!r}: give one from {known[0]} to {known[-1]}")
 
 
-def all_rules() -> dict[str, AnyRule]:
+@cache
+def all_rules() -> Mapping[str, AnyRule]:
     return {rule.id: rule for release in releases() for rule in release.rules}
 
 

@@ -32,7 +32,7 @@ from migrator.values import is_template
 
 
 def _is_mentioned(estate: Estate, rule: Rule) -> bool:
-    return bool(estate.referrers(rule.subjects)) or any(history.matches(name, rule.subjects) for name in estate.names)
+    return bool(estate.referrers(rule.subjects)) or bool(estate.names & history.named_by(rule.subjects))
 
 
 def _is_told_by_the_play(estate: Estate, name: str) -> bool:

@@ -38,7 +38,7 @@ def misshapen_values(estate: Estate, release: Release) -> Iterator[Finding]:
 
 def _expectations(name: str, release: Release) -> list[Expectation]:
     """The rows that name the variable, or else the one for the type of its default."""
-    if rows := [row for row in _rows_naming(name) if release.is_in(row.releases)]:
+    if rows := [row for row in _rows_by_name().get(name, ()) if release.is_in(row.releases)]:
         return rows
     default = default_of(name, release)
     row = None if default is MISSING else shape_data().by_default.get(kind_of(default))
@@ -46,8 +46,12 @@ def _expectations(name: str, release: Release) -> list[Expectation]:
 
 
 @cache
-def _rows_naming(name: str) -> list[Expectation]:
-    return [row for row in shape_data().expected if history.matches(name, row.variables) and name not in row.but_not]
+def _rows_by_name() -> dict[str, list[Expectation]]:
+    found: dict[str, list[Expectation]] = {}
+    for row in shape_data().expected:
+        for name in history.named_by(row.variables).difference(row.but_not):
+            found.setdefault(name, []).append(row)
+    return found
 
 
 def _may_be_wrong(estate: Estate, name: str, rows: list[Expectation]) -> bool:

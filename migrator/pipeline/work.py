@@ -14,7 +14,6 @@ from migrator.plan.model import Plan, Step
 from migrator.plan.scope import findings_by_file, our_definitions
 from migrator.project import checkout
 from migrator.tuning.narrowing import sites_covering
-from migrator.tuning.step import tuning_step
 
 
 def plan_tuning(estate: Estate, options: Tuning) -> Plan:
@@ -33,6 +32,8 @@ def plan_removal(estate: Estate, options: Tuning) -> Plan:
 
 
 def checked_tuning(estate: Estate, options: Tuning) -> Step:
+    from migrator.tuning.step import tuning_step
+
     step = tuning_step(estate, options)
     return step.with_findings([*skipped_hosts(step.after), *_unread_mappings(step.after, options)])
 

@@ -16,6 +16,7 @@ from migrator.syntax.line_ends import line_at as line_at
 from migrator.values import MISSING, Encrypted, UnsafeMapping, UnsafeText
 
 BOM = "\ufeff"
+TEXT_TAG = "tag:yaml.org,2002:str"
 # An edited text is read by the editor, then by the proof, and by the editor again for the next edit.
 TEXTS_REMEMBERED = 16_384
 _SAFE_TO_BUILD = 1000
@@ -27,16 +28,12 @@ _TOO_MANY = f"holds more than the limit of {limits.NODES:,} nodes once aliases a
 class Loader(CSafeLoader):
     """With short cuts for plain text, which is most of every file."""
 
-    def resolve(self, kind: Any, value: Any, implicit: Any) -> Any:
-        return _tag_of(kind, value, implicit)
+    resolve: Any = staticmethod(lru_cache(maxsize=4096)(yaml.resolver.Resolver().resolve))
 
     def construct_object(self, node: Any, deep: bool = False) -> Any:
-        if node.tag == "tag:yaml.org,2002:str" and type(node) is yaml.ScalarNode:
+        if node.tag == TEXT_TAG and type(node) is yaml.ScalarNode:
             return node.value
         return super().construct_object(node, deep)
-
-
-_tag_of = lru_cache(maxsize=4096)(yaml.resolver.Resolver().resolve)
 
 
 def _mark_unsafe(value: Any) -> Any:

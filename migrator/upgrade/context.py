@@ -60,7 +60,7 @@ class Context(Generic[RuleType]):
         found = [
             name
             for pattern in (self.rule.subjects if patterns is None else patterns)
-            for name in (sorted(n for n in names if history.matches(n, [pattern])) if "*" in pattern else [pattern])
+            for name in (sorted(names & history.named_by([pattern])) if "*" in pattern else [pattern])
         ]
         return [name for name in dict.fromkeys(found) if name in names and self.definitions(name)]
 
