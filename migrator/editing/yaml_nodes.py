@@ -1,11 +1,13 @@
-"""The exact extent of every node of a YAML text, from ruamel.yaml's events."""
+"""The exact extent of every node of a YAML text, from the parser's events."""
 
 import contextlib
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass, field
 from functools import cached_property, lru_cache
 from typing import Any, Literal
+
+import yaml
+from msgspec import Struct, field
 
 from migrator.editing.operations import CannotEdit
 
@@ -15,8 +17,7 @@ _PROPERTIES = r"(?:[&!][^\s,\[\]{}]*(?:\s+|#.*)*)*"
 _COMMENT = re.compile(r"#[^\r\n]*")
 
 
-@dataclass(eq=False, slots=True)
-class Node:
+class Node(Struct, eq=False):
     kind: Literal["scalar", "alias", "mapping", "sequence"]
     start: int
     """Includes the anchor and tag, unlike `body`."""
@@ -228,14 +229,13 @@ class Source:
 
 
 def _events(text: str) -> list[Any]:
+    with contextlib.suppress(yaml.YAMLError, ValueError):
+        parser: Any = yaml.CSafeLoader(text)
+        return list(iter(parser.get_event, None))
+    # JSON is not always YAML to libyaml, as with an escaped pair of surrogates. This parser is slower and takes more.
     from ruamel.yaml import YAML
-    from ruamel.yaml.cyaml import CParser
     from ruamel.yaml.error import YAMLError
 
-    # The C parser is far faster, but rejects a few things that Ansible accepts, such as [12:30]. It is called
-    # directly, because setting up a YAML object takes longer than parsing a small file.
-    with contextlib.suppress(YAMLError, AssertionError, ValueError):
-        return list(iter(CParser(text).get_event, None))
     with contextlib.suppress(YAMLError, AssertionError, ValueError):
         return list(YAML(typ="safe", pure=True).parse(text))
     raise CannotEdit("the file uses YAML that our editor cannot follow")
