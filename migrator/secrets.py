@@ -1,7 +1,7 @@
 """Recognise secrets by their name or shape, so that reports can leave them out."""
 
 import re
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Container, Iterable, Iterator, Mapping, Sequence
 from typing import Any
 
 from migrator.secret_shapes import Span, secret_spans
@@ -89,8 +89,11 @@ def flags_before(items: Sequence[Any]) -> Iterator[str]:
         flag = item if is_flag and "=" not in item and " " not in item else ""
 
 
-def mask_lines(lines: list[str], name: str = "") -> list[str]:
-    """The lines of a file, or of the named value, with what looks secret replaced. Line ends stay."""
+def mask_lines(lines: list[str], name: str = "", wanted: Container[str] | None = None) -> list[str]:
+    """The lines of a file, or of the named value, with what looks secret replaced. Line ends stay.
+
+    A line that is not among the `wanted` ones may be replaced whole, which saves searching it.
+    """
     bodies = [line.rstrip("\r\n") for line in lines]
     pair_values = _pair_values(bodies)
     masked = []
@@ -98,6 +101,7 @@ def mask_lines(lines: list[str], name: str = "") -> list[str]:
     in_private_key, previous = False, ""
     for number, body in enumerate(bodies):
         shown, starts = body, pair_values.get(number, [])
+        is_wanted = wanted is None or lines[number] in wanted
         fences = re.findall(_KEY_FENCE, body) if "PRIVATE KEY" in body else []
         is_key = in_private_key or fences or _is_key_material(body, previous or name)
         if not body.strip():
@@ -109,7 +113,7 @@ def mask_lines(lines: list[str], name: str = "") -> list[str]:
             shown = body if re.match(_BLOCK_HEADER, body[entry.end() :]) else _mask_line(body, name, starts)
         else:
             owner = previous if previous.endswith((":", ">-")) else name
-            shown = _mask_line(body, owner, [*starts, *_argument(previous, body)])
+            shown = _mask_line(body, owner, [*starts, *_argument(previous, body)]) if is_wanted else MASK
             lead = lead if body.lstrip()[0] == "#" and "#" not in (lead or "") else None
         in_private_key = fences[-1] == "BEGIN" if fences else in_private_key
         masked.append(shown + lines[number][len(body) :])

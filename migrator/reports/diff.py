@@ -6,6 +6,7 @@ import os
 import re
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
+from functools import partial
 from itertools import islice
 from typing import NamedTuple
 
@@ -15,6 +16,7 @@ from migrator.secrets import mask_every_value, mask_lines
 from migrator.syntax.document import split_lines
 from migrator.syntax.line_ends import shown_lines, with_line_feeds
 
+_Mask = Callable[[list[str]], list[str]]
 CONTEXT = 3
 
 
@@ -68,7 +70,7 @@ def _texts(edit: FileEdit) -> tuple[str, str]:
     return edit.old or "", edit.new or ""
 
 
-def _masked(lines: list[str], mask: Callable[[list[str]], list[str]]) -> list[str]:
+def _masked(lines: list[str], mask: _Mask) -> list[str]:
     """One of git's lines may hold several that end in CR."""
     parts = list(map(shown_lines, lines))
     masked = iter(mask([part for line in parts for part in line]))
@@ -78,11 +80,14 @@ def _masked(lines: list[str], mask: Callable[[list[str]], list[str]]) -> list[st
 def hunks(edit: FileEdit, masked: bool = False) -> list[list[Line]]:
     """Context stops short of a line that looks secret, except for the one following line that git insists on."""
     old, new = map(shown_lines if masked else split_lines, _texts(edit))  # to git, a lone CR ends no line
-    mask = mask_every_value if edit.is_secret else mask_lines
+    spans = list(changed_spans(old, new))
+    near = (line for span in spans for line in old[max(span.old_start - CONTEXT, 0) : span.old_end + CONTEXT])
+    wanted = {part for line in near for part in shown_lines(line)}
+    wanted.update(line for span in spans for line in new[span.new_start : span.new_end])
+    mask: _Mask = mask_every_value if edit.is_secret else partial(mask_lines, wanted=wanted)
     safe_old = _masked(old, mask)
     shown_old, shown_new = (safe_old, mask(new)) if masked else (old, new)
     found: list[list[Line]] = []
-    spans = list(changed_spans(old, new))
     covered = -1
     for index, span in enumerate(spans):
         start, floor = span.old_start, max(covered, span.old_start - CONTEXT, 0)
