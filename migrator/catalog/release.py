@@ -4,10 +4,11 @@ import os
 import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from functools import cache, cached_property
+from functools import cache, cached_property, lru_cache
 from typing import Any, Literal, NamedTuple, cast
 
 import msgspec
+from msgspec import Struct
 
 from migrator.catalog.files import FOLDER, read_data, read_file
 from migrator.catalog.rules import AnyRule
@@ -25,6 +26,17 @@ def parse_version(text: object) -> Version | None:
     return tuple(map(int, match[1].split("."))) if match else None
 
 
+def numbers_of(version: Any) -> Version:
+    """Also of versions that are dates. Empty for a word such as `latest`."""
+    return _leading_numbers(str(version))
+
+
+@lru_cache(maxsize=4096)
+def _leading_numbers(text: str) -> Version:
+    match = re.match(r"v?(\d{1,9}(?:\.\d{1,9})*)", text)
+    return tuple(map(int, match[1].split("."))) if match else ()
+
+
 def format_version(version: Version) -> str:
     return ".".join(map(str, version))
 
@@ -38,8 +50,7 @@ class _ReleaseFile(Strict, frozen=True):
     provisional: bool = False
 
 
-@dataclass
-class Learnt:
+class Learnt(Struct):
     """What a checkout shows of a release that the catalog lacks."""
 
     default_kubernetes: str
@@ -49,7 +60,7 @@ class Learnt:
     """The content of each generated data file, for this release alone."""
     problems: tuple[str, ...]
     """Files that could not be parsed, and so may hide a reference."""
-    converted: dict[type, Any] = field(default_factory=dict)
+    converted: dict[type, Any] = {}
 
 
 @dataclass(frozen=True, order=True)

@@ -2,8 +2,9 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass
 from functools import cache, cached_property
+
+from msgspec import Struct
 
 from migrator.catalog import kubernetes
 from migrator.catalog.kubernetes import flag_name, seconds
@@ -24,8 +25,7 @@ _NUMBERS = {
 }
 
 
-@dataclass
-class Judge:
+class Judge(Struct, dict=True):
     """Its messages go on from the entry's name, and lack the full stop."""
 
     program: str

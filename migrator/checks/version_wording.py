@@ -5,10 +5,10 @@ from typing import Any
 
 from migrator.catalog.conditions import VERSION_MATTERS
 from migrator.catalog.downloads import KUBERNETES, MINIMUM
-from migrator.catalog.release import Version, format_version, parse_version
+from migrator.catalog.release import Version, format_version, numbers_of, parse_version
 from migrator.effective.cohort import Cohort
 from migrator.effective.disclosure import is_secret
-from migrator.effective.version_choice import default_kubernetes, nearest, numbers_of
+from migrator.effective.version_choice import default_kubernetes, nearest
 from migrator.effective.version_gaps import USUAL_ARCHITECTURE, Gap, Kind, Walk
 from migrator.plan.findings import all_quoted, quoted
 

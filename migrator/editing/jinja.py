@@ -5,11 +5,12 @@ from collections.abc import Callable, Iterator, Mapping
 from typing import Literal, NamedTuple
 
 from migrator.editing.operations import CannotEdit, Splice, spliced
+from migrator.regex import Regex
 
-_OPENING = re.compile(r"\{%[-+]?\s*raw\s*[-+]?%\}.*?endraw\s*[-+]?%\}|\{#.*?#\}|(\{[{%])", re.DOTALL)
-_TOKEN = re.compile(r"""\s*(?:("(?:[^"\\]|\\.)*"|'(?:[^'\\]|\\.)*')|([^\W\d]\w*)|(\d[\w.]*|[=!<>]=|\S))""", re.DOTALL)
-_PATTERN_PART = re.compile(r"""(?<=['":,&! ])[\w-]+(?=['":,\[ ])""")
-_ABOUT_GROUPS = re.compile(r"\b(?:groups|group_names|inventory_hostnames)\b")
+_OPENING = Regex(r"\{%[-+]?\s*raw\s*[-+]?%\}.*?endraw\s*[-+]?%\}|\{#.*?#\}|(\{[{%])", re.DOTALL)
+_TOKEN = Regex(r"""\s*(?:("(?:[^"\\]|\\.)*"|'(?:[^'\\]|\\.)*')|([^\W\d]\w*)|(\d[\w.]*|[=!<>]=|\S))""", re.DOTALL)
+_PATTERN_PART = Regex(r"""(?<=['":,&! ])[\w-]+(?=['":,\[ ])""")
+_ABOUT_GROUPS = Regex(r"\b(?:groups|group_names|inventory_hostnames)\b")
 _KEYWORDS = {"if", "else", "and", "or", "not", "in", "is"}
 _CONSTANTS = {"true", "false", "none", "True", "False", "None"}
 _OPERATORS = {*_KEYWORDS, *"+-*/%~<>,", "==", "!=", "<=", ">="}

@@ -2,8 +2,9 @@
 
 import difflib
 from collections.abc import Iterator
-from dataclasses import dataclass
 from typing import Any, NamedTuple
+
+from msgspec import Struct
 
 from migrator.values import Route, same
 
@@ -20,8 +21,7 @@ class Excerpt(NamedTuple):
     """What follows the key's colon, without the key's own indentation."""
 
 
-@dataclass(frozen=True)
-class Put:
+class Put(Struct, frozen=True):
     """Set a key, or append to a list when the route ends one past its last index."""
 
     route: Route
@@ -34,8 +34,7 @@ class Put:
     """No blank line between this and the entry that it follows."""
 
 
-@dataclass(frozen=True)
-class Remove:
+class Remove(Struct, frozen=True):
     """Delete a key or a list item. Its comments stay, apart from those that have `moved` elsewhere."""
 
     route: Route
@@ -44,14 +43,12 @@ class Remove:
     """That of the Put which made it. It goes too."""
 
 
-@dataclass(frozen=True)
-class Rename:
+class Rename(Struct, frozen=True):
     route: Route
     name: str
 
 
-@dataclass(frozen=True)
-class Insert:
+class Insert(Struct, frozen=True):
     """Put items into a list, ahead of the one that the route leads to."""
 
     route: Route

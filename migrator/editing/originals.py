@@ -24,12 +24,13 @@ from migrator.editing.yaml_nodes import Node
 from migrator.editing.yaml_sharing import COPY_COMMENT, out_of_merge_key
 from migrator.editing.yaml_splices import locate, splices_for
 from migrator.errors import FileError
+from migrator.regex import Regex
 from migrator.syntax import document, line_ends, outline
 from migrator.values import MISSING, Route, same
 
 LEAD = "Before tuning: "
-_EMPTY_DOCUMENT = re.compile(rf"^ *# {LEAD}((---|)(?: *(?:{PLACEHOLDER.pattern}))((?:[ \t]+#.*?)?[ \t]*))\r?$", re.M)
-_AT_MOST_A_REMARK = re.compile(r"[ \t]*(?:#.*)?")
+_EMPTY_DOCUMENT = Regex(rf"^ *# {LEAD}((---|)(?: *(?:{PLACEHOLDER.pattern}))((?:[ \t]+#.*?)?[ \t]*))\r?$", re.M)
+_AT_MOST_A_REMARK = Regex(r"[ \t]*(?:#.*)?")
 
 
 class Original(NamedTuple):

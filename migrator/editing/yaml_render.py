@@ -8,11 +8,12 @@ from typing import Any
 import yaml
 
 from migrator.editing.operations import CannotEdit, Excerpt
+from migrator.regex import Regex
 from migrator.values import Encrypted, UnsafeText, same
 
 _RESOLVER: Any = yaml.resolver.Resolver()
-_PLAIN = re.compile(r"(?:[\w/.]|--?\w)(?:[\w/.@%+=~()*-]|:(?=[\w/])| (?=[\w(]))*", re.ASCII)
-_UNPRINTABLE = re.compile("[\x7f-\x9f\u2028\u2029\ufeff\ufffe\uffff\ud800-\udfff]")
+_PLAIN = Regex(r"(?:[\w/.]|--?\w)(?:[\w/.@%+=~()*-]|:(?=[\w/])| (?=[\w(]))*", re.ASCII)
+_UNPRINTABLE = Regex("[\x7f-\x9f\u2028\u2029\ufeff\ufffe\uffff\ud800-\udfff]")
 
 
 def double_quoted(text: str) -> str:

@@ -1,19 +1,13 @@
 """Which version to go to, of those that a tag installs."""
 
-import re
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
 from typing import Any
 
+from msgspec.structs import replace
+
 from migrator.catalog.downloads import KUBERNETES, Tag, downloads, tags_in
-from migrator.catalog.release import Version, format_version, parse_version, releases
+from migrator.catalog.release import Version, format_version, numbers_of, parse_version, releases
 from migrator.effective.version_gaps import Kind, Walk
-
-
-def numbers_of(version: Any) -> Version:
-    """Also of versions that are dates. Empty for a word such as `latest`."""
-    match = re.match(r"v?(\d{1,9}(?:\.\d{1,9})*)", str(version))
-    return tuple(map(int, match[1].split("."))) if match else ()
 
 
 def default_kubernetes(tag: Tag) -> Version:

@@ -2,8 +2,9 @@
 
 import enum
 from collections.abc import Callable, Hashable, Iterator
-from dataclasses import dataclass
 from typing import Any, NamedTuple
+
+from msgspec import Struct
 
 from migrator.catalog.conditions import VERSION_MATTERS
 from migrator.catalog.downloads import (
@@ -57,8 +58,7 @@ class Traced(NamedTuple):
     is_pinned: bool = False
 
 
-@dataclass
-class Walk:
+class Walk(Struct):
     tag: Tag
     given: dict[str, Any]
     """The inventory's values that take effect, expanded."""

@@ -3,7 +3,6 @@
 import contextlib
 import os
 import re
-import shutil
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import cached_property
 from typing import IO, Any
@@ -53,6 +52,8 @@ def _file_of(text: str) -> Iterator[str]:
 
 class Repository:
     def __init__(self, root: str, environment: Mapping[str, str] | None = None) -> None:
+        import shutil
+
         if not shutil.which("git"):
             raise GitError("git is not installed, or not on PATH")
         self.root, self.environment = root, dict(environment or {})

@@ -2,8 +2,9 @@
 
 import re
 from collections.abc import Iterable
-from dataclasses import dataclass, field
 from typing import NamedTuple
+
+from msgspec import Struct, field
 
 from migrator import limits
 from migrator.errors import FileError
@@ -34,8 +35,7 @@ class Place(NamedTuple):
         return FileError(self.path, cause + hidden_space(self.text), self.line())
 
 
-@dataclass
-class Group:
+class Group(Struct):
     parents: dict[str, Place | None] = field(default_factory=dict)
     layers: list[Layer] = field(default_factory=list)
     priority: int = 1
@@ -46,8 +46,7 @@ class Group:
     """These two are in the order of the hosts files, and may repeat a name."""
 
 
-@dataclass(slots=True)
-class Host:
+class Host(Struct):
     groups: set[str] = field(default_factory=set)
     layers: list[Layer] = field(default_factory=list)
 

@@ -1,17 +1,16 @@
 """Host patterns such as `node[01:20].example.org:2222`."""
 
-import ipaddress
 import re
-import string
 from collections.abc import Sequence
 
 from migrator import limits
+from migrator.regex import Regex
 
 TOO_MANY_HOSTS = f"has more than the limit of {limits.HOSTS:,} hosts"
-_WITH_PORT = (re.compile(r"\[(.+)\]:([0-9]+)"), re.compile(r"((?:[^:\[\]]|\[[^\]]*\])*):([0-9]+)"))
-_ADDRESS_RANGE = re.compile(r"\[(?:[a-z]:[a-z]|\d+:\d+)(?::\d+)?\]", re.IGNORECASE)
-_HEX_RANGE = re.compile(r"(?<![^:])\[[0-9a-f]+:[0-9a-f]+(?::\d+)?\](?![^:])", re.IGNORECASE)
-_LABEL = re.compile(r"\w[\w-]*(?<![_-])")
+_WITH_PORT = (Regex(r"\[(.+)\]:([0-9]+)"), Regex(r"((?:[^:\[\]]|\[[^\]]*\])*):([0-9]+)"))
+_ADDRESS_RANGE = Regex(r"\[(?:[a-z]:[a-z]|\d+:\d+)(?::\d+)?\]", re.IGNORECASE)
+_HEX_RANGE = Regex(r"(?<![^:])\[[0-9a-f]+:[0-9a-f]+(?::\d+)?\](?![^:])", re.IGNORECASE)
+_LABEL = Regex(r"\w[\w-]*(?<![_-])")
 
 
 def expand(pattern: str) -> tuple[list[str], int | None]:
@@ -45,6 +44,8 @@ def _split_port(pattern: str) -> tuple[str, int | None]:
 def _is_address(address: str) -> bool:
     if all(_LABEL.fullmatch(label) for label in _ADDRESS_RANGE.sub("0", address).split(".")):
         return True
+    import ipaddress
+
     try:
         ipaddress.IPv6Address(_HEX_RANGE.sub("0", address))
     except ValueError:
@@ -64,7 +65,8 @@ def _items(bounds: str) -> Sequence[int | str]:
     first, last = parts[0] or "0", parts[1]
     if _width(bounds) > 1 and len(first) != len(last):
         raise ValueError("both ends of a zero-padded host range need the same length")
-    letters = string.ascii_letters
+    from string import ascii_letters as letters
+
     if first in letters and last in letters and letters.index(first) > letters.index(last):
         raise ValueError("a host range must not end before it begins")
     try:

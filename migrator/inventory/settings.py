@@ -1,6 +1,5 @@
 """The settings of the ansible.cfg in force that decide what a host gets."""
 
-import configparser
 import os
 import re
 from collections.abc import Iterable, Mapping
@@ -73,15 +72,23 @@ def read_settings(disk: Disk, path: str | None, environ: Mapping[str, str] | Non
     return settings
 
 
-def _parse(path: str | None, text: str, environ: Mapping[str, str] | None) -> AnsibleSettings:
+def _options(path: str | None, text: str) -> dict[tuple[str, str], str]:
+    """By section and name."""
+    import configparser
+
     parser = configparser.ConfigParser(inline_comment_prefixes=(";",), interpolation=None)
     try:
         parser.read_string(text)
     except configparser.Error as error:
         raise FileError(str(path), "is not an INI file that Ansible can read", getattr(error, "lineno", None)) from None
+    return {(section, name): value for section in parser.sections() for name, value in parser.items(section)}
+
+
+def _parse(path: str | None, text: str, environ: Mapping[str, str] | None) -> AnsibleSettings:
+    options = _options(path, text) if text else {}
 
     def setting(variable: str, *keys: tuple[str, str]) -> tuple[str, ...]:
-        found = [(environ or {}).get(variable), *(parser.get(*key, fallback=None) for key in keys)]
+        found = [(environ or {}).get(variable), *map(options.get, keys)]
         value = next((value for value in found if value), "")
         return tuple(item.strip().strip("\"'") for item in value.split(",") if item.strip())
 

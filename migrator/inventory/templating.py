@@ -1,18 +1,18 @@
 """Expand references between variables. What needs a lookup, a fact or a password stays Unknown."""
 
-import re
 from collections.abc import Callable
 from typing import Any
 
 from migrator import limits
 from migrator.inventory.expansion import TOO_LARGE, Unknown, weigh
 from migrator.limits import LimitExceeded
+from migrator.regex import Regex
 from migrator.values import MISSING, Encrypted, is_template, map_leaves
 
-_REFERENCE = re.compile(r"\{\{\s*([A-Za-z_]\w*)\s*\}\}")
+_REFERENCE = Regex(r"\{\{\s*([A-Za-z_]\w*)\s*\}\}")
 _MAY_EXPAND = (dict, list, Encrypted)
 _JINJA_CONSTANTS = ("true", "false", "none", "True", "False", "None")
-_FROM_ANSIBLE = re.compile(r"ansible_|inventory_|(?:hostvars|groups|vars|omit|playbook_dir|role_path|play_hosts)$")
+_FROM_ANSIBLE = Regex(r"ansible_|inventory_|(?:hostvars|groups|vars|omit|playbook_dir|role_path|play_hosts)$")
 
 
 class Expander:

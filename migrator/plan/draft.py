@@ -2,8 +2,9 @@
 
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass
 from typing import Any
+
+from msgspec import Struct
 
 from migrator.editing.operations import Excerpt, Operation, Put, Remove, Rename, rewrite
 from migrator.effective.cohort import Cohort, HostId
@@ -31,8 +32,7 @@ def route_of(layer: Layer, name: str) -> tuple[Any, ...]:
     return (*layer.route, name)
 
 
-@dataclass
-class Outcome:
+class Outcome(Struct):
     """What came of a change, once its block has ended. Neither is set if there was nothing to edit."""
 
     made: Change | None = None

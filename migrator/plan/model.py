@@ -6,6 +6,8 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import NamedTuple
 
+from msgspec import Struct
+
 from migrator.catalog.release import Release
 from migrator.catalog.rollout import Instruction
 from migrator.catalog.rules import ACTION_REQUIRED
@@ -42,8 +44,7 @@ class PinMove(NamedTuple):
     new: str
 
 
-@dataclass(frozen=True)
-class Story:
+class Story(Struct, frozen=True):
     """What a step's maker has to say about it. Reports print this without knowing the maker."""
 
     kind: Kind
@@ -61,7 +62,7 @@ class Story:
     is_urgent: bool = False
     """Whether someone must act even if no finding says so."""
     estimates: Sequence[str] = ()
-    figures: Mapping[str, float] = field(default_factory=dict)
+    figures: Mapping[str, float] = {}
     """The estimates for programs, by their field in the JSON."""
 
 

@@ -2,10 +2,10 @@
 
 from collections import Counter
 from collections.abc import Callable, Collection, Mapping
-from dataclasses import dataclass, field
 from typing import Any
 
 import yaml
+from msgspec import Struct, field
 
 from migrator.effective.cohort import HostId
 from migrator.effective.comparison import Difference, deep_diff, pairs, suspects
@@ -20,8 +20,7 @@ class ProofError(MigratorError):
         super().__init__(f"stopped with nothing written, because {what}. This is a bug in kubespray-migrator")
 
 
-@dataclass
-class Intent:
+class Intent(Struct):
     """What hosts should end up with. All that is not named must stay."""
 
     values: dict[str, dict[HostId, Any]] = field(default_factory=dict)

@@ -4,9 +4,10 @@ A rule only offers other wordings. Each is tried on every host that sees the exp
 """
 
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass
 from functools import cached_property, partial
 from typing import Any
+
+from msgspec import Struct
 
 from migrator.catalog.playbook import is_kubespray_host
 from migrator.effective.comparison import Pair, pairs
@@ -44,8 +45,7 @@ def _is_valid(template: str) -> bool:
     return is_valid(template)
 
 
-@dataclass
-class _Chooser:
+class _Chooser(Struct, dict=True):
     """For the definitions of one variable."""
 
     before: Estate

@@ -9,6 +9,7 @@ from migrator.catalog.files import read_data
 from migrator.catalog.release import Release, Version, releases, split_release
 from migrator.errors import UsageError
 from migrator.inventory.tree import Disk
+from migrator.regex import Regex
 
 Read = Callable[[str], str]
 """Gives the text of a file of Kubespray's by its name in there, or none."""
@@ -30,9 +31,9 @@ _DEFAULT_KUBERNETES = {
         "roles/kubespray_defaults/vars/main/checksums.yml",
     ),
 }
-_COMMENTS = re.compile(r"\{#.*?#\}|^[ \t]*#[^\n]*", re.DOTALL | re.MULTILINE)
-_EXPRESSIONS = re.compile(r"\{\{.*?\}\}|\{%.*?%\}|\b(?:when|that):[^\n]*", re.DOTALL)
-_KEYS = re.compile(r"^([a-z_]\w*):", re.MULTILINE)
+_COMMENTS = Regex(r"\{#.*?#\}|^[ \t]*#[^\n]*", re.DOTALL | re.MULTILINE)
+_EXPRESSIONS = Regex(r"\{\{.*?\}\}|\{%.*?%\}|\b(?:when|that):[^\n]*", re.DOTALL)
+_KEYS = Regex(r"^([a-z_]\w*):", re.MULTILINE)
 
 
 def files_of(folder: str, disk: Disk) -> Read:

@@ -1,7 +1,6 @@
 """The route of `upgrade --since`: from the pin at a revision to the pin now."""
 
 import os
-import tempfile
 import weakref
 from collections.abc import Callable
 from contextlib import suppress
@@ -31,6 +30,8 @@ class Past:
     """One repository at the revision."""
 
     def __init__(self, root: str, name: str, clone: str | None) -> None:
+        import tempfile
+
         scratch = tempfile.TemporaryDirectory(prefix="kubespray-migrator-")
         weakref.finalize(self, scratch.cleanup)
         self.revision = Revision(root, name, scratch.name, "--since", with_large_files=False)

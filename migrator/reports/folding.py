@@ -2,13 +2,13 @@
 
 import re
 from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
-from dataclasses import dataclass
 from itertools import takewhile
 from typing import NamedTuple, TypeVar
 
-from migrator.catalog.release import Release
+from msgspec import Struct
+
+from migrator.catalog.release import Release, numbers_of
 from migrator.catalog.rollout import Instruction
-from migrator.effective.version_choice import numbers_of
 from migrator.inventory.tree import Tree
 from migrator.plan.findings import Finding
 from migrator.plan.model import Plan, Step
@@ -45,8 +45,7 @@ class Advice(NamedTuple):
     by_hand: str
 
 
-@dataclass(frozen=True)
-class Entry:
+class Entry(Struct, frozen=True):
     """One problem, wherever and whenever it occurs."""
 
     occurrences: list[Occurrence]

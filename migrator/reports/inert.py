@@ -2,13 +2,14 @@
 
 import re
 
+from migrator.regex import Regex
 from migrator.reports.text import printable
 
 BREAK = "\u200b"
 """A zero-width space: people read past it, and no forge's pattern does."""
-_SPAN = re.compile(r"(`[^`]+`)")
+_SPAN = Regex(r"(`[^`]+`)")
 # These act even inside code, because Prow, GitLab and the release-notes generator search the raw text.
-_ACTS_ANYWHERE = re.compile(
+_ACTS_ANYWHERE = Regex(
     r"^[ \t]*/(?=[a-z])"
     r"|\b(?:clos(?:e[sd]?|ing)|fix(?:e[sd]|ing)?|resolv(?:e[sd]?|ing)|implement(?:s|ed|ing)?|reopen(?:s|ed)?)"
     r"(?=:?\s*(?:issues?\s+)?(?:[\w./-]{0,200}[#!]\d|\w{1,20}-\d|https?://))"
@@ -16,8 +17,8 @@ _ACTS_ANYWHERE = re.compile(
     r"|<!(?=--)",
     re.IGNORECASE | re.MULTILINE,
 )
-_ACTS_OUTSIDE_CODE = re.compile(r"(?<![A-Za-z0-9])@(?=\w)|[#!](?=\d)|\bGH(?=-\d)", re.IGNORECASE)
-_SKIPS_CI = re.compile(r"\[(?=(?:skip|no|ci|actions)[ _-](?:ci|skip|actions)\])", re.IGNORECASE)
+_ACTS_OUTSIDE_CODE = Regex(r"(?<![A-Za-z0-9])@(?=\w)|[#!](?=\d)|\bGH(?=-\d)", re.IGNORECASE)
+_SKIPS_CI = Regex(r"\[(?=(?:skip|no|ci|actions)[ _-](?:ci|skip|actions)\])", re.IGNORECASE)
 
 
 def disarmed(markdown: str) -> str:

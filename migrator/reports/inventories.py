@@ -2,8 +2,9 @@
 
 import os
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
 from functools import cached_property
+
+from msgspec import Struct
 
 from migrator.catalog.playbook import CLUSTER, is_in
 from migrator.catalog.release import Version
@@ -19,8 +20,7 @@ UNKNOWN = "unknown"
 _FEW = 3
 
 
-@dataclass(frozen=True, eq=False)
-class Inventory:
+class Inventory(Struct, frozen=True, eq=False, dict=True):
     plan: Plan
     number: int
     """Among the plan's sites."""

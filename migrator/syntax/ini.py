@@ -7,13 +7,14 @@ import warnings
 from typing import Any, NamedTuple
 
 from migrator.limits import check_nesting
+from migrator.regex import Regex
 
-SECTION = re.compile(r"\[([^:\]\s]+)(?::(\w+))?\]\s*(?:#.*)?")
-CHILD = re.compile(r"([^:\]\s]+)\s*(?:#.*)?")
-_WORD = re.compile(r"""(?:[^ \t\r\n'"\\#]|\\.|'[^']*'|"(?:[^"\\]|\\.)*")+""")
-_SPACE = re.compile(r"[ \t\r\n]*")
+SECTION = Regex(r"\[([^:\]\s]+)(?::(\w+))?\]\s*(?:#.*)?")
+CHILD = Regex(r"([^:\]\s]+)\s*(?:#.*)?")
+_WORD = Regex(r"""(?:[^ \t\r\n'"\\#]|\\.|'[^']*'|"(?:[^"\\]|\\.)*")+""")
+_SPACE = Regex(r"[ \t\r\n]*")
 # Most values are names and addresses; these are never Python literals.
-_PLAIN = re.compile(r"(?!True|False|None)[A-Za-z/][\w./-]*|\d+\.\d+\.\d+[\w.-]*")
+_PLAIN = Regex(r"(?!True|False|None)[A-Za-z/][\w./-]*|\d+\.\d+\.\d+[\w.-]*")
 
 
 class Word(NamedTuple):

@@ -1,17 +1,18 @@
 """Lines as an editor shows them: each ends in LF, CRLF or a CR alone, and one file may mix these."""
 
-import re
 from collections.abc import Callable
 from functools import lru_cache
 from itertools import accumulate, pairwise
 
-LINE_END = re.compile(r"\r\n?|\n")
-_LINE = re.compile(r"[^\r\n]*(?:\r\n?|\n)|[^\r\n]+")
-LONE_CR = re.compile(r"\r(?!\n)")
+from migrator.regex import Regex
+
+LINE_END = Regex(r"\r\n?|\n")
+_LINE = Regex(r"[^\r\n]*(?:\r\n?|\n)|[^\r\n]+")
+LONE_CR = Regex(r"\r(?!\n)")
 # Ansible splits an INI file with str.splitlines, which also breaks at these. Neither editors nor git do.
 _ONLY_IN_INI = r"[\v\f\x1c-\x1e\x85\u2028\u2029]"
-_HIDDEN_BREAK = re.compile(_ONLY_IN_INI)
-ODD_INI_BREAK = re.compile(f"{LONE_CR.pattern}|{_ONLY_IN_INI}")
+_HIDDEN_BREAK = Regex(_ONLY_IN_INI)
+ODD_INI_BREAK = Regex(f"{LONE_CR.pattern}|{_ONLY_IN_INI}")
 
 
 def shown_lines(text: str) -> list[str]:
@@ -40,7 +41,7 @@ def with_line_feeds(text: str) -> str:
     return LONE_CR.sub("\n", text) if "\r" in text else text
 
 
-def editable(text: str, odd_break: re.Pattern[str] = LONE_CR) -> tuple[str, Callable[[str], str]]:
+def editable(text: str, odd_break: Regex = LONE_CR) -> tuple[str, Callable[[str], str]]:
     """The text with LF for each odd break, and what gives an edited form of that the file's own breaks again."""
     plain = odd_break.sub("\n", text)
     if plain == text:

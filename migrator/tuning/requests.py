@@ -2,8 +2,9 @@
 
 import enum
 import math
-from dataclasses import dataclass, field
 from typing import Any, NamedTuple
+
+from msgspec import Struct, field
 
 from migrator.catalog import kubernetes
 from migrator.catalog.kubernetes import REPORT_FREQUENCY, Setting
@@ -39,8 +40,7 @@ class Request(NamedTuple):
         return self.value
 
 
-@dataclass
-class Requests:
+class Requests(Struct):
     by_setting: dict[Setting, Request] = field(default_factory=dict)
     reasons: list[str] = field(default_factory=list)
     update_frequency: str | None = None

@@ -1,9 +1,11 @@
 """Make one setting take effect on every host that it is meant for."""
 
 from collections.abc import Collection, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import partial
 from typing import Any
+
+from msgspec import Struct
 
 from migrator.catalog.kubernetes import KUBELET, Setting
 from migrator.catalog.lifetimes import Presence
@@ -39,8 +41,7 @@ KUBELET_HABITS = Habits((CLUSTER, "all"), ("kubelet_status_", "kubelet_"))
 CONTROLLER_HABITS = Habits((CONTROL_PLANE, CLUSTER, "all"), ("kube_controller_", "kube_kubeadm_"))
 
 
-@dataclass
-class SettingTuner:
+class SettingTuner(Struct, dict=True):
     draft: Draft
     setting: Setting
     requests: Sequence[Request | None]

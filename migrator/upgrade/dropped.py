@@ -5,8 +5,9 @@ Whatever stays is reported by checks/lifecycle.py, which runs after each step.
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass, field
 from typing import Any
+
+from msgspec import Struct, field
 
 from migrator.catalog.kubernetes import flag_name
 from migrator.catalog.lifetimes import table
@@ -30,8 +31,7 @@ from migrator.values import MISSING, is_template
 RULE = "dropped-by-kubernetes"
 
 
-@dataclass
-class _Use:
+class _Use(Struct):
     """One name in one definition, and the hosts whose programs get it."""
 
     entry: Entry

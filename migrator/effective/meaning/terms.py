@@ -1,9 +1,10 @@
 """Values that only the play knows, kept as how they are made. Two that are made alike from the same are equal."""
 
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, Protocol
+
+from msgspec import Struct
 
 from migrator.values import leaves
 
@@ -35,8 +36,7 @@ class Term:
         return hash(self._digest)
 
 
-@dataclass(frozen=True)
-class Undefined:
+class Undefined(Struct, frozen=True):
     name: str
     is_certain: bool = True
     """False where something that we cannot see, such as a playbook, may define it."""
@@ -50,8 +50,7 @@ class TooMuchWork(Exception):
     pass
 
 
-@dataclass(frozen=True, repr=False)
-class HostVariables:
+class HostVariables(Struct, frozen=True):
     """An item of `hostvars`, or `vars`."""
 
     host: Any
