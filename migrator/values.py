@@ -2,7 +2,7 @@
 
 import enum
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Hashable, Iterator
 from dataclasses import dataclass
 from typing import Any
 
@@ -41,6 +41,15 @@ def same(left: Any, right: Any) -> bool:
     if isinstance(left, list | tuple) and isinstance(right, list | tuple):
         return len(left) == len(right) and all(map(same, left, right))
     return type(left) is type(right) and (left == right or (left != left and right != right))
+
+
+def frozen(value: Any) -> Hashable:
+    """A key that is equal only for values that no template or message could tell apart."""
+    if isinstance(value, dict):
+        return type(value), *map(frozen, value.keys()), *map(frozen, value.values())
+    if isinstance(value, list | tuple):
+        return type(value), *map(frozen, value)
+    return type(value), repr(value)
 
 
 def is_empty(value: Any) -> bool:

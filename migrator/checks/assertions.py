@@ -13,6 +13,7 @@ from migrator.checks.plays import Plays
 from migrator.effective import conditions
 from migrator.effective.cohort import Cohort
 from migrator.effective.estate import Estate
+from migrator.effective.sifting import sifted_site
 from migrator.plan.findings import Finding, merge_findings
 from migrator.plan.tags import limited_to
 from migrator.syntax.line_ends import line_at, with_line_feeds
@@ -39,9 +40,15 @@ def _findings(assertion: AnyAssertion, estate: Estate, number: int, plays: Plays
     switches = (*variables_in(assertion.when), *variables_in(assertion.feature))
     if not (_is_about_hosts(assertion) or (names and _departs_from_defaults(estate, number, (*names, *switches)))):
         return
+
+    def may_fail(cohort: Cohort) -> bool:
+        if not _is_switched_on(assertion, cohort):
+            return False
+        return isinstance(assertion, HostNames) or any(breaches(assertion, names, cohort))
+
     certain, possible = [], []
-    for cohort in estate.cohorts([*names, *switches, IGNORE]):
-        if cohort.number != number or not _is_switched_on(assertion, cohort):
+    for cohort in sifted_site(estate, number, [*names, *switches, IGNORE], may_fail):
+        if not _is_switched_on(assertion, cohort):
             continue
         for breach in breaches(assertion, names, cohort):
             running = plays.hosts_running(assertion, cohort)

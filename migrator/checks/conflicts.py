@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from functools import partial
 from typing import Any
 
 from migrator.catalog import history
@@ -16,6 +17,7 @@ from migrator.effective.cohort import Cohort
 from migrator.effective.components import Received, mappings_of
 from migrator.effective.disclosure import is_secret
 from migrator.effective.estate import Estate
+from migrator.effective.sifting import sifted
 from migrator.inventory.expansion import Unknown, is_known
 from migrator.plan.findings import Finding, quoted
 from migrator.values import MISSING, leaves
@@ -32,7 +34,7 @@ def conflicting_values(estate: Estate, release: Release) -> Iterator[Finding]:
                 names.add(NODE_MAPPING)
             if estate.names.isdisjoint(names):
                 continue
-            for cohort in estate.cohorts(names | conditions.names_in(row.when)):
+            for cohort in sifted(estate, names | conditions.names_in(row.when), partial(_conflict, row, operands)):
                 finding = _conflict(row, operands, cohort)
                 if finding and not is_switched_off(estate, finding.variables[0], release):
                     yield finding

@@ -37,8 +37,11 @@ class _Complaint(NamedTuple):
 
 
 def refused_settings(estate: Estate, release: Release) -> Iterator[Finding]:
+    def may_be_refused(program: str, cohort: Cohort, given: Sequence[Entry]) -> bool:
+        return any(_problems(program, cohort, given, release)) or any(GAP in entry.name for entry in given)
+
     complaints = []
-    for program, cohort, given in given_to_programs(estate):
+    for program, cohort, given in given_to_programs(estate, may_be_refused):
         problems = _problems(program, cohort, given, release)
         for entry, problem in zip(given, problems, strict=True):
             if problem:

@@ -1,6 +1,6 @@
 """Hosts that get the same, as far as some variables go."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
@@ -8,7 +8,7 @@ from typing import Any
 from migrator.catalog.playbook import is_kubespray_host
 from migrator.effective.site import Site
 from migrator.errors import FileError
-from migrator.inventory.cluster import Cluster
+from migrator.inventory.cluster import Cluster, Profile
 from migrator.inventory.expansion import Unknown
 from migrator.inventory.layer import Definition, Layer, resolve
 from migrator.inventory.templating import Expander
@@ -97,20 +97,33 @@ class Cohort:
         return FileError(found.layer.path, f"{name} {error}", found.line)
 
 
-def split_hosts(site: Site, number: int, names: frozenset[str]) -> Iterator[Cohort]:
-    """Group a site's hosts by these variables, and by those that they refer to."""
-    cluster = site.cluster
+def with_references(cluster: Cluster, names: frozenset[str]) -> frozenset[str]:
+    """These variables, and those that they refer to at any depth."""
     closure, pending = set(), list(names)
     while pending:
         if (name := pending.pop()) not in closure:
             closure.add(name)
             pending.extend(cluster.references.get(name, ()))
-    names = frozenset(closure)
-    special = {host for name in names for host in cluster.own.hosts_by_name.get(name, ())} | cluster.assumed
+    return frozenset(closure)
+
+
+def split_hosts(site: Site, number: int, names: frozenset[str], without: Collection[str] = ()) -> Iterator[Cohort]:
+    """Group a site's hosts by these variables, and by those that they refer to.
+
+    Of the hosts that define one themselves, those in `without` are left out.
+    """
+    cluster = site.cluster
+    names = with_references(cluster, names)
+    special = set(cluster.assumed).union(*(cluster.own.hosts_by_name.get(name, ()) for name in names))
     for profile in cluster.profiles:
         if plain := [host for host in profile.hosts if host not in special] if special else profile.hosts:
             yield Cohort(site, number, profile.groups, plain, [*profile.layers, *cluster.extra], names)
         for host in profile.hosts if len(plain) < len(profile.hosts) else ():
-            if host in special:
-                layers = [*profile.layers, *cluster.own.by_host.get(host, ()), *cluster.extra]
-                yield Cohort(site, number, profile.groups, [host], layers, names)
+            if host in special and host not in without:
+                yield cohort_of(site, number, profile, host, names)
+
+
+def cohort_of(site: Site, number: int, profile: Profile, host: str, names: frozenset[str]) -> Cohort:
+    """One host alone. The names must include those that they refer to."""
+    layers = [*profile.layers, *site.cluster.own.by_host.get(host, ()), *site.cluster.extra]
+    return Cohort(site, number, profile.groups, [host], layers, names)

@@ -1,7 +1,8 @@
 """Each flag, feature gate and other name that a Kubernetes program is given, read as that program reads it."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from functools import partial
 from typing import Any, NamedTuple
 
 from migrator.catalog.kubernetes import flag_name, seconds
@@ -11,6 +12,7 @@ from migrator.catalog.release import Version
 from migrator.effective.cohort import Cohort
 from migrator.effective.estate import Estate
 from migrator.effective.passing import GAP, Option, as_text, names_for, options
+from migrator.effective.sifting import sifted
 from migrator.inventory.expansion import Unknown, is_known
 from migrator.inventory.layer import Definition
 from migrator.values import Route
@@ -94,10 +96,18 @@ def _has_route(value: Any, route: Route) -> bool:
     return route[0] in value and _has_route(value[route[0]], route[1:])
 
 
-def given_to_programs(estate: Estate) -> Iterator[tuple[str, Cohort, list[Entry]]]:
+def given_to_programs(
+    estate: Estate, may_matter: Callable[[str, Cohort, list[Entry]], object] = lambda program, cohort, given: given
+) -> Iterator[tuple[str, Cohort, list[Entry]]]:
+    """Hosts that are alike are left out where the test fails on one of them."""
+
+    def test(program: str, cohort: Cohort) -> object:
+        given = entries(program, cohort)
+        return given and may_matter(program, cohort, given)
+
     for program in pass_through().programs:
         names = names_for(estate, program)
-        for cohort in estate.cohorts(names) if names else ():
+        for cohort in sifted(estate, names, partial(test, program)) if names else ():
             if given := entries(program, cohort):
                 yield program, cohort, given
 

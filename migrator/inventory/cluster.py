@@ -1,7 +1,7 @@
 """One inventory, resolved: for each host, the layers that it sees by rising precedence."""
 
 import os
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Collection, Hashable, Iterable, Iterator
 from dataclasses import dataclass
 from functools import cache, cached_property
 from typing import Protocol
@@ -14,7 +14,7 @@ from migrator.inventory.sources import Hosts, Sources, read_hosts
 from migrator.inventory.tree import Tree
 from migrator.inventory.vars_files import VarsFolder, file_layer
 from migrator.paths import is_within
-from migrator.values import is_template, mentions
+from migrator.values import frozen, is_template, mentions
 
 
 class Playbook(Protocol):
@@ -54,15 +54,33 @@ class HostLayers:
                     self.hosts_by_name.setdefault(variable, []).append(name)
         self.paths = {layer.path for layers in self.by_host.values() for layer in layers}
         self.protected = [layer for layers in self.by_host.values() for layer in layers if layer.protection]
+        self._hosts = graph.hosts
+        self._alike: dict[frozenset[str], list[list[str]]] = {}
 
     def defining(self, name: str) -> Iterator[Layer]:
         return (
             layer for host in self.hosts_by_name.get(name, ()) for layer in self.by_host[host] if name in layer.values
         )
 
+    def alike(self, names: frozenset[str]) -> list[list[str]]:
+        """Each set of two or more hosts that are in the same groups, and give these variables the same own values."""
+        names = names.intersection(self.hosts_by_name)
+        if names not in self._alike:
+            kinds: dict[Hashable, list[str]] = {}
+            for host in dict.fromkeys(host for name in sorted(names) for host in self.hosts_by_name[name]):
+                layers = tuple(_likeness(layer, names) for layer in self.by_host[host])
+                kinds.setdefault((frozenset(self._hosts[host].groups), layers), []).append(host)
+            self._alike[names] = [hosts for hosts in kinds.values() if len(hosts) > 1]
+        return self._alike[names]
+
     @cached_property
     def references(self) -> dict[str, set[str]]:
         return references(layer for layers in self.by_host.values() for layer in layers)
+
+
+def _likeness(layer: Layer, names: frozenset[str]) -> Hashable:
+    values = tuple((name, frozen(layer.values[name])) for name in names if name in layer.values)
+    return layer.tier, layer.source, layer.form, layer.protection, values
 
 
 def references(layers: Iterable[Layer]) -> dict[str, set[str]]:
@@ -160,6 +178,10 @@ class Cluster:
         """A host's own layers, vacant ones too."""
         files = (layer for folder, tier in self.host_folders for layer in folder.layers(host, tier, tier is Tier.HOST))
         return [*self.graph.hosts[host].layers, *files]
+
+    @cached_property
+    def profile_of(self) -> dict[str, Profile]:
+        return {host: profile for profile in self.profiles for host in profile.hosts}
 
     @cached_property
     def shared_layers(self) -> list[Layer]:
