@@ -1,7 +1,7 @@
 """One problem gets one finding, however many checks and releases come across it."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from migrator.catalog.release import general_findings
@@ -23,6 +23,31 @@ _GIVES_WAY_TO = {
 }
 
 
+class _Neighbourhood:
+    """Findings in one file. A hosts file may have thousands, each on its own line and about its own host."""
+
+    def __init__(self) -> None:
+        self._all: list[Finding] = []
+        self._without_hosts: list[Finding] = []
+        self._by_line_or_host: dict[object, list[Finding]] = defaultdict(list)
+
+    def add(self, finding: Finding) -> None:
+        self._all.append(finding)
+        if not finding.hosts:
+            self._without_hosts.append(finding)
+        for key in (finding.line, *finding.hosts):
+            self._by_line_or_host[key].append(finding)
+
+    def near(self, finding: Finding) -> Iterator[Finding]:
+        """All but those that are both on another line and about other hosts."""
+        if not finding.hosts:
+            yield from self._all
+            return
+        yield from self._without_hosts
+        for key in (finding.line, *finding.hosts) if self._all else ():
+            yield from self._by_line_or_host.get(key, ())
+
+
 def not_yet_said(found: Sequence[Finding], said: Sequence[Finding]) -> list[Finding]:
     """Lines move from step to step and files are renamed, so findings are compared by the hosts that they reach."""
     refused = {(finding.file, finding.action) for finding in said if finding.rule == CANNOT_EDIT}
@@ -31,14 +56,14 @@ def not_yet_said(found: Sequence[Finding], said: Sequence[Finding]) -> list[Find
         reached[_identity(finding)].update(_reach(finding))
         if finding.level == ACTION_REQUIRED:  # What had to be done earlier needs no warning later.
             reached[_identity(replace(finding, level=WARNING))].update(_reach(finding))
-    required: dict[object, list[Finding]] = defaultdict(list)
+    required: dict[object, _Neighbourhood] = defaultdict(_Neighbourhood)
     for finding in (*said, *found):
         for name in finding.variables if finding.level == ACTION_REQUIRED else ():
-            required[_kind(finding), finding.file, name].append(finding)
+            required[_kind(finding), finding.file, name].add(finding)
 
     def is_said_better(finding: Finding) -> bool:
         kinds = _GIVES_WAY_TO.get(finding.rule, ()) if finding.variables else ()
-        others = (other for kind in kinds for other in required[kind, finding.file, finding.variables[0]])
+        others = (other for kind in kinds for other in required[kind, finding.file, finding.variables[0]].near(finding))
         return any(_covers(other, finding) for other in others)
 
     return [
@@ -63,9 +88,7 @@ def _reach(finding: Finding) -> Sequence[object]:
 
 
 def _covers(other: Finding, finding: Finding) -> bool:
-    """The other is in the same file, and names the finding's first variable."""
-    if other.line != finding.line and other.hosts and finding.hosts and set(other.hosts).isdisjoint(finding.hosts):
-        return False  # two lines of a hosts file
+    """The other is near it in the same file, and names the finding's first variable."""
     # Many assertions and rules name the switch of one component, so one shared variable may prove nothing.
     shared = set(other.variables).intersection(finding.variables)
     if other.variables[0] != finding.variables[0]:

@@ -3,8 +3,8 @@
 import re
 import shlex
 from collections.abc import Iterator
-from itertools import accumulate
-from typing import Any
+from functools import lru_cache
+from typing import Any, NamedTuple
 
 from migrator.editing.blank_lines import closed_up
 from migrator.editing.operations import CannotEdit, Operation, Remove, Rename, Splice, applied
@@ -14,27 +14,27 @@ from migrator.values import Encrypted, Route, UnsafeText, leaves, same
 
 def edit_ini(text: str, operations: list[Operation]) -> str:
     text, as_saved = line_ends.editable(text, line_ends.ODD_INI_BREAK)
-    lines = text.splitlines(keepends=True)
-    starts = list(accumulate(map(len, lines), initial=0))
-    is_vars_line = _in_vars_sections(lines)
+    lines = _lines(text)
+    edited: dict[_Line, str] = {}
     for operation in operations:
-        index = operation.route[0] - 1
-        margin, body, ending = lines[index].partition(lines[index].strip())
+        line = lines[operation.route[0] - 1]
+        so_far = edited.get(line, line.text)
+        margin, body, ending = so_far.partition(so_far.strip())
         if len(operation.route) == 1 and isinstance(operation, Rename):
             body = re.sub(r"[^\[\]:\s]+", operation.name, body, count=1)
         else:
-            body = (_edit_vars_line if is_vars_line[index] else _edit_host_line)(body, operation)
-        lines[index] = margin + body + ending if body else ""
-    edited = sorted({operation.route[0] - 1 for operation in operations})
-    return as_saved(closed_up(text, [Splice(starts[index], starts[index + 1], lines[index]) for index in edited]))
+            body = (_edit_vars_line if line.is_in_vars else _edit_host_line)(body, operation)
+        edited[line] = margin + body + ending if body else ""
+    splices = [Splice(line.start, line.start + len(line.text), new) for line, new in edited.items()]
+    return as_saved(closed_up(text, splices))
 
 
 def assignment(text: str, route: Route) -> tuple[int, int, Any]:
     """Where `name=value` starts and ends, and the value."""
-    lines, index = text.splitlines(keepends=True), route[0] - 1
-    line = lines[index].strip()
-    start = sum(map(len, lines[:index])) + lines[index].index(line)
-    if _in_vars_sections(lines)[index]:
+    whole = _lines(text)[route[0] - 1]
+    line = whole.text.strip()
+    start = whole.start + whole.text.index(line)
+    if whole.is_in_vars:
         raw = line.partition("=")[2].strip()
         return start, start + len(line) - len(_comment_after(raw)), ini.parse_value(raw)
     word = [word for word in ini.split_words(line)[1:] if word.text.partition("=")[0] == route[1]][-1]
@@ -43,17 +43,24 @@ def assignment(text: str, route: Route) -> tuple[int, int, Any]:
 
 def section_start(text: str, route: Route) -> int:
     """Where the heading above the line starts."""
-    lines = text.splitlines(keepends=True)[: route[0]]
-    headings = [index for index, line in enumerate(lines) if ini.SECTION.fullmatch(line.strip())]
-    return sum(map(len, lines[: max(headings, default=0)]))
+    return _lines(text)[route[0] - 1].section_start
 
 
-def _in_vars_sections(lines: list[str]) -> list[bool]:
-    in_vars, found = False, []
-    for line in lines:
+class _Line(NamedTuple):
+    text: str
+    start: int
+    section_start: int
+    is_in_vars: bool
+
+
+@lru_cache(maxsize=4)  # each of thousands of hosts may ask about its own line
+def _lines(text: str) -> list[_Line]:
+    found, start, heading, is_in_vars = [], 0, 0, False
+    for line in text.splitlines(keepends=True):
         if section := ini.SECTION.fullmatch(line.strip()):
-            in_vars = section[2] == "vars"
-        found.append(in_vars)
+            heading, is_in_vars = start, section[2] == "vars"
+        found.append(_Line(line, start, heading, is_in_vars))
+        start += len(line)
     return found
 
 

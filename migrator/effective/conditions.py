@@ -12,6 +12,7 @@ from migrator.editing import jinja
 from migrator.editing.operations import Splice, spliced
 from migrator.effective.cohort import Cohort
 from migrator.effective.estate import Estate
+from migrator.effective.sifting import blurred, is_set_by_hosts, sifted
 from migrator.effective.site import Site
 from migrator.effective.versions import kubernetes_version
 from migrator.inventory.expansion import Unknown
@@ -122,15 +123,28 @@ def holds(expression: str, cohort: Cohort) -> bool | None:
 
 def may_hold(estate: Estate, expression: str) -> bool:
     """False if some part of it fails on every host. That is found without telling hosts apart by the other parts."""
-    return all(
-        any(holds(part, cohort) is not False for cohort in estate.cohorts(names_in(part)))
-        for part in _parts(expression)
-    )
+    return all(_may_hold_anywhere(estate, part) for part in _parts(expression))
+
+
+def _may_hold_anywhere(estate: Estate, expression: str) -> bool:
+    names, test = names_in(expression), partial(may_hold_on, expression)
+    if not is_set_by_hosts(estate, names):
+        return any(map(test, estate.cohorts(names)))
+    # An Unknown `kube_version` would give way to the option, unlike the version that a host has.
+    if KUBERNETES not in names and not any(map(test, blurred(estate, names))):
+        return False
+    return any(map(test, sifted(estate, names, test)))
+
+
+def may_hold_on(expression: str, cohort: Cohort) -> bool:
+    return holds(expression, cohort) is not False
 
 
 def holds_nowhere(estate: Estate, condition: str) -> bool:
-    members = (cohort for cohort in estate.cohorts(names_in(condition)) if is_in(cohort.groups, CLUSTER))
-    return all(holds(condition, cohort) is False for cohort in members)
+    test = partial(may_hold_on, condition)
+    return not any(
+        test(cohort) for cohort in sifted(estate, names_in(condition), test) if is_in(cohort.groups, CLUSTER)
+    )
 
 
 def is_for_unused_component(estate: Estate, name: str) -> bool:

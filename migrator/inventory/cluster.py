@@ -13,7 +13,6 @@ from migrator.inventory.reader import Reader
 from migrator.inventory.sources import Hosts, Sources, read_hosts
 from migrator.inventory.tree import Tree
 from migrator.inventory.vars_files import VarsFolder, file_layer
-from migrator.paths import is_within
 from migrator.values import frozen, is_template, mentions
 
 
@@ -112,7 +111,7 @@ class Cluster:
         self.assumed: frozenset[str] = earlier.assumed if earlier else self._add_stand_ins()
         self._members: dict[frozenset[str], list[str]] = earlier._members if earlier else self._group_hosts()
         self.own: HostLayers
-        if earlier and not any(self._is_for_hosts(path, earlier) for path in changed):
+        if earlier and not self._is_any_for_hosts(changed, earlier):
             self.own = earlier.own
         else:
             self.own = HostLayers(self.graph, self.host_folders)
@@ -130,11 +129,13 @@ class Cluster:
             bases.append((self.sources.playbook_folder, playbook_tier))
         return [(VarsFolder(self.tree, self.reader, base, kind, n), tier) for n, (base, tier) in enumerate(bases)]
 
-    def _is_for_hosts(self, path: str, earlier: "Cluster") -> bool:
-        if path in earlier.own.paths:
+    def _is_any_for_hosts(self, paths: set[str], earlier: "Cluster") -> bool:
+        if not paths.isdisjoint(earlier.own.paths):
             return True
         linked = (entry.path for folder, _ in self.host_folders for entry in folder.entries.values() if entry.is_link)
-        return any(is_within(path, place) for place in (*(folder.path for folder, _ in self.host_folders), *linked))
+        places = {*(folder.path for folder, _ in self.host_folders), *linked} if paths else set()
+        starts = tuple(os.path.join(place, "") for place in places)
+        return not paths.isdisjoint(places) or any(path.startswith(starts) for path in paths)
 
     def _add_stand_ins(self) -> frozenset[str]:
         groups = {name for folder, _ in self.group_folders for name in folder.owners()}

@@ -1,5 +1,6 @@
 """Steps move lines and files, so a finding's place is carried over to the files that its reader will open."""
 
+import bisect
 import os
 import re
 from functools import lru_cache
@@ -20,19 +21,22 @@ _ABOUT_HOSTS = {"assumed-groups", "not-in-cluster-group", "run-time-groups", "sh
 
 
 @lru_cache(maxsize=64)
-def _spans(old: str, new: str) -> list[Span]:
-    return list(changed_spans(shown_lines(old), shown_lines(new)))
+def _changes(old: str, new: str) -> tuple[list[Span], int]:
+    """With the number of lines of the new text."""
+    new_lines = shown_lines(new)
+    return list(changed_spans(shown_lines(old), new_lines)), len(new_lines)
 
 
 def _moved_line(line: int, old: str, new: str) -> int:
-    index, shift = line - 1, 0
-    for span in _spans(old, new):
-        if index < span.old_start:
-            break
+    spans, last_line = _changes(old, new)
+    index = line - 1
+    if begun := bisect.bisect_right(spans, index, key=lambda span: span.old_start):
+        span = spans[begun - 1]
         if index < span.old_end:  # itself changed: the same place among the lines that replace it
-            return max(min(span.new_start + index - span.old_start + 1, span.new_end), span.new_start + 1)
-        shift = span.new_end - span.old_end
-    return line + shift
+            line = max(min(span.new_start + index - span.old_start + 1, span.new_end), span.new_start + 1)
+        else:
+            line += span.new_end - span.old_end
+    return min(line, last_line)
 
 
 class Place(NamedTuple):
@@ -53,7 +57,7 @@ def own_place(plan: Plan, finding: Finding, tree: Tree | None = None) -> Place |
     if path in plan.other_names and tree.text(path) is None:
         path = plan.other_names[path]
     if line and plan.edits and finding.text and (text := tree.text(path)) and text != finding.text:
-        line = min(_moved_line(line, finding.text, text), len(shown_lines(text)))
+        line = _moved_line(line, finding.text, text)
     return Place(path, line)
 
 
