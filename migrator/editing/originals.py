@@ -9,8 +9,8 @@ The comments are a stored format: every later release must still read them.
 """
 
 import re
-from collections.abc import Callable
-from functools import reduce
+from collections.abc import Callable, Sequence
+from functools import lru_cache, reduce
 from operator import getitem
 from typing import Any, NamedTuple
 
@@ -61,6 +61,10 @@ class _Entry(NamedTuple):
         return self.text[self.start : self.end]
 
     @property
+    def key(self) -> str:
+        return re.split(r"\s*[:=]", self.raw, maxsplit=1)[0]
+
+    @property
     def lead(self) -> str:
         """What the comment with its original starts with."""
         words_before = self.text[self.text.rfind("\n", 0, self.start) + 1 : self.start].split()
@@ -82,6 +86,7 @@ def _entry(text: str, route: Route, is_ini: bool) -> _Entry | None:
     return _Entry(text, node.head, node.end, node)
 
 
+@lru_cache(maxsize=8)
 def _plain(text: str, is_ini: bool = False) -> tuple[str, Callable[[str], str]]:
     """The text without a BOM and with line feeds, and the way back."""
     bom = document.BOM if text.startswith(document.BOM) else ""
@@ -98,24 +103,46 @@ def _value(text: str, route: Route, is_ini: bool) -> Any:
         return MISSING
 
 
-def with_original(old: str, new: str, route: Route, is_ini: bool, is_replaced: bool) -> str:
-    """The edited text, with a comment where taking the edit out would not give the old text back.
+def with_originals(old: str, new: str, edited: Sequence[tuple[Route, bool]], is_ini: bool) -> str:
+    """The edited text, with a comment wherever taking an edit out would not give the old text back.
 
-    That is so for a value that `is_replaced`, and for an alias or an empty mapping that has got an entry.
+    That is so for a value that is replaced, which `edited` says beside each route, and for an alias or an empty
+    mapping that has got an entry. A hosts file may have thousands of edits, so all comments go in at once.
     """
     (old, _), (text, as_saved) = _plain(old, is_ini), _plain(new, is_ini)
     if not is_ini and document.is_json(text):
         return new
     if not is_ini and not yaml_nodes.parse(old).root.children:
         return as_saved(_with_empty_document(old, text))
+    notes: dict[tuple[int, str], Splice] = {}
+    has_earlier_notes = LEAD in text
+    for route, is_replaced in edited:
+        if entries := _lost_entry(old, text, route, is_ini, is_replaced):
+            was, now = entries
+            if not (has_earlier_notes and _comment_with_original(now)):
+                note = _comment_above(text, now.start, now.lead + was.raw)
+                notes.setdefault((note.start, now.key), note)
+    harmless = list(notes.values()) if is_ini else _keeping_values(text, list(notes.values()))
+    return as_saved(spliced(text, harmless)) if harmless else new
+
+
+def _lost_entry(old: str, text: str, route: Route, is_ini: bool, is_replaced: bool) -> tuple[_Entry, _Entry] | None:
+    """The first on the route that the edited text does not tell, as it was and as it is."""
     for length in [len(route)] if is_ini else range(1, len(route) + 1):
         was, now = _entry(old, route[:length], is_ini), _entry(text, route[:length], is_ini)
-        if not was or not now or was.raw == now.raw or "\n" in was.raw:
+        if not was or not now or old.find("\n", was.start, was.end) >= 0 or was.raw == now.raw:
             continue
         if _is_lost(was, now) or (is_replaced and length == len(route)):
-            noted = text if _comment_with_original(now) else _with_comment(text, now.start, now.lead + was.raw)
-            return as_saved(noted if is_ini else _if_same(text, noted))
-    return new
+            return was, now
+    return None
+
+
+def _keeping_values(text: str, notes: list[Splice]) -> list[Splice]:
+    """Without those that would become part of a value. Halving finds them in few parses."""
+    if not notes or same(_value(spliced(text, notes), (), False), _value(text, (), False)):
+        return notes
+    half = len(notes) // 2
+    return _keeping_values(text, notes[:half]) + _keeping_values(text, notes[half:]) if half else []
 
 
 def _is_lost(was: _Entry, now: _Entry) -> bool:
@@ -124,11 +151,12 @@ def _is_lost(was: _Entry, now: _Entry) -> bool:
     return was.node.kind == "alias" or bool(PLACEHOLDER.fullmatch(was.text, was.node.body, was.node.end))
 
 
-def _with_comment(text: str, position: int, words: str) -> str:
+def _comment_above(text: str, position: int, words: str) -> Splice:
     start = text.rfind("\n", 0, position) + 1
-    margin = re.match(r"[ \t]*", text[start:])
-    ending = "\r\n" if re.match(r".*\r\n", text[start:]) or text.endswith("\r\n", 0, start) else "\n"
-    return f"{text[:start]}{margin[0] if margin else ''}# {words}{ending}{text[start:]}"
+    line = text[start : text.find("\n", start) + 1 or len(text)]
+    margin = line[: len(line) - len(line.lstrip(" \t"))]
+    ending = "\r\n" if line.endswith("\r\n") or text.endswith("\r\n", 0, start) else "\n"
+    return Splice(start, start, f"{margin}# {words}{ending}")
 
 
 def _with_empty_document(old: str, text: str) -> str:
@@ -141,13 +169,16 @@ def _with_empty_document(old: str, text: str) -> str:
     start = source.line_start(position)
     line = old[start : source.before_break(position)]
     is_line_gone = PLACEHOLDER.fullmatch(line.strip())
-    return _with_comment(text, start if is_line_gone else text.index("\n", start) + 1, LEAD + line)
+    position = start if is_line_gone else text.index("\n", start) + 1
+    return spliced(text, [_comment_above(text, position, LEAD + line)])
 
 
 def _comment_with_original(entry: _Entry) -> CommentLine | None:
-    key = re.split(r"\s*[:=]", entry.raw)[0]
-    pattern = re.compile(rf"{re.escape(entry.lead + key)}\s*[:=]")
-    return next((line for line in entry.comments() if pattern.match(line.words)), None)
+    start = entry.lead + entry.key
+    if start not in entry.text:
+        return None
+    about_it = (line for line in entry.comments() if line.words.startswith(start))
+    return next((line for line in about_it if line.words[len(start) :].lstrip().startswith((":", "="))), None)
 
 
 def original(saved: str, route: Route, is_ini: bool) -> Original | None:

@@ -44,15 +44,18 @@ def keeping_originals(draft: Draft, name: str, comment: str | None = None) -> It
     before = draft.estate
     yield
     tree, old = draft.estate.tree, {item.layer.key: item for item in before.definitions(name)}
-    edited, texts = tree.changed_since(before.tree), dict[str, str]()
+    edited, by_file = tree.changed_since(before.tree), dict[tuple[str, bool], list[tuple[Route, bool]]]()
     for layer, route in places_of(draft.estate.definitions(name)):
         was, earlier = old.get(layer.key), before.tree.text(layer.path)
         if layer.path not in edited or earlier is None or (was and same(was.value, layer.values[name])):
             continue
         is_replaced = bool(was and (not has_our_comment(was, comment) if comment else is_empty(was.value)))
         if is_replaced or not was or layer.is_ini or "*" in earlier:  # only then is it worth parsing
-            text = texts.get(layer.path, layer.text or "")
-            texts[layer.path] = originals.with_original(earlier, text, route, layer.is_ini, is_replaced)
+            by_file.setdefault((layer.path, layer.is_ini), []).append((route, is_replaced))
+    texts = {
+        path: originals.with_originals(before.tree.text(path) or "", tree.text(path) or "", routes, is_ini)
+        for (path, is_ini), routes in by_file.items()
+    }
     draft.change_comments({path: text for path, text in texts.items() if text != tree.text(path)}, ())
 
 
