@@ -32,8 +32,12 @@ class _Commands(click.Group):
 
             print_error(error)
             ctx.exit(error.exit_code)
-        except KeyboardInterrupt:
-            click.echo("Interrupted.", err=True)
+        except OSError as error:  # a full folder for temporary files, say, which is no bug of ours
+            place = f"{error.filename!r}: " if error.filename else ""
+            click.echo(f"error: {place}{error.strerror or type(error).__name__}", err=True)
+            ctx.exit(MigratorError.exit_code)
+        except KeyboardInterrupt as interrupt:
+            click.echo(f"Interrupted. {interrupt}".rstrip(), err=True)
             ctx.exit(130)
 
 

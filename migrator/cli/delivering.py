@@ -25,6 +25,8 @@ class Delivery:
     changelog: str | None
     format: str
     patches: list[str] = field(default_factory=list, init=False)
+    has_failed: bool = field(default=False, init=False)
+    """Whether something broke after the edits were made. The outcome says what."""
 
     def deliver(self, plan: Plan) -> str:
         """Say what was done, or what to do next."""
@@ -46,7 +48,7 @@ class Delivery:
             from migrator.delivery.writing import write_plan
 
             write_plan(plan)
-            return [*outcomes.written(plan), *_check_out_submodules(plan)]
+            return self._with_submodules(plan, [*outcomes.written(plan)])
         return [*outcomes.dry_run(plan)]
 
     def _commit(self, plan: Plan) -> list[str]:
@@ -55,20 +57,22 @@ class Delivery:
 
         commits = commit_plan(plan, CommitOptions(self.branch, self.signoff))
         branch = Repository(plan.targets[0].root).branch()
-        return [
-            *outcomes.committed(plan, commits, branch),
-            *_check_out_submodules(plan),
-            *outcomes.releases_in_turn(plan, commits, branch),
-        ]
+        lines = self._with_submodules(plan, [*outcomes.committed(plan, commits, branch)])
+        return [*lines, *outcomes.releases_in_turn(plan, commits, branch)]
 
-
-def _check_out_submodules(plan: Plan) -> list[str]:
-    """Say which could not be."""
-    lines: list[str] = []
-    for move in submodules.moves_in(plan.edits):
-        if why := submodules.check_out(move):
-            lines += outcomes.left_behind(move, printable(why))
-    return lines
+    def _with_submodules(self, plan: Plan, lines: list[str]) -> list[str]:
+        """Check them out, and add to the outcome which could not be."""
+        for move in submodules.moves_in(plan.edits):
+            try:
+                if why := submodules.check_out(move):
+                    lines += outcomes.left_behind(move, printable(why))
+            except submodules.HalfSwitched as error:
+                lines += outcomes.half_switched(move, printable(str(error)))
+                self.has_failed = True
+            except KeyboardInterrupt:
+                doubt = f"Look at `git status` in the submodule {printable(move.path)}, which was being switched."
+                raise KeyboardInterrupt("\n".join([*lines, doubt])) from None
+        return lines
 
 
 def _delivery(arguments: dict[str, Any]) -> Delivery:

@@ -9,6 +9,7 @@ from migrator.cli.delivering import Delivery
 from migrator.cli.joint_outcome import joint_outcome
 from migrator.cli.options import open_pipeline
 from migrator.cli.verbosity import is_verbose
+from migrator.errors import MigratorError
 from migrator.pipeline.running import Work
 from migrator.plan.model import Plan
 from migrator.project.selection import Selection
@@ -60,7 +61,7 @@ def migrate(selection: Selection, delivery: Delivery, work: Work, is_whole: bool
         console.say(f"{count(total, 'inventory', 'inventories')}: {edited} with edits, {len(failed)} failed.")
         if is_for_people:
             console.say("\n" + overview(plans, failed))
-    return code
+    return MigratorError.exit_code if delivery.has_failed else code
 
 
 def _outcome(results: Sequence[tuple[Plan, str]], is_named: bool) -> str:

@@ -71,6 +71,13 @@ def left_behind(move: SubmoduleMove, why: str) -> Iterator[str]:
     yield f"  {printable(update_command(move.path))}"
 
 
+def half_switched(move: SubmoduleMove, why: str) -> Iterator[str]:
+    name = printable(os.path.relpath(move.path))
+    yield f"The submodule {name} is half switched, so files of it are missing or cut short ({why})."
+    yield "Mend the cause, and run this before the playbook:"
+    yield f"  {printable(update_command(move.path, '--force'))}"
+
+
 def releases_in_turn(plan: Plan, commits: Sequence[tuple[Step, str]], branch: str | None) -> Iterator[str]:
     if not _has_stops(plan):
         return

@@ -38,7 +38,8 @@ def _stand_in(descriptor: int, access: int) -> TextIO:
 
 def _guarded(stream: TextIO) -> TextIO:
     outlet = _Outlet(stream.fileno(), "w", closefd=False)
-    return io.TextIOWrapper(io.BufferedWriter(outlet), stream.encoding, stream.errors, line_buffering=True)
+    errors = "backslashreplace" if stream.errors == "strict" else stream.errors  # a locale may lack a character
+    return io.TextIOWrapper(io.BufferedWriter(outlet), stream.encoding, errors, line_buffering=True)
 
 
 def loss(stream: TextIO) -> str | None:

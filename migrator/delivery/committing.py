@@ -1,4 +1,4 @@
-"""`--commit`: one commit for each step that is one, all or none."""
+"""`--commit`: one commit for each step that is one. After a failure they are taken back, or else named."""
 
 import contextlib
 import os
@@ -6,10 +6,11 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 
 from migrator.delivery import files
+from migrator.delivery.remains import Start, has_branch, remains
 from migrator.delivery.submodules import moves_in
-from migrator.delivery.transaction import CHANGED, Transaction, reversed_edit, texts_before
+from migrator.delivery.transaction import CHANGED, Transaction, fault_of, reversed_edit, texts_before
 from migrator.delivery.writing import check_inputs, journal_of, locked
-from migrator.errors import FileError
+from migrator.errors import FileError, MigratorError
 from migrator.git.repository import GitError, Repository
 from migrator.inventory.tree import FileEdit
 from migrator.paths import ancestors, folder_of, is_within, repository_of
@@ -39,22 +40,42 @@ def commit_plan(plan: Plan, options: CommitOptions) -> list[tuple[Step, str]]:
         return []
     repository = Repository(_root(plan), options.environment)
     flags = ["--signoff"] * options.signoff + ["--gpg-sign"] * options.sign
-    done: list[tuple[Step, str]] = []
     with locked(repository.root):
         check_inputs(plan)
         _check_committed(repository, plan)
-        start, modes = repository.head(), _modes_of_deleted(repository, plan.edits)
-        with _on_branch(repository, options.branch):
-            try:
-                for step in steps:
-                    _commit(repository, step.edits, commit_message(plan, step), flags)
-                    done.append((step, repository.head() or ""))
-            except BaseException:
-                # A journal that is left means that even the undo failed: the next run starts from there.
-                if done and not os.path.isdir(journal_of(repository.root)):
-                    _take_back(repository, start, combine_edits(edit for step, _ in done for edit in step.edits))
-                    files.restore_modes(modes)
-                raise
+        start = _start(repository, options.branch)
+        try:
+            with _on_branch(repository, start):
+                return _commit_all(repository, plan, steps, flags)
+        except KeyboardInterrupt:
+            raise KeyboardInterrupt("\n".join(remains(repository, start, plan))) from None
+        except MigratorError as error:
+            undone = f"Nothing was committed for `{plan.name}`, and its files are as they were."
+            raise GitError("\n".join([fault_of(error), *(remains(repository, start, plan) or [undone])])) from None
+
+
+def _start(repository: Repository, wanted: str | None) -> Start:
+    branch = repository.branch()
+    if not wanted or wanted == branch:
+        return Start(repository.head(), branch, None)
+    if has_branch(repository, wanted):
+        raise GitError(f"the branch {wanted} already exists: switch to it first, or choose another name")
+    return Start(repository.head(), branch, wanted)
+
+
+def _commit_all(repository: Repository, plan: Plan, steps: list[Step], flags: list[str]) -> list[tuple[Step, str]]:
+    start, modes = repository.head(), _modes_of_deleted(repository, plan.edits)
+    done: list[tuple[Step, str]] = []
+    try:
+        for step in steps:
+            _commit(repository, step.edits, commit_message(plan, step), flags)
+            done.append((step, repository.head() or ""))
+    except BaseException:
+        # A journal that is left means that even the undo failed: the next run starts from there.
+        if done and not os.path.isdir(journal_of(repository.root)):
+            with contextlib.suppress(MigratorError):  # the first fault is the one to tell, with what remains
+                _take_back(repository, start, combine_edits(edit for step, _ in done for edit in step.edits), modes)
+        raise
     return done
 
 
@@ -110,17 +131,15 @@ def _commit(repository: Repository, edits: list[FileEdit], message: str, flags: 
         lost = [path for path, commit in pins.items() if repository.committed_submodule(path) != commit]
         if changed := lost or transaction.deviating():
             raise GitError(f"{changed[0]} {_REWRITTEN}")
-    except BaseException as error:
-        # The journal goes last, so that whatever fails here is made up for by the next run.
-        try:
+    except BaseException:
+        # The journal goes last, so that whatever fails here is made up for by the next run. Where the commit cannot
+        # be taken back, its files stay with it.
+        with contextlib.suppress(MigratorError):
             if repository.head() != head:
                 _reset(repository, head)
-        finally:
             transaction.undo()
-        repository.unstage(transaction.index_paths)
-        transaction.finish()
-        if isinstance(error, GitError):
-            raise GitError(f"{error}\nNothing was committed, and the files are as they were.") from None
+            repository.unstage(transaction.index_paths)
+            transaction.finish()
         raise
     transaction.finish()
 
@@ -129,31 +148,35 @@ def _reset(repository: Repository, commit: str | None) -> None:
     repository.run("update-ref", "-m", "kubespray-migrator: undo", *(["HEAD", commit] if commit else ["-d", "HEAD"]))
 
 
-def _take_back(repository: Repository, start: str | None, edits: list[FileEdit]) -> None:
+def _take_back(repository: Repository, start: str | None, edits: list[FileEdit], modes: Mapping[str, int]) -> None:
     transaction = _transaction(repository)
     transaction.apply([reversed_edit(edit) for edit in edits])
-    _reset(repository, start)
+    try:
+        _reset(repository, start)
+    except GitError:  # the commits stay, and so must their files
+        transaction.undo()
+        transaction.finish()
+        raise
+    files.restore_modes(modes)
     repository.unstage(transaction.index_paths)
     transaction.finish()
 
 
 @contextlib.contextmanager
-def _on_branch(repository: Repository, name: str | None) -> Iterator[None]:
-    """Start the branch here, and go back if nothing comes of it."""
-    branch, head = repository.branch(), repository.head()
-    if not name or name == branch:
+def _on_branch(repository: Repository, start: Start) -> Iterator[None]:
+    """Start the new branch here, and go back if nothing comes of it."""
+    if not (name := start.new_branch):
         yield
         return
-    if repository.attempt("rev-parse", "--quiet", "--verify", f"refs/heads/{name}")[0] == 0:
-        raise GitError(f"the branch {name} already exists: switch to it first, or choose another name")
     try:
-        repository.run("switch", "--quiet", "--no-track", f"--create={name}")  # a hook can fail after the switch
+        repository.run("switch", "--quiet", "--no-track", f"--create={name}")  # can fail with the branch made
         yield
     except BaseException:
-        if repository.branch() == name and repository.head() == head:
-            if branch:
-                repository.attempt("symbolic-ref", "HEAD", f"refs/heads/{branch}")
+        if repository.branch() == name and repository.head() == start.head:
+            if start.branch:
+                repository.attempt("symbolic-ref", "HEAD", f"refs/heads/{start.branch}")
             else:
-                repository.attempt("update-ref", "--no-deref", "HEAD", head or "")
-            repository.attempt("update-ref", "-d", f"refs/heads/{name}")
+                repository.attempt("update-ref", "--no-deref", "HEAD", start.head or "")
+        if repository.branch() != name and start.head:
+            repository.attempt("update-ref", "-d", f"refs/heads/{name}", start.head)
         raise

@@ -4,10 +4,11 @@ import base64
 import contextlib
 import os
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from email.header import Header
 from email.utils import formatdate, quote
 
+from migrator.delivery import files
 from migrator.encoding import encode
 from migrator.errors import FileError
 from migrator.git.repository import GitError, Repository
@@ -26,26 +27,38 @@ def write_patches(plan: Plan, folder: str, first_number: int, signoff: bool) -> 
     author, converted = NOBODY, converted_files(plan.targets[0].root, plan.edits)
     with contextlib.suppress(GitError):  # patches need neither git nor a repository
         author = Repository(plan.targets[0].root).identity() or NOBODY
-    paths: list[str] = []
+    mails = {}
+    for number, step in enumerate((step for step in plan.steps if step.is_commit), first_number):
+        subject, _, body = commit_message(plan, step).partition("\n\n")
+        body += f"\nSigned-off-by: {author}\n" * signoff
+        if step.edits:
+            diff = unified_diff(as_stored(step.edits, converted), plan.relative)
+        else:
+            diff = _NO_EDITS + unchanged_diff(plan.relative(_tracked_file(plan, step)))
+        name = re.sub(r"[^a-z0-9.]+", "-", subject.lower()).strip("-.")
+        mails[os.path.join(folder, f"{number:04}-{name}.patch")] = _mail(author, subject, encode(f"{body}---\n{diff}"))
+    _save(mails, folder)
+    return list(mails)
+
+
+def _save(mails: Mapping[str, bytes], folder: str) -> None:
+    """Half a series would leave the inventory between two releases, so none gets its name until all are written."""
+    path, named = folder, []
     try:
-        for number, step in enumerate((step for step in plan.steps if step.is_commit), first_number):
-            subject, _, body = commit_message(plan, step).partition("\n\n")
-            body += f"\nSigned-off-by: {author}\n" * signoff
-            if step.edits:
-                diff = unified_diff(as_stored(step.edits, converted), plan.relative)
-            else:
-                diff = _NO_EDITS + unchanged_diff(plan.relative(_tracked_file(plan, step)))
-            name = re.sub(r"[^a-z0-9.]+", "-", subject.lower()).strip("-.")
-            paths.append(os.path.join(folder, f"{number:04}-{name}.patch"))
-            os.makedirs(folder, exist_ok=True)
-            with open(paths[-1], "wb") as file:
-                file.write(_mail(author, subject, encode(f"{body}---\n{diff}")))
-    except OSError as error:
-        for path in paths:  # half a series would leave the inventory between two releases
+        os.makedirs(folder, exist_ok=True)
+        for path, mail in mails.items():
+            with open(files.temporary(path), "wb") as file:
+                file.write(mail)
+        for path in mails:
+            os.replace(files.temporary(path), path)
+            named.append(path)
+    except BaseException as error:
+        for leftover in [*named, *map(files.temporary, mails)]:
             with contextlib.suppress(OSError):
-                os.unlink(path)
-        raise FileError(paths[-1], f"cannot be written: {error.strerror}") from None
-    return paths
+                os.unlink(leftover)
+        if isinstance(error, OSError):
+            raise FileError(path, f"cannot be written ({error.strerror}), so no patch of its series was") from None
+        raise
 
 
 def _check_pins(plan: Plan) -> None:

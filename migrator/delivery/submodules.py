@@ -36,10 +36,14 @@ def git_command(root: str, *arguments: str) -> str:
     return shlex.join(["git", *([] if is_here else ["-C", os.path.relpath(root)]), *arguments])
 
 
-def update_command(path: str) -> str:
+def update_command(path: str, *options: str) -> str:
     root, here = _root_of(path), os.path.realpath(os.getcwd())
     start = here if repository_of(here) == root else root
-    return git_command(root, "submodule", "update", "--init", "--", os.path.relpath(path, start))
+    return git_command(root, "submodule", "update", "--init", *options, "--", os.path.relpath(path, start))
+
+
+class HalfSwitched(GitError):
+    """Git has changed some of a submodule's files and not all, as on a full disk. No work of a person is among them."""
 
 
 def check_out(move: SubmoduleMove) -> str | None:
@@ -57,7 +61,8 @@ def check_out(move: SubmoduleMove) -> str | None:
     if not submodule.has_whole(move.new):
         return "has not fetched the new commit"
     options = "--quiet", "--detach", "--no-recurse-submodules", "--no-overwrite-ignore"
-    errors = submodule.attempt("checkout", *options, move.new, "--")[2]
-    if submodule.head() != move.new:
-        return f"could not be switched ({' '.join(errors.split())[:300]})"
-    return None
+    status, _, errors = submodule.attempt("checkout", *options, move.new, "--")
+    # Git moves HEAD even where it could not write every file.
+    if (status or errors) and not submodule.is_clean():
+        raise HalfSwitched(errors.partition("\n")[0][:300])
+    return None if submodule.head() == move.new else f"could not be switched ({' '.join(errors.split())[:300]})"

@@ -16,16 +16,22 @@ from typing import NamedTuple
 from migrator.delivery import files
 from migrator.delivery.submodules import SubmoduleMove, moves_in, superproject
 from migrator.encoding import encode
-from migrator.errors import FileError
+from migrator.errors import FileError, MigratorError
 from migrator.git.repository import GitError
 from migrator.inventory.tree import Disk, FileEdit
 from migrator.paths import ancestors
 
 JOURNAL_VERSION = 1
-CHANGED = "changed after it was read, so nothing was written; run this again"
+_UNWRITTEN, _NOTHING_WRITTEN = ", so nothing was written", "\nNothing was written."
+CHANGED = f"changed after it was read{_UNWRITTEN}; run this again"
 _RECORD = "journal.json"
 Texts = Mapping[str, str | None]
 """By path. None stands for a file that does not exist."""
+
+
+def fault_of(error: MigratorError) -> str:
+    """Its text without the word that nothing was written, which holds for one transaction and not for those before."""
+    return str(error).partition(_UNWRITTEN)[0].removesuffix(_NOTHING_WRITTEN)
 
 
 def reversed_edit(edit: FileEdit) -> FileEdit:
@@ -126,7 +132,7 @@ class Transaction:
         try:
             os.mkdir(self.journal, 0o700)
         except OSError as error:
-            cause = f"cannot hold our journal ({error.strerror}), so nothing was written"
+            cause = f"cannot hold our journal ({error.strerror}){_UNWRITTEN}"
             raise FileError(os.path.dirname(path), cause) from None
         try:
             self._begin(after, moves)
@@ -147,9 +153,9 @@ class Transaction:
             self.undo(spare_other_edits=True)
             self.finish()
             if isinstance(error, OSError):
-                raise FileError(path, f"cannot be written ({error.strerror}), so nothing was") from None
+                raise FileError(path, f"cannot be written ({error.strerror}){_UNWRITTEN}") from None
             if isinstance(error, GitError):
-                raise GitError(f"{error}\nNothing was written.") from None
+                raise GitError(f"{error}{_NOTHING_WRITTEN}") from None
             raise
 
     def _begin(self, texts: Texts, moves: list[SubmoduleMove]) -> None:
@@ -203,12 +209,13 @@ class Transaction:
             for path in (path for path, mode in reversed(self.folders.items()) if mode is None):
                 with contextlib.suppress(OSError):
                     os.rmdir(path)
-        except OSError as error:
-            cause = f"could not be put back ({error.strerror}); mend that and run this again, which finishes the undo"
+            for path, old, new in self.submodules:
+                if self._staged(path) == new:
+                    self._stage(path, old)
+        except (OSError, GitError) as error:
+            why = error.strerror if isinstance(error, OSError) else error
+            cause = f"could not be put back ({why}); mend that and run this again, which finishes the undo"
             raise FileError(path, cause) from None
-        for move in self.submodules:
-            if self._staged(move.path) == move.new:
-                self._stage(move.path, move.old)
 
     def finish(self) -> None:
         """The files stay as they are now."""

@@ -1,11 +1,9 @@
 import os
 import shutil
 from pathlib import Path
-from unittest import mock
 
 import pytest
 
-from migrator.delivery import patches
 from tests.delivery.inventories import UPGRADE, snapshot
 from tests.support import commit_all, git, read, run, write
 
@@ -45,6 +43,7 @@ def test_patches_need_no_repository(repository):
 
 
 def test_half_a_series_is_not_left_behind(repository):
-    with mock.patch.object(patches, "_mail", side_effect=[b"first", OSError(28, "No space left on device")]):
-        assert "No space left" in run(*UPGRADE, "--patch-dir", "../patches", code=3).stderr
-    assert os.listdir("../patches") == []
+    run(*UPGRADE, "--patch-dir", "../earlier")
+    os.makedirs(f"../patches/{max(os.listdir('../earlier'))}")
+    assert "Is a directory" in run(*UPGRADE, "--patch-dir", "../patches", code=3).stderr
+    assert read("../patches") == {}
