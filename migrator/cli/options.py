@@ -1,6 +1,7 @@
 """Options that several commands share."""
 
 import functools
+import os
 import re
 from collections.abc import Callable
 from dataclasses import fields
@@ -11,7 +12,7 @@ import click
 from migrator.catalog.tuning import COMPONENTS, PROFILES, Tuning, validate
 from migrator.cli import console
 from migrator.cli.verbosity import verbose_option
-from migrator.errors import UsageError
+from migrator.errors import MigratorError, UsageError
 from migrator.inventory.vault import PasswordFile
 from migrator.pipeline.opening import open_project
 from migrator.pipeline.running import Pipeline
@@ -144,5 +145,13 @@ tuning_options = bundled(
 
 
 def open_pipeline(selection: Selection, may_write: bool = False, **options: Any) -> Pipeline:
-    project = open_project(selection, may_write, console.say)
+    try:
+        project = open_project(selection, may_write, console.say)
+    except MigratorError as error:
+        if click.get_current_context().params.get("format") == "json":
+            from migrator.reports.json_report import json_report
+
+            path = [*selection.paths, *selection.inventories, os.curdir][0]
+            console.emit(json_report([], [(os.path.relpath(path or os.curdir), console.describe(error))]))
+        raise
     return Pipeline(project, project.candidates, console.with_progress, is_read_after_edits=may_write, **options)

@@ -103,3 +103,9 @@ def test_ctrl_c_tells_which_inventories_were_written_before_it():
     with mock.patch.object(writing, "write_plan", write_plan):
         assert run("tune", "--release", "2.31", "--write", code=130).stderr == "prod: Wrote 1 file.\nInterrupted.\n"
     assert (len(read("prod")), len(read("test"))) == (2, 1)
+
+
+def test_a_character_that_the_locale_lacks_is_escaped(monkeypatch):
+    write("prod", {"group_vars/all.yml": "site: \u6771\n"})
+    monkeypatch.setenv("PYTHONIOENCODING", "latin-1")
+    assert "\\u6771" in redirected("", "explain", "site", "prod").stdout

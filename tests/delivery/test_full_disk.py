@@ -57,7 +57,7 @@ def test_files_and_patches_are_all_or_nothing(repository, lack, way):
 
 @LACKS
 def test_commits_are_taken_back_or_named(repository, lack):
-    seen = ends(repository, lack, 4, *UPGRADE, "--commit", "--branch", "next")
+    seen = ends(repository, lack, 2 if lack == "space" else 4, *UPGRADE, "--commit", "--branch", "next")
     assert seen >= {"as it was", "commits stay", "done"}
 
 
