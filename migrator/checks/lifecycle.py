@@ -53,12 +53,15 @@ def refused_settings(estate: Estate, release: Release) -> Iterator[Finding]:
 
 
 def next_minor_notes(estate: Estate, release: Release) -> Iterator[Finding]:
+    def may_be_refused(program: str, cohort: Cohort, given: Sequence[Entry]) -> bool:
+        later = _on_next_minor(program, cohort, given)
+        return later is not None and any(map(later.problem, given))
+
     complaints = []
-    for program, cohort, given in given_to_programs(estate):
-        version = kubernetes_version(cohort)
-        if not version or is_secret(cohort, "kube_version"):
+    for program, cohort, given in given_to_programs(estate, may_be_refused):
+        later = _on_next_minor(program, cohort, given)
+        if not later or is_secret(cohort, "kube_version"):
             continue
-        later = Judge(program, given, (version[0], version[1] + 1))
         for entry, today in zip(given, _problems(program, cohort, given, release), strict=True):
             problem = None if today else later.problem(entry)
             if problem and problem.level == ACTION_REQUIRED:
@@ -66,6 +69,11 @@ def next_minor_notes(estate: Estate, release: Release) -> Iterator[Finding]:
                 note = Problem("next-kubernetes-minor", INFO, message, f"Before that upgrade: {problem.action}")
                 complaints.append(_Complaint(_finding(entry, note, cohort), program, cohort.ids))
     yield from _combined(complaints)
+
+
+def _on_next_minor(program: str, cohort: Cohort, given: Sequence[Entry]) -> Judge | None:
+    version = kubernetes_version(cohort)
+    return Judge(program, given, (version[0], version[1] + 1)) if version else None
 
 
 def _problems(program: str, cohort: Cohort, given: Sequence[Entry], release: Release) -> list[Problem | None]:

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from dataclasses import replace
+from functools import partial
 from typing import Any
 
 from migrator.catalog import history
@@ -16,6 +17,7 @@ from migrator.checks.relevance import applies
 from migrator.effective import conditions
 from migrator.effective.cohort import Cohort
 from migrator.effective.estate import Estate
+from migrator.effective.sifting import examined
 from migrator.effective.versions import kubernetes_version
 from migrator.inventory.expansion import is_known
 from migrator.plan.findings import Finding
@@ -29,8 +31,7 @@ def repeated_keys(estate: Estate, release: Release) -> Iterator[Finding]:
     for table in repeat_data().passed_through:
         for name in table.variables:
             if name in estate.names and history.is_read(name, release):
-                for cohort in estate.cohorts([name, "kube_version", *_names_in(table)]):
-                    yield from _repeats(table, name, cohort)
+                yield from examined(estate, [name, "kube_version", *_names_in(table)], partial(_repeats, table, name))
 
 
 def _names_in(table: PassThrough) -> Iterator[str]:

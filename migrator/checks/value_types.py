@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator
-from functools import cache
+from functools import cache, partial
 
 from migrator.catalog import history
 from migrator.catalog.defaults import default_of
@@ -17,6 +17,7 @@ from migrator.effective.cohort import Cohort
 from migrator.effective.disclosure import is_secret
 from migrator.effective.entries import definition_holding
 from migrator.effective.estate import Estate
+from migrator.effective.sifting import examined
 from migrator.inventory.layer import Definition
 from migrator.plan.findings import Finding, quoted
 from migrator.plan.scope import findings_by_file, our_definitions
@@ -31,9 +32,8 @@ def misshapen_values(estate: Estate, release: Release) -> Iterator[Finding]:
         rows = _expectations(name, release) if history.is_read(name, release) else []
         if not rows or not _may_be_wrong(estate, name, rows) or is_switched_off(estate, name, release):
             continue
-        for cohort in estate.cohorts([name, *(other for row in rows for other in conditions.names_in(row.when))]):
-            if cohort.winner(name):
-                yield from _findings(cohort, name, rows)
+        switches = (other for row in rows for other in conditions.names_in(row.when))
+        yield from examined(estate, [name, *switches], partial(_findings, name, rows))
 
 
 def _expectations(name: str, release: Release) -> list[Expectation]:
@@ -62,9 +62,9 @@ def _may_be_wrong(estate: Estate, name: str, rows: list[Expectation]) -> bool:
     return False
 
 
-def _findings(cohort: Cohort, name: str, rows: list[Expectation]) -> Iterator[Finding]:
+def _findings(name: str, rows: list[Expectation], cohort: Cohort) -> Iterator[Finding]:
     reported: set[Route] = set()
-    for row in rows:
+    for row in rows if cohort.winner(name) else ():
         for flaw in flaws(cohort.expanded(name), cohort.value(name), row.shape):
             if flaw.route not in reported and applies(row, cohort):
                 reported.add(flaw.route)

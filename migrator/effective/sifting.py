@@ -1,12 +1,14 @@
 """Pass over the thousands of hosts that each set a variable, where that can be seen to be harmless."""
 
 from collections.abc import Callable, Iterable, Iterator
+from typing import TypeVar
 
 from migrator.effective.cohort import Cohort, cohort_of, split_hosts, with_references
 from migrator.effective.estate import Estate
 from migrator.inventory.expansion import Unknown
 from migrator.inventory.layer import Layer, Tier
 
+Found = TypeVar("Found")
 Test = Callable[[Cohort], object]
 """Whether there may be anything to say. It may go by groups and values, but not by a host's name or its files."""
 
@@ -22,6 +24,12 @@ def sifted(estate: Estate, names: Iterable[str], may_matter: Test) -> list[Cohor
     if not is_set_by_hosts(estate, names := frozenset(names)):
         return estate.cohorts(names)
     return [cohort for number in range(len(estate.sites)) for cohort in sifted_site(estate, number, names, may_matter)]
+
+
+def examined(estate: Estate, names: Iterable[str], examine: Callable[[Cohort], Iterable[Found]]) -> Iterator[Found]:
+    """What there is to find on each cohort. Whether there is anything must depend on no more than a Test may."""
+    for cohort in sifted(estate, names, lambda cohort: list(examine(cohort))):
+        yield from examine(cohort)
 
 
 def sifted_site(estate: Estate, number: int, names: Iterable[str], may_matter: Test) -> list[Cohort]:
