@@ -26,6 +26,13 @@ FIRST_WITH_GROUPS_IN_FACTS = Release(29)
 REFUSING_ITS_OWN_TAG = Release(29)
 
 CLUSTER_PLAYBOOK, UPGRADE_PLAYBOOK = "cluster.yml", "upgrade-cluster.yml"
+# By their names in the collection, the most usual first: https://github.com/kubernetes-sigs/kubespray/tree/v2.31.0/playbooks
+CONFIGURING_PLAYBOOKS = ("cluster", "upgrade_cluster", "scale", "recover_control_plane")
+READING_PLAYBOOKS = ("facts", "boilerplate", "legacy_groups", "ansible_version")
+OTHER_PLAYBOOKS = ("reset", "remove_node", *READING_PLAYBOOKS)
+# They write the kubelet's and the control plane's settings. 2.15 has the last in place of the second.
+# https://github.com/kubernetes-sigs/kubespray/tree/v2.31.0/roles/kubernetes
+CONFIGURING_ROLES = ("kubernetes/node", "kubernetes/control-plane", "kubernetes/master")
 KUBEADM_CONFIG = "/etc/kubernetes/kubeadm-config.yaml"
 
 
@@ -86,6 +93,9 @@ def facts_playbooks(release: Release | None, needs_groups: bool) -> list[str]:
     return [folder + name for name in names]
 
 
+def short_name(playbook: str) -> str:
+    return playbook.rpartition("/")[2].removesuffix(".yml").replace("-", "_")
+
+
 def in_collection(playbook: str) -> str:
-    name = playbook.removeprefix("playbooks/").removesuffix(".yml")
-    return f"{COLLECTION}.{name.replace('-', '_')}"
+    return f"{COLLECTION}.{short_name(playbook)}"

@@ -129,6 +129,7 @@ def _notes_on_reading(site: Site, matching: Matching, subjects: list[Subject]) -
         yield f"Not ready, so the flags that were compared may not be running: {some(unready)}."
     if moved := [node for host, node in at_other_addresses(matching) if host.node_addresses]:
         yield f"At another address than the inventory's `ip`: {some(code(node.name) for node in moved)}."
+    yield from site.target.wrapper_notes()
     for path, reason in site.cluster.unchecked().items():
         yield f"Not checked: {code(site.target.relative(path))}: {reason}"
 

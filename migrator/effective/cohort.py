@@ -117,7 +117,7 @@ def split_hosts(site: Site, number: int, names: frozenset[str], without: Collect
     special = set(cluster.assumed).union(*(cluster.own.hosts_by_name.get(name, ()) for name in names))
     for profile in cluster.profiles:
         if plain := [host for host in profile.hosts if host not in special] if special else profile.hosts:
-            yield Cohort(site, number, profile.groups, plain, [*profile.layers, *cluster.extra], names)
+            yield Cohort(site, number, profile.groups, plain, [*profile.layers, *profile.above], names)
         for host in profile.hosts if len(plain) < len(profile.hosts) else ():
             if host in special and host not in without:
                 yield cohort_of(site, number, profile, host, names)
@@ -125,5 +125,5 @@ def split_hosts(site: Site, number: int, names: frozenset[str], without: Collect
 
 def cohort_of(site: Site, number: int, profile: Profile, host: str, names: frozenset[str]) -> Cohort:
     """One host alone. The names must include those that they refer to."""
-    layers = [*profile.layers, *site.cluster.own.by_host.get(host, ()), *site.cluster.extra]
+    layers = [*profile.layers, *site.cluster.own.by_host.get(host, ()), *profile.above]
     return Cohort(site, number, profile.groups, [host], layers, names)

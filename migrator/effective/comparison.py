@@ -63,7 +63,7 @@ def _suspects(old: Cluster, new: Cluster) -> Iterator[str]:
     for profile in old.profiles:
         for successor in {later[host] for host in profile.hosts if host in later}:
             yield from _differing(profile.layers, successor.layers)
-    yield from _differing(old.extra, new.extra)
+            yield from _differing(profile.above, successor.above)
     if old.own is not new.own:
         for host in old.graph.hosts:
             yield from _differing(old.own.by_host.get(host, []), new.own.by_host.get(host, []))

@@ -50,6 +50,11 @@ class Estate:
     def name(self) -> str:
         return ", ".join(target.name for target in self.targets)
 
+    def without_repeats(self) -> "Estate":
+        """With each inventory once, as under its most usual wrapper."""
+        sites = [site for site in self.sites if not site.is_repeat]
+        return self if len(sites) == len(self.sites) else Estate(sites)
+
     def parts(self) -> list[list[int]]:
         """The numbers of the sites that share files. There are several such lists only where they share a pin."""
         is_tied_by_pin = len(self.members) > 1 and self.members[0].target.bump

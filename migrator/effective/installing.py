@@ -40,7 +40,7 @@ def walk_of(cohort: Cohort, names: Iterable[str], tag: Tag) -> Walk:
     given = {}
     for name in sorted(names):
         winner = cohort.winner(name)
-        if winner and (name not in tag.role_vars or winner.layer.tier is Tier.EXTRA):
+        if winner and (name not in tag.role_vars or winner.layer.tier >= Tier.INCLUDED):
             given[name] = _without_old_prefix(name, cohort.expanded(name), tag.release)
     if risen := cohort.site.risen_kubernetes.get(cohort.hosts[0]):
         given[KUBERNETES] = spelt_for(tag, risen)

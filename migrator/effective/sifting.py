@@ -38,6 +38,7 @@ def sifted_site(estate: Estate, number: int, names: Iterable[str], may_matter: T
     closure = with_references(cluster, names) if cluster.own.by_host else names
     for hosts in cluster.own.alike(closure):
         is_uniform = cluster.assumed.isdisjoint(hosts) and len(set(map(site.risen_kubernetes.get, hosts))) == 1
+        is_uniform = is_uniform and len(set(map(cluster.profile_of.get, hosts))) == 1  # a wrapper may set some apart
         if is_uniform and not may_matter(cohort_of(site, number, cluster.profile_of[hosts[0]], hosts[0], closure)):
             harmless.update(hosts)
     if harmless:
@@ -60,5 +61,5 @@ def blurred(estate: Estate, names: frozenset[str]) -> Iterator[Cohort]:
                 for name, hosts in setters.items()
                 if not hosts.isdisjoint(profile.hosts)
             }
-            layers = [*profile.layers, Layer("", values, Tier.HOST, ""), *cluster.extra]
+            layers = [*profile.layers, Layer("", values, Tier.HOST, ""), *profile.above]
             yield Cohort(site, number, profile.groups, profile.hosts, layers, closure)

@@ -36,6 +36,20 @@ class Site:
         cluster = Cluster(self.target.sources, Kubespray(release), tree, self.cluster.reader, self.cluster)
         return Site(self.target, release, cluster, self.risen_kubernetes)
 
+    def under_other_wrappers(self) -> list["Site"]:
+        """It again, for each further wrapper that gives its hosts other layers."""
+        sources, cluster = self.target.sources, self.cluster
+        found = []
+        for number in sources.wrappers.distinct()[1:]:
+            other = sources._replace(wrappers=sources.wrappers._replace(chosen=number))
+            read = Cluster(other, cluster.playbook, cluster.tree, cluster.reader, cluster)
+            found.append(Site(self.target._replace(sources=other), self.release, read, self.risen_kubernetes))
+        return found
+
+    @property
+    def is_repeat(self) -> bool:
+        return self.target.sources.wrappers.chosen > 0
+
     @property
     def pin(self) -> Pin | None:
         """What names this release. None where it is assumed, or lies ahead."""

@@ -135,6 +135,19 @@ class Target(NamedTuple):
         prefix = self.root.rstrip(os.sep) + os.sep
         return path[len(prefix) :] if path.startswith(prefix) else os.path.relpath(path, self.root)
 
+    def wrapper_names(self) -> list[str]:
+        """Of those that give its hosts the layers with which it is read."""
+        return sorted({self.relative(run.wrapper) for run in self.sources.wrappers.like_chosen()})
+
+    def wrapper_notes(self) -> list[str]:
+        """For a command that goes by one wrapper."""
+        wrappers = self.sources.wrappers
+        others = {self.relative(run.wrapper) for run in wrappers.runs if run not in wrappers.like_chosen()}
+        if not others:
+            return []
+        ours, theirs = ", ".join(self.wrapper_names()), ", ".join(sorted(others))
+        return [f"This goes by the variables of {ours}. Those of {theirs} differ, and were left out."]
+
     @property
     def name(self) -> str:
         return self.relative(self.path)

@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 from migrator.catalog.playbook import is_kubespray_host
@@ -19,6 +19,7 @@ from migrator.inventory.cluster import Cluster
 from migrator.inventory.expansion import is_known
 from migrator.inventory.layer import Definition, Layer, Protection, Tier
 from migrator.inventory.vars_files import file_layer, is_read
+from migrator.plan.findings import all_quoted
 from migrator.secrets import MASK, mask_value
 from migrator.syntax.outline import outline
 from migrator.values import MISSING, is_template, leaves
@@ -74,6 +75,21 @@ class Explanation:
 
 
 def explain_variable(variable: str, site: Site, host: str | None = None) -> Explanation:
+    """Where wrapper playbooks disagree on the variable, each verdict says which of them it holds for."""
+    readings = [_explain(variable, item, host) for item in (site, *site.under_other_wrappers())]
+    alike: dict[str, list[Explanation]] = {}
+    for reading in readings:
+        alike.setdefault(repr([(item, item.hosts) for item in reading.verdicts]), []).append(reading)
+    verdicts: list[Verdict] = []
+    for group in alike.values():
+        names = all_quoted(sorted({name for reading in group for name in reading.target.wrapper_names()}))
+        notes = (f"That is in a run of {names}.",) if len(alike) > 1 else ()
+        verdicts += [replace(verdict, notes=(*verdict.notes, *notes)) for verdict in group[0].verdicts]
+    unused = [item for item in readings[0].unused if all(item in reading.unused for reading in readings)]
+    return replace(readings[0], verdicts=verdicts, unused=unused)
+
+
+def _explain(variable: str, site: Site, host: str | None) -> Explanation:
     target, cluster, estate = site.target, site.cluster, Estate([site])
     setting = setting_named(variable)
     verdicts: dict[str, Verdict] = {}
@@ -100,7 +116,10 @@ def _by_locked_files(cohort: Cohort) -> Iterator[tuple[Sequence[str], Sequence[L
     yield [host for host in cohort.hosts if host not in locked], cohort.layers
     for host in (host for host in cohort.hosts if host in locked):
         shared = (layer for layer in cohort.layers if layer.is_for_group)
-        yield [host], [*shared, *cluster.own.by_host[host], *cluster.extra]
+        yield (
+            [host],
+            [*shared, *cluster.own.by_host[host], *(item for item in cohort.layers if item.tier >= Tier.IMPORT)],
+        )
 
 
 def _verdict(variable: str, target: Target, cohort: Cohort, layers: Sequence[Layer]) -> Verdict:
@@ -194,12 +213,20 @@ def _doubts(variable: str, target: Target, cohort: Cohort, layers: Sequence[Laye
             yield f"{target.relative(path)} is locked, and a definition in it would change the value."
         elif any(index > rank(name) for name in used - {variable}):
             yield f"{target.relative(path)} is locked, and may define a variable that this one depends on."
+    cluster = cohort.cluster
+    names = reached_from(cohort, [variable, setting.mapping] if setting else [variable]) if cluster.doubts else set()
+    for doubt in cluster.doubts:
+        found = doubt.definitions(cluster.tree, cluster.reader)
+        if any(layer is None or not names.isdisjoint(layer.values) for layer in found):
+            yield f"{target.relative(doubt.path)}:{doubt.line} {doubt.reason}, and may change the value."
 
 
 def _unused(variable: str, target: Target, cluster: Cluster) -> Iterator[Unused]:
     for layer in cluster.dormant_layers:
         if variable in layer.values:
             reason = f"no host is in {layer.owner}" if layer.is_for_group else f"there is no host {layer.owner}"
+            if layer.is_from_wrapper:
+                reason = "a wrapper sets it for another of Kubespray's playbooks, or for hosts that the inventory lacks"
             yield Unused(target.relative(layer.path), layer.line(variable), reason)
     for folder, tier in (*cluster.group_folders, *cluster.host_folders):
         for owner in folder.owners():

@@ -16,6 +16,8 @@ _TIERS = {
     Tier.INLINE_HOST: "host variables in the hosts file",
     Tier.HOST: "files in host_vars",
     Tier.PLAYBOOK_HOST: "the playbook's files in host_vars",
+    Tier.IMPORT: "the `vars` of a wrapper's import_playbook",
+    Tier.INCLUDED: "files that a wrapper loads with include_vars",
     Tier.EXTRA: "extra variables (-e)",
 }
 
@@ -28,6 +30,8 @@ class Reason(NamedTuple):
 def scope_of(layer: Layer) -> str:
     if layer.tier is Tier.EXTRA:
         return "extra variables"
+    if layer.is_from_wrapper:
+        return "vars of import_playbook" if layer.tier is Tier.IMPORT else "include_vars"
     return f"{'group' if layer.is_for_group else 'host'} {layer.owner}"
 
 
@@ -35,6 +39,10 @@ def why_above(cluster: Cluster, high: Layer, low: Layer) -> Reason:
     """The first of Ansible's rules, in the order that it applies them, that tells two layers apart."""
     if high.tier is not low.tier:
         return Reason("tier", f"{_TIERS[high.tier]} outrank {_TIERS[low.tier]}")
+    if high.tier is Tier.IMPORT:
+        return Reason("outer-import", "the `vars` of an outer import replace those of an inner one")
+    if high.tier is Tier.INCLUDED:
+        return Reason("later-include", "a file that include_vars loads later outranks an earlier one")
     if high.source != low.source:
         if high.tier is Tier.EXTRA:
             return Reason("later-extra-vars", "a later -e outranks an earlier one")

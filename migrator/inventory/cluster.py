@@ -9,10 +9,12 @@ from typing import Protocol
 from migrator.errors import FileError
 from migrator.inventory.graph import Graph
 from migrator.inventory.layer import Layer, Tier
+from migrator.inventory.passed import Passed
 from migrator.inventory.reader import Reader
 from migrator.inventory.sources import Hosts, Sources, read_hosts
 from migrator.inventory.tree import Tree
 from migrator.inventory.vars_files import VarsFolder, file_layer
+from migrator.inventory.wrappers import Doubt, describe
 from migrator.values import frozen, is_template, mentions
 
 
@@ -36,6 +38,9 @@ class Profile:
     groups: frozenset[str]
     hosts: list[str]
     layers: list[Layer]
+    """Those below the hosts' own."""
+    above: list[Layer]
+    """Those of a wrapper, and the extra vars."""
 
 
 class HostLayers:
@@ -117,7 +122,8 @@ class Cluster:
             self.own = HostLayers(self.graph, self.host_folders)
         self.extra = [self._extra_layer(path, index) for index, path in enumerate(sources.extra_vars)]
         self._group_layers: dict[tuple[int, str], list[Layer]] = {}
-        self.profiles = [self._profile(groups, hosts) for groups, hosts in self._members.items()]
+        self.passed = Passed(sources.wrappers, self.graph, playbook.groups_added, tree, reader)
+        self.profiles = [item for groups, hosts in self._members.items() for item in self._profiles(groups, hosts)]
 
     @property
     def graph(self) -> Graph:
@@ -160,14 +166,14 @@ class Cluster:
             raise FileError(path, "does not exist")
         return layer
 
-    def _profile(self, declared: frozenset[str], hosts: list[str]) -> Profile:
+    def _profiles(self, declared: frozenset[str], hosts: list[str]) -> list[Profile]:
         groups = self.graph.with_ancestors(declared | self.playbook.groups_added(declared))
         order = self.graph.in_order(groups)
         layers = [layer for name in order if name in self.graph.groups for layer in self.graph.groups[name].layers]
         for names in (order[:1], order[1:]):
             for folder, tier in self.group_folders:
                 layers += [layer for name in names for layer in self._layers_of(folder, tier, name)]
-        return Profile(groups, hosts, layers)
+        return [Profile(groups, alike, layers, [*passed, *self.extra]) for alike, passed in self.passed.split(hosts)]
 
     def _layers_of(self, folder: VarsFolder, tier: Tier, group: str) -> list[Layer]:
         if (key := (folder.source, group)) not in self._group_layers:
@@ -186,12 +192,17 @@ class Cluster:
 
     @cached_property
     def shared_layers(self) -> list[Layer]:
-        """The layers of groups that have hosts, and the extra vars."""
-        return [*dict.fromkeys(layer for profile in self.profiles for layer in profile.layers), *self.extra]
+        """The layers of groups that have hosts, those of the wrapper, and the extra vars."""
+        passed = (layer for profile in self.profiles for layer in profile.above if layer.is_from_wrapper)
+        below = (layer for profile in self.profiles for layer in profile.layers)
+        return [*dict.fromkeys((*below, *passed)), *self.extra]
 
     @cached_property
     def dormant_layers(self) -> list[Layer]:
-        """Variables of groups and hosts that the inventory lacks today. Ansible never opens these files."""
+        """Variables of groups and hosts that the inventory lacks today. Ansible never opens these files.
+
+        Also those of wrappers that reach no host in this run.
+        """
         live = {group for profile in self.profiles for group in profile.groups}
         layers = [layer for name, group in self.graph.groups.items() if name not in live for layer in group.layers]
         for folders, present in ((self.group_folders, live), (self.host_folders, self.graph.hosts)):
@@ -202,7 +213,8 @@ class Cluster:
                             layers += folder.layers(owner, tier)
                         except FileError:
                             continue
-        return layers
+        seen = {layer.key for layer in self.shared_layers} if self.passed.layers else set()
+        return layers + [layer for layer in self.passed.layers if layer.key not in seen]
 
     @cached_property
     def references(self) -> dict[str, set[str]]:
@@ -219,7 +231,18 @@ class Cluster:
 
     def paths(self) -> set[str]:
         """The files that the inventory is made of, and those that it would take in if they were made."""
-        return {*self.hosts.files, *self.own.paths, *(layer.path for layer in self.shared_layers)}
+        return {*self.hosts.files, *self.own.paths, *(layer.path for layer in self.shared_layers), *self.passed.paths}
+
+    @cached_property
+    def doubts(self) -> list[Doubt]:
+        """What we cannot follow in the wrappers, but for what only sets variables that the play has no use for."""
+        doubts = self.sources.wrappers.all_doubts()
+        used = set[str]().union(*self.references.values()) if doubts else set()
+
+        def matters(layer: Layer | None) -> bool:
+            return layer is None or any(name in used or self.playbook.defines(str(name)) for name in layer.values)
+
+        return [doubt for doubt in doubts if any(map(matters, doubt.definitions(self.tree, self.reader)))]
 
     def unchecked(self) -> dict[str, str]:
         found = dict(self.hosts.unchecked)
@@ -229,6 +252,7 @@ class Cluster:
         for parent, place in self.graph.groups["ungrouped"].parents.items():
             if place and parent != "all":
                 found[place.path] = "makes `ungrouped` a child of another group, which Ansible may resolve otherwise"
+        found |= describe(self.doubts)
         settings = self.sources.settings
         if settings.other_vars_plugins:
             names = ", ".join(settings.other_vars_plugins)

@@ -19,6 +19,7 @@ class Form(enum.Enum):
     YAML_HOSTS = enum.auto()
     INI_HOST_LINE = enum.auto()
     INI_VARS_LINE = enum.auto()
+    PLAYBOOK = enum.auto()
 
 
 class Tier(enum.IntEnum):
@@ -33,6 +34,10 @@ class Tier(enum.IntEnum):
     INLINE_HOST = enum.auto()
     HOST = enum.auto()
     PLAYBOOK_HOST = enum.auto()
+    IMPORT = enum.auto()
+    """The `vars` of an `import_playbook`, which `hostvars` lacks."""
+    INCLUDED = enum.auto()
+    """Loaded with `include_vars` in an earlier play."""
     EXTRA = enum.auto()
 
 
@@ -51,7 +56,7 @@ class Layer:
     values: Mapping[Any, Any]
     tier: Tier
     owner: str
-    """The group or host."""
+    """The group or host. For an included file, the pattern of its play."""
     text: str | None = None
     """None for a vacant layer: a file that does not exist, but that Ansible would read at this place."""
     form: Form = Form.VARS_FILE
@@ -75,7 +80,11 @@ class Layer:
 
     @property
     def is_for_host(self) -> bool:
-        return Tier.INLINE_HOST <= self.tier < Tier.EXTRA
+        return Tier.INLINE_HOST <= self.tier < Tier.IMPORT
+
+    @property
+    def is_from_wrapper(self) -> bool:
+        return self.tier in (Tier.IMPORT, Tier.INCLUDED)
 
     def line(self, *keys: Any) -> int:
         if self.is_ini:
@@ -105,6 +114,8 @@ def resolve(found: Sequence[tuple[Layer, Any]], merge: bool) -> Any:
 
 def _fold(found: Sequence[tuple[Layer, Any]], depth: int) -> Any:
     # Ansible merges within a batch first, then batches, then tiers. A null in between makes that order matter.
+    if depth == 2 and found[0][0].is_from_wrapper:  # nested imports never merge, nor do the files of one task
+        return found[-1][1]
     if depth == 2:
         parts = [value for _, value in found]
     else:

@@ -11,6 +11,7 @@ from migrator.inventory.hosts_files import PLUGIN, SCRIPT, YAML_SUFFIXES, Saved,
 from migrator.inventory.reader import Reader
 from migrator.inventory.settings import AnsibleSettings
 from migrator.inventory.tree import Tree
+from migrator.inventory.wrappers import Wrappers
 
 
 class Sources(NamedTuple):
@@ -27,6 +28,7 @@ class Sources(NamedTuple):
     """The inventory's own folder among those of its layers, where Ansible's configuration names the sources."""
     not_read: tuple[tuple[str, str], ...] = ()
     """Each source in that configuration that cannot be read, with the reason."""
+    wrappers: Wrappers = Wrappers()
 
     def folders(self) -> list[str]:
         """Where group_vars and host_vars are looked for. A linked hosts file counts where the link is."""

@@ -21,7 +21,8 @@ from migrator.project.gitmodules import nearest
 from migrator.project.mentions import forms
 from migrator.project.mentions.files import Role, Source
 from migrator.project.mentions.finder import Survey
-from migrator.project.surroundings import has_playbook, search_top
+from migrator.project.playbooks import has_playbook
+from migrator.project.surroundings import search_top
 from migrator.project.targets import Candidate, Project
 
 

@@ -14,6 +14,7 @@ from migrator.project.config import FILE_NAME
 
 
 def circumstances(estate: Estate) -> list[Finding]:
+    estate = estate.without_repeats()
     findings = []
     for number, site in enumerate(estate.members):
         found = (*_discovery_findings(site.target), *_assumptions(site), *_release_findings(site, estate))

@@ -53,10 +53,12 @@ class Neighbours:
         paths = {edit.old_path for step in plan.steps for edit in step.inventory_edits}
         edited = sorted(paths, key=lambda path: (path not in plan.other_names, path))
         readers = self._readers_below(*self._surroundings(plan.targets[0].path)) if edited else {}
+        through_wrappers = self._project.wrapper_readers(plan.targets[0].path) if edited else {}
         hosts_files = {path for cluster in plan.estate.clusters for path in cluster.hosts.files}
         first_file: dict[str, str] = {}
         for path in edited:
             folders = {folder for place in ancestors(path) for folder in readers.get(place, ())}
+            folders.update(through_wrappers.get(path, ()))
             if path in hosts_files and any(self._variables_of(os.path.dirname(path))):
                 folders.add(os.path.dirname(path))  # we may have come to it through a link
             for folder in folders:
@@ -75,7 +77,7 @@ class Neighbours:
 
     def _is_no_cluster(self, folder: str, readers: dict[str, set[str]]) -> bool:
         """For a folder of variables without hosts: whether they are a playbook's, or only there to be linked to."""
-        from migrator.project.surroundings import has_playbook
+        from migrator.project.playbooks import has_playbook
 
         tree = self._project.tree
         if has_playbook(tree.disk, folder):

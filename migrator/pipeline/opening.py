@@ -1,7 +1,6 @@
 """Open the project, read its sites, and gather those that share files into estates."""
 
-from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
-from dataclasses import replace
+from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence, Set
 
 from migrator.catalog.playbook import CLUSTER, FIRST_TO_BUILD_CLUSTER, OLD_NAMES, is_in
 from migrator.catalog.release import Release, latest
@@ -10,6 +9,7 @@ from migrator.effective.estate import Estate, connected
 from migrator.effective.site import Site
 from migrator.errors import FileError, UsageError
 from migrator.inventory.cluster import Cluster
+from migrator.inventory.wrappers import Wrappers
 from migrator.paths import is_within
 from migrator.project.selection import Selection
 from migrator.project.targets import Candidate, Project
@@ -45,19 +45,33 @@ def read_site(project: Project, candidate: Candidate) -> Site:
         lack = "it has none of Kubespray's groups or variables"
     if lack and target.is_asked_for:
         raise UsageError(f"{target.path} is no Kubespray inventory: {lack}")
-    return replace(site, target=target._replace(is_bystander=True, pin=None)) if lack else site
+    if not lack:
+        return site
+    sources = target.sources._replace(wrappers=Wrappers())
+    bystander = target._replace(is_bystander=True, pin=None, sources=sources)
+    return Site.read(bystander, site.release, project.tree, project.reader)
 
 
 def _speaks_of_kubespray(cluster: Cluster) -> bool:
     declared = [name for name, group in cluster.graph.groups.items() if group.places]
     owners = [name for folder, _ in cluster.group_folders for name in folder.owners()]
-    names = {str(name) for layer in cluster.layers() for name in layer.values if not str(name).startswith("ansible_")}
+    layers = (layer for layer in cluster.layers() if not layer.is_from_wrapper)
+    names = {str(name) for layer in layers for name in layer.values if not str(name).startswith("ansible_")}
     return is_in([*declared, *owners], CLUSTER) or not names or any(map(cluster.playbook.defines, names))
 
 
-def gather(sites: Sequence[Site], ties: Callable[[Site], Iterable[Hashable]] = lambda site: ()) -> Iterator[Estate]:
-    """`ties` gives what else sites may have in common, besides files."""
-    possessions = [(*site.cluster.paths(), *ties(site)) if len(sites) > 1 else () for site in sites]
+def gather(
+    sites: Sequence[Site], ties: Callable[[Site], Iterable[Hashable]] = lambda site: (), edited: Set[str] = frozenset()
+) -> Iterator[Estate]:
+    """`ties` gives what else sites may have in common, besides files.
+
+    One wrapper may serve a whole fleet, on several releases. So its files tie sites together only if they are `edited`.
+    """
+
+    def files_of(cluster: Cluster) -> set[str]:
+        return cluster.paths() - (cluster.passed.paths - edited)
+
+    possessions = [(*files_of(site.cluster), *ties(site)) if len(sites) > 1 else () for site in sites]
     for numbers in connected(possessions):
         together = [sites[number] for number in numbers]
         members = [site for site in together if not site.target.is_bystander]

@@ -1,5 +1,6 @@
 """The one way from inventories to finished plans."""
 
+from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field, replace
@@ -9,6 +10,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
 from migrator.effective.estate import Estate
 from migrator.effective.site import Site
 from migrator.errors import MigratorError
+from migrator.inventory.wrappers import Wrappers
 from migrator.pipeline.acknowledging import acknowledge
 from migrator.pipeline.bookkeeping import Ledger
 from migrator.pipeline.neighbours import Neighbours
@@ -94,10 +96,15 @@ class Pipeline:
     def _planned(self, work: Work) -> list[Plan]:
         """Any other inventory that reads a file or runs from a pin that a plan edits joins in, and all starts again."""
         sites, tried = self._asked_for, {candidate.found.sources for candidate in self.candidates}
+        edited: set[str] = set()
         while True:
             earlier_failures = len(self.failures)
-            estates = gather(sites, self._mover.shared_by) if self._mover else gather(sites)
-            plans = list(self.each(list(estates), "Planning", work))
+            estates = gather(sites, self._mover.shared_by, edited) if self._mover else gather(sites, edited=edited)
+            plans = list(self.each(list(estates), "Planning", partial(_plan, work)))
+            if shared := _edited_under_others(plans, sites) - edited:
+                del self.failures[earlier_failures:]
+                edited |= shared
+                continue
             others = {other.found.sources: other for plan in plans for other in self._to_join(plan)}
             if not (joining := [other for sources, other in others.items() if sources not in tried]):
                 return plans
@@ -113,6 +120,26 @@ class Pipeline:
         findings = [*plan.general_findings, *self._neighbours.findings(plan)]
         plan = acknowledge(replace(plan, general_findings=findings, is_read_after_edits=self.is_read_after_edits))
         return self._ledger.added_to(plan, self.moves_release(plan))
+
+
+def _edited_under_others(plans: Sequence[Plan], sites: Sequence[Site]) -> set[str]:
+    """The files of wrappers that a plan edits, where a site of another plan reads them."""
+    passed = {path for site in sites for path in site.cluster.passed.paths} if len(sites) > 1 else set()
+    readers = Counter(path for site in sites if passed for path in site.cluster.paths() & passed)
+    found: set[str] = set()
+    for plan in plans if readers else ():
+        ours = Counter(path for cluster in plan.estate.clusters for path in cluster.paths() & passed)
+        edits = (edit.old_path for step in plan.steps for edit in step.inventory_edits)
+        found |= {path for path in edits if readers[path] > ours[path]}
+    return found
+
+
+def _plan(work: Work, estate: Estate) -> Plan:
+    if all(site.target.sources.wrappers == Wrappers() for site in estate.members):
+        return work(estate)
+    from migrator.pipeline.wrappers import plan_under_each
+
+    return plan_under_each(work, estate)
 
 
 def _paths_of(item: Candidate | Site | Estate | Plan) -> list[str]:

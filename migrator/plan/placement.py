@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 
 from migrator.editing.operations import CannotEdit
 from migrator.effective.cohort import Cohort, HostId
-from migrator.inventory.layer import Form, Layer, LayerKey, resolve
+from migrator.inventory.layer import Form, Layer, LayerKey, Tier, resolve
 from migrator.plan.habits import Habits
 from migrator.values import MISSING, same
 
@@ -163,7 +163,7 @@ class Placement:
                 for layer in sorted(places, key=lambda layer: layer.text is None)
                 if layer.form is Form.VARS_FILE and self._is_open(layer) and self._readers[layer.key] <= 1
             )
-            stack = [*shared, *places, *cluster.extra]
+            stack = [*shared, *places, *(layer for layer in cohort.layers if layer.tier >= Tier.IMPORT)]
             try:
                 trials.append(next(trial for trial in options if same(self._value(cohort, trial, stack), wanted)))
             except (StopIteration, CannotEdit):

@@ -28,6 +28,8 @@ class ConfiguredInventory(NamedTuple):
     tuning: Tuning
     acknowledged: tuple[Acknowledgement, ...]
     command: str | None = None
+    playbooks: tuple[str, ...] | None = None
+    """Its wrappers. None if they are to be searched for."""
 
 
 class ConfiguredPin(NamedTuple):
@@ -103,6 +105,7 @@ class _InventoryEntry(_Shared, frozen=True):
     extra_vars: list[Text] = msgspec.field(default_factory=list)
     release: Text | None = None
     command: Text | None = None
+    playbooks: list[Text] | None = None
 
 
 class _PinEntry(Strict, frozen=True):
@@ -164,6 +167,9 @@ def _inventory(file: SchemaFile, disk: Disk, entry: _InventoryEntry, position: i
 
     sources = tuple(location(text, "sources", index) for index, text in enumerate(entry.sources))
     extra_vars = tuple(location(text, "extra_vars", index) for index, text in enumerate(entry.extra_vars))
+    playbooks = None
+    if entry.playbooks is not None:
+        playbooks = tuple(location(text, "playbooks", index) for index, text in enumerate(entry.playbooks))
     path, pin = location(entry.path, "path"), None
     if entry.release:
         with file.at(*here, "release"):
@@ -174,7 +180,9 @@ def _inventory(file: SchemaFile, disk: Disk, entry: _InventoryEntry, position: i
     if command is not None and not (command and command.isprintable() and "`" not in command):
         problem = "`command` must be one line, without backticks, no-break spaces or other invisible characters"
         raise file.error((*here, "command"), problem)
-    return ConfiguredInventory(position, path, sources, extra_vars, pin, tuning, _settled(file, entry), command)
+    return ConfiguredInventory(
+        position, path, sources, extra_vars, pin, tuning, _settled(file, entry), command, playbooks
+    )
 
 
 def _pattern(file: SchemaFile, text: str) -> str:

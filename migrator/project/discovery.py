@@ -11,11 +11,12 @@ from migrator.inventory.reader import Reader
 from migrator.inventory.sources import Sources, read_hosts
 from migrator.inventory.tree import Tree
 from migrator.inventory.vars_files import owner_of
+from migrator.paths import folder_of
 from migrator.project.checkout import is_checkout
 
 SEARCH_DEPTH = 12
 VARS_FOLDERS = ("group_vars", "host_vars")
-_NEVER_SEARCHED = {
+NEVER_SEARCHED = {
     *VARS_FOLDERS,
     "roles",
     "node_modules",
@@ -32,6 +33,7 @@ _GROUP = "|".join(sorted(CLUSTER_GROUPS))
 _DECLARES_CLUSTER = re.compile(
     rf"""^\ufeff?[ \t]*\[(?:{_GROUP})[:\]]|(?:^|[{{,])[ \t]*["']?(?:{_GROUP})["']?[ \t]*:""", re.MULTILINE
 )
+_STARTS_AS_PLAY = re.compile(r"\ufeff?(?:\s|#[^\r\n]*[\r\n]|---)*-\s+(?:name|hosts|[\w.]*import_playbook):")
 _IS_DYNAMIC = re.compile(r"\A#!.*--list|^plugin:", re.MULTILINE | re.DOTALL)
 
 
@@ -54,14 +56,36 @@ class Finder:
         if not os.path.isdir(path):
             return [Found(path, (path,))]
         here = [] if is_checkout(path) else self.in_folder(path, is_named=True)
-        if here and not os.path.exists(os.path.join(path, ".git")):
+        if here and not os.path.exists(os.path.join(path, ".git")) and not self._is_for_playbooks(here[0]):
             return here
         below = [found for folder in self.folders_below(path) for found in self.in_folder(folder)]
-        return [*here, *below] or ([] if is_checkout(path) else self._anything_in(path))
+        found = self._without_playbook_folders([*here, *below])
+        return found or ([] if is_checkout(path) else self._anything_in(path))
+
+    def _is_for_playbooks(self, found: Found) -> bool:
+        return found.vars_only and self._has_playbook(found.path)
+
+    def _has_playbook(self, folder: str) -> bool:
+        from migrator.project.playbooks import has_playbook
+
+        return has_playbook(self._tree.disk, folder)
+
+    def _without_playbook_folders(self, found: list[Found]) -> list[Found]:
+        """Variables beside playbooks, without hosts, are no cluster where the repository has one elsewhere.
+
+        They are if the cluster in the next folder keeps playbooks too: this one's hosts file is then just missing.
+        """
+        suspects = [item for item in found if self._is_for_playbooks(item)]
+        others = [item for item in found if item not in suspects] if suspects else []
+        if not others:
+            return found
+        homes = {folder_of(item.path) for item in others}
+        parents = {os.path.dirname(home) for home in homes if self._has_playbook(home)}
+        return [item for item in found if item not in suspects or os.path.dirname(item.path) in parents]
 
     def folders_below(self, folder: str, depth: int = SEARCH_DEPTH) -> Iterator[str]:
         """Links are not followed. In a fork, upstream's own inventories are left alone."""
-        skipped = _NEVER_SEARCHED | (_UPSTREAM_FOLDERS if is_checkout(folder) else set())
+        skipped = NEVER_SEARCHED | (_UPSTREAM_FOLDERS if is_checkout(folder) else set())
         if os.path.basename(folder) == "inventory" and is_checkout(os.path.dirname(folder)):
             skipped |= _UPSTREAM_INVENTORIES
         for name, entry in sorted(self._tree.entries(folder).items()) if depth else ():
@@ -95,6 +119,8 @@ class Finder:
             if any_name or suffix == ".ini" or _is_usual(path):
                 try:
                     text = self._tree.text(entry.path) or ""
+                    if suffix in (".yml", ".yaml") and _STARTS_AS_PLAY.match(text):
+                        continue
                     yield path, re.sub("[\0\udcff\udcfe]", "", text)  # so that UTF-16 is found, and named
                 except FileError:
                     if _is_usual(path):

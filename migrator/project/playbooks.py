@@ -4,9 +4,12 @@ The keywords are those of https://docs.ansible.com/ansible/latest/reference_appe
 """
 
 import re
+from contextlib import suppress
 
 import yaml
 
+from migrator.errors import FileError
+from migrator.inventory.tree import Disk
 from migrator.syntax.outline import scalars
 
 
@@ -46,6 +49,14 @@ def is_playbook(text: str) -> bool:
     if any(map(_is_play, items)):
         return True
     return all(len(_modules(keys)) == 1 for keys in items) and any(map(_is_plainly_task, items))
+
+
+def has_playbook(disk: Disk, folder: str) -> bool:
+    for name, entry in disk.entries(folder).items():
+        with suppress(FileError):
+            if name.endswith((".yml", ".yaml")) and is_playbook(disk.text(entry.path) or ""):
+                return True
+    return False
 
 
 def _keys_of_items(text: str) -> list[set[str]]:

@@ -5,10 +5,13 @@ import shutil
 
 from migrator.errors import UsageError
 from migrator.git.repository import SUBMODULE_MODE, Repository
+from migrator.inventory.reader import Reader
 from migrator.inventory.settings import find_settings
 from migrator.inventory.sources import Sources
-from migrator.inventory.tree import Disk
+from migrator.inventory.tree import Disk, Tree
 from migrator.paths import folder_of, is_within, repository_of
+from migrator.project.discovery import Finder
+from migrator.project.wrappers import WrapperFinder
 
 
 class Revision:
@@ -93,4 +96,7 @@ def sources_at(revision: str, sources: Sources, scratch: str) -> tuple[Sources, 
         extra_vars=tuple(filter(os.path.exists, extra_vars)),
         settings=settings,
     )
-    return earlier, [*borrowed, *untracked]
+    tree, known = Tree(), [then(run.wrapper) for run in sources.wrappers.runs]
+    finder = WrapperFinder(Finder(tree, Reader()), tree.disk, os.path.realpath(then(root)))
+    wrappers = finder.find(earlier.inventories[-1], earlier, list(filter(os.path.isfile, known)) or None)
+    return earlier._replace(wrappers=wrappers), [*borrowed, *untracked]

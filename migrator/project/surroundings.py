@@ -16,7 +16,7 @@ from migrator.inventory.tree import Disk
 from migrator.paths import ancestors, folder_of, repository_of
 from migrator.project.checkout import is_upstreams
 from migrator.project.discovery import VARS_FOLDERS
-from migrator.project.playbooks import is_playbook
+from migrator.project.playbooks import has_playbook, is_playbook
 from migrator.syntax.outline import scalars
 
 _PASSED_OVER = {".git", "node_modules", "__pycache__", "site-packages", "kubernetes_sigs"}
@@ -71,11 +71,6 @@ def search_top(disk: Disk, folder: str, root: str) -> str:
     """The folder below which the files around an inventory are searched."""
     near = list(ancestors(folder))[: _LEVELS_OUTSIDE_GIT + 1]
     return disk.boundary or repository_of(folder) or (root if root in near else folder)
-
-
-def has_playbook(disk: Disk, folder: str) -> bool:
-    files = (entry.path for name, entry in disk.entries(folder).items() if name.endswith(_YAML_SUFFIXES))
-    return any(is_playbook(_text(disk, path)) for path in files)
 
 
 def files_named_in(text: str) -> set[str]:

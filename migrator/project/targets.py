@@ -2,13 +2,14 @@
 
 import os
 from collections.abc import Iterator
+from contextlib import suppress
 from fnmatch import fnmatchcase
 from functools import cache, cached_property
 from typing import NamedTuple
 
 from migrator.catalog import kubernetes
 from migrator.effective.target import Target
-from migrator.errors import UsageError
+from migrator.errors import MigratorError, UsageError
 from migrator.inventory.reader import Reader
 from migrator.inventory.settings import AnsibleSettings, find_settings
 from migrator.inventory.sources import Sources
@@ -21,6 +22,8 @@ from migrator.project.entries import entry_for
 from migrator.project.installation import InstallationFinder
 from migrator.project.releases import ReleaseFinder
 from migrator.project.selection import Selection
+from migrator.project.surroundings import search_top
+from migrator.project.wrappers import WrapperFinder
 from migrator.secrets import mask_lines
 
 
@@ -43,9 +46,28 @@ class Project:
         self._read_config = cache(lambda path: read_config(path, self.tree.disk))
         self.releases = ReleaseFinder(selection, self.tree, self.reader)
         self._installations = InstallationFinder(self.tree.disk, selection.checkout)
+        self._wrapper_finders = cache(lambda top: WrapperFinder(self.finder, self.tree.disk, top))
+        self._wrapper_readers = cache(self._find_wrapper_readers)
+
+    def wrappers_around(self, path: str) -> WrapperFinder:
+        return self._wrapper_finders(search_top(self.tree.disk, folder_of(path), self.root_of(path)))
 
     def root_of(self, path: str) -> str:
         return self.tree.disk.boundary or repository_of(folder_of(path)) or os.path.realpath(os.getcwd())
+
+    def wrapper_readers(self, path: str) -> dict[str, set[str]]:
+        """For each file that a wrapper near this inventory passes on, the folders of the inventories that get it."""
+        return self._wrapper_readers(self.wrappers_around(path), self.config_for(path).path)
+
+    def _find_wrapper_readers(self, finder: WrapperFinder, config: str | None) -> dict[str, set[str]]:
+        is_named = config and any(entry.playbooks for entry in self._read_config(config).inventories)
+        readers: dict[str, set[str]] = {}
+        for found in finder.inventories if is_named or finder.has_variables else ():
+            with suppress(MigratorError):  # another inventory's broken configuration is no failure of this run
+                entry = entry_for(found, self.config_for(found.path))
+                for file in finder.find(found.path, Sources(found.sources), entry.playbooks if entry else None).paths():
+                    readers.setdefault(file, set()).add(folder_of(found.path))
+        return readers
 
     def config_for(self, path: str) -> Config:
         folder = folder_of(path)
@@ -150,6 +172,8 @@ class Project:
             config_entry=entry.position if entry and entry.pin else None,
             arguments=self._arguments(candidate),
         )
+        wrappers = self.wrappers_around(found.path).find(found.path, target.sources, entry.playbooks if entry else None)
+        target = target._replace(sources=target.sources._replace(wrappers=wrappers))
         target = self.releases.added_to(target, evidence, found, config, entry)
         return target._replace(installation=self._installations.find(target))
 

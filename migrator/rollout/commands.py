@@ -13,6 +13,7 @@ from migrator.effective.site import Site
 from migrator.inventory.layer import Protection
 from migrator.paths import is_within
 from migrator.plan.findings import quoted
+from migrator.rollout.wrappers import VARIABLES, OwnPlaybooks
 from migrator.syntax.line_ends import with_line_feeds
 
 # The shell stops at these while the variable is unset. With a wrong -i, Ansible would match no host and exit 0.
@@ -27,7 +28,9 @@ class Playbooks:
     def __init__(self, site: Site) -> None:
         self._site, self._root, self._settings = site, site.target.root, site.target.sources.settings
         installation = site.target.installation
-        self.is_collection = bool(installation.requirements) and site.release >= rollout.FIRST_WITH_PLAYBOOKS_FOLDER
+        self._own = OwnPlaybooks(site)
+        is_collection = bool(installation.requirements) or self._own.use_collection
+        self.is_collection = is_collection and site.release >= rollout.FIRST_WITH_PLAYBOOKS_FOLDER
         fixed = split_release(installation.fixed_version or "")
         self._checkout = None if fixed and fixed[0] != site.release.minor else installation.folder
 
@@ -79,6 +82,9 @@ class Playbooks:
         return _quoted(path, os.path.realpath(self._folder))
 
     def _playbook(self, name: str) -> str:
+        if self._own.are_needed and name in VARIABLES:
+            found = self._own.candidates(name)
+            return self._path(found[0]) if len(found) == 1 else f'"${{{VARIABLES[name]}:?}}"'
         if self.is_collection:
             return rollout.in_collection(name)
         if self._checkout and self._checkout != self._folder:
@@ -89,7 +95,7 @@ class Playbooks:
     def _needs_password(self) -> bool:
         if self._settings.has_vault_password and self._keeps_settings:
             return False
-        layers = list(self._site.cluster.layers())
+        layers = [*self._site.cluster.layers(), *self._site.cluster.passed.layers]
         if any(layer.protection in (Protection.LOCKED, Protection.VAULT) for layer in layers):
             return True
         return any(
@@ -115,7 +121,7 @@ class Playbooks:
         for source, _ in self._site.target.sources.not_read:
             if source not in self._inventories:
                 yield Instruction(f"Your ansible.cfg also lists {quoted(source)}. Add it with -i, in the same order.")
-        if self.is_collection:
+        if self.is_collection and not self._own.are_needed:
             yield Instruction("If a playbook of yours imports Kubespray's, name yours in the commands instead.")
         has_kubesprays_settings = not self.is_collection and self._folder == self._checkout
         if uses_limit and not (has_kubesprays_settings or self._settings.caches_facts):

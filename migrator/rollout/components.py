@@ -12,6 +12,7 @@ from migrator.catalog.rollout import CLUSTER_PLAYBOOK, KUBEADM_CONFIG, UPGRADE_P
 from migrator.effective.site import Site
 from migrator.rollout.commands import Playbooks, options
 from migrator.rollout.limits import Limits
+from migrator.rollout.wrappers import OwnPlaybooks
 
 _NO_TAGS_ON_FLATCAR = "On Flatcar and Fedora CoreOS, leave out `--tags`"
 _DRAINS_FLATCAR = f"{_NO_TAGS_ON_FLATCAR}, and each node that it reaches is drained in turn"
@@ -38,13 +39,14 @@ def kubelets(site: Site, only: Sequence[str] = ()) -> list[Instruction]:
             " time. Watch the nodes, and interrupt it if one is not Ready. With these tags nothing is drained, and pods"
             f" keep running. {_DRAINS_FLATCAR}."
         )
-        return [*_opening(site, limits), Instruction(text, (playbooks.command([UPGRADE_PLAYBOOK], tags),))]
+        command = playbooks.command([UPGRADE_PLAYBOOK], tags)
+        return [*_opening(site, limits), *_own(site, UPGRADE_PLAYBOOK), Instruction(text, (command,))]
     first, *batches = (playbooks.command([CLUSTER_PLAYBOOK], tags, limit) for limit in limits.waves(only))
     text = (
         "Restart one kubelet with the new settings, and see that its node is still Ready a minute later. Nothing is"
         f" drained, and pods keep running. {_NO_TAGS_ON_FLATCAR}."
     )
-    steps = [*_opening(site, limits), Instruction(text, (first,))]
+    steps = [*_opening(site, limits), *_own(site, CLUSTER_PLAYBOOK), Instruction(text, (first,))]
     if batches:
         text = "Then the other kubelets, one line at a time while all nodes stay Ready:"
         steps.append(Instruction(text, tuple(batches)))
@@ -72,7 +74,8 @@ def control_plane(site: Site, programs: Sequence[str] = ("kube-controller-manage
         )
         text += f" {_DRAINS_FLATCAR}." if tags.startswith("--tags") else ""
         command = Playbooks(site).command([UPGRADE_PLAYBOOK], tags, limits.control_plane)
-    return [*_opening(site, limits), Instruction(text, (command,)), *_by_kubeadm(site, programs)]
+    opening = [*_opening(site, limits), *_own(site, UPGRADE_PLAYBOOK)]
+    return [*opening, Instruction(text, (command,)), *_by_kubeadm(site, programs)]
 
 
 def versions(site: Site, only: Sequence[str] = ()) -> list[Instruction]:
@@ -84,7 +87,8 @@ def versions(site: Site, only: Sequence[str] = ()) -> list[Instruction]:
         text += f" Your own command must run `{' '.join([UPGRADE_PLAYBOOK, options('', limit)]).strip()}`."
     command = site.target.command or Playbooks(site).command([UPGRADE_PLAYBOOK], limit=limit)
     opening = Instruction(f"{_where(site)}, with the Kubespray checkout that the inventory is for.")
-    return [opening, *_preparations(site, limits, uses_limit=bool(limit)), Instruction(text, (command,))]
+    preparations = [*_preparations(site, limits, uses_limit=bool(limit)), *_own(site, UPGRADE_PLAYBOOK)]
+    return [opening, *preparations, Instruction(text, (command,))]
 
 
 def upgrade(sites: Sequence[Site], patch: int | None) -> list[Instruction]:
@@ -102,7 +106,7 @@ def upgrade(sites: Sequence[Site], patch: int | None) -> list[Instruction]:
             commands.append(site.target.command)
             continue
         playbooks = Playbooks(site)
-        steps += playbooks.preparations(uses_limit=False)
+        steps += [*playbooks.preparations(uses_limit=False), *_own(site, UPGRADE_PLAYBOOK)]
         is_pinned_there = site.is_bumped or (site.target.since and site.target.destination)
         commands += playbooks.fetching() if is_pinned_there else []
         commands.append(playbooks.command([UPGRADE_PLAYBOOK]))
@@ -123,6 +127,10 @@ def upgrade(sites: Sequence[Site], patch: int | None) -> list[Instruction]:
     return list(dict.fromkeys(steps))
 
 
+def _own(site: Site, playbook: str) -> list[Instruction]:
+    return [] if site.target.command else list(OwnPlaybooks(site).preparations(playbook))
+
+
 def _where(site: Site) -> str:
     is_repository = os.path.exists(os.path.join(site.target.root, ".git"))
     place = "the top of the inventory's repository" if is_repository else "the current folder"
@@ -139,6 +147,7 @@ def _opening(site: Site, limits: Limits) -> Iterator[Instruction]:
     )
     if limits.obstacle:
         yield Instruction(f"Do not add `--limit`: {limits.obstacle}.")
+    yield from OwnPlaybooks(site).tagging()
     yield from _preparations(site, limits, uses_limit=not limits.obstacle)
 
 

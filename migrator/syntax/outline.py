@@ -28,16 +28,24 @@ class Outline:
 
     def line(self, route: Route) -> int:
         """The line of the last key of the route that can be found."""
-        node, line = self._root, 1
+        steps = list(self._steps(route))
+        return self._line(steps[-1][0]) if steps else 1
+
+    def node(self, route: Route) -> yaml.Node | None:
+        steps = list(self._steps(route))
+        return steps[-1][1] if steps and len(steps) == len(route) else None
+
+    def _steps(self, route: Route) -> Iterator[tuple[yaml.Node, yaml.Node]]:
+        """Where each key starts and its value, as far as the route can be followed."""
+        node = self._root
         for key in route:
             if isinstance(node, yaml.SequenceNode) and isinstance(key, int) and key < len(node.value):
                 start = node = node.value[key]
             elif isinstance(node, yaml.MappingNode) and str(key) in self._entries(node):
                 start, node = self._entries(node)[str(key)]
             else:
-                break
-            line = self._line(start)
-        return line
+                return
+            yield start, node
 
     def duplicates(self) -> Iterator[tuple[Route, int, int]]:
         """Each key that a later one with another value overrides: its route, its line, and the later line."""

@@ -18,11 +18,14 @@ def affected_hosts(before: Estate, after: Estate, component: Component) -> dict[
     settings = [item for item in kubernetes.settings() if item.component is component]
     settings = [item for item in settings if not edited.isdisjoint(names_for(item))]
     found: dict[Site, list[str]] = {}
+    inventories = {site.target.sources.inventories: site for site in after.without_repeats().sites}
     for pair in pairs(before, after, [name for item in settings for name in names_for(item)]) if settings else ():
         is_member = not pair.new.site.target.is_bystander
         if is_member and any(is_meant_for(item, pair.new) and _differs(item, pair) for item in settings):
-            found.setdefault(pair.new.site, []).extend(host for _, host in pair.hosts)
-    return found
+            site = pair.new.site
+            site = inventories[site.target.sources.inventories] if site.is_repeat else site
+            found.setdefault(site, []).extend(host for _, host in pair.hosts)
+    return {site: list(dict.fromkeys(hosts)) for site, hosts in found.items()}
 
 
 def _differs(setting: Setting, pair: Pair) -> bool:

@@ -48,7 +48,7 @@ def tuning_story(
     notes += [_controller_note(list(controllers))] if controllers else []
     if sites := list({**kubelets, **controllers}):
         steps += [_verification(sites), _way_back(before, sites, edited, changed, is_removal)]
-    saved = advice.status_writes(before) - advice.status_writes(after)
+    saved = advice.status_writes(before.without_repeats()) - advice.status_writes(after.without_repeats())
     return Story(
         Kind.TUNING,
         title=_title(edited, is_removal),

@@ -164,7 +164,7 @@ def _is_vacated(estate: Estate, layer: Layer) -> bool:
     """Whether the file has the name and the text that we start a new one with, and no link would lead nowhere."""
     from migrator.project.surroundings import surroundings_of
 
-    is_named_by_us = layer.tier is not Tier.EXTRA and os.path.basename(layer.path) == f"{layer.owner}.yml"
+    is_named_by_us = layer.tier < Tier.IMPORT and os.path.basename(layer.path) == f"{layer.owner}.yml"
     if not is_named_by_us or estate.tree.text(layer.path) not in (NEW_FILE, NEW_FILE_WITH_CRLF):
         return False
     linked = [path for path in surroundings_of(estate.sites[0]).links.values() if is_within(layer.path, path)]

@@ -69,12 +69,15 @@ def in_own_code(estate: Estate, old: OldName) -> Iterator[Leftover]:
     own_folders = {folder.path for cluster in estate.clusters for folder, _ in cluster.group_folders}
     lookers = _template_lookups(estate)
     looked_up = [as_code(estate.tree.disk, path) for name in lookers for path in survey.other_files.get(name, ())]
+    blocks: dict[str, set[Route]] = {}
+    for layer in (layer for cluster in estate.clusters for layer in cluster.passed.layers if layer.route):
+        blocks.setdefault(layer.path, set()).add(layer.route)
     for file in (*survey.code, *looked_up):
-        if old.may_be_in(file.text) and not _is_part_of(estate, file.path, own_folders):
+        if old.may_be_in(file.text) and (file.path in blocks or not _is_part_of(estate, file.path, own_folders)):
             found = (
                 dict.fromkeys(old.in_expressions(file.text), False)
                 if file.is_template
-                else dict(_in_yaml(file.text, old))
+                else dict(_in_yaml(file.text, old, blocks.get(file.path, set())))
             )
             lines = {line_at(file.text, position): is_definition for position, is_definition in sorted(found.items())}
             for line, is_definition in lines.items():
@@ -103,14 +106,17 @@ def _is_part_of(estate: Estate, path: str, own_folders: set[str]) -> bool:
     return any(path in cluster.paths() for cluster in estate.clusters)
 
 
-def _in_yaml(text: str, old: OldName) -> Iterator[tuple[int, bool]]:
-    """Positions in a playbook or a role's file, and whether the name is a key. Comments and prose do not count."""
+def _in_yaml(text: str, old: OldName, blocks: set[Route]) -> Iterator[tuple[int, bool]]:
+    """Positions in a playbook or a role's file, and whether the name is a key.
+
+    Comments and prose do not count, nor do the `blocks`: the `vars` of imports, which are layers of the inventory.
+    """
     try:
         found = list(scalars(text))
     except yaml.YAMLError:
         yield from ((position, False) for position in old.in_expressions(text))
         return
-    for route, value, start, is_key in found:
+    for route, value, start, is_key in (item for item in found if item.route[:2] not in blocks):
         if old.may_be_in(value) and (old.is_key(value, route) if is_key else _is_in_value(old, value, route)):
             inside = text.find(old.name, start) if old.name in value else start
             yield max(inside, start), is_key

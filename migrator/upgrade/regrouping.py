@@ -164,6 +164,8 @@ def _refuse_dangling(estate: Estate, moves: Mapping[str, str]) -> None:
         for layer in site.cluster.extra:
             if layer.path in moves:
                 raise Refusal("this file is also given with -e, under its old name", file=layer.path)
+        for path in sorted(site.cluster.passed.paths & moves.keys()):
+            raise Refusal("a wrapper playbook also loads this file, under its old name", file=path)
 
 
 def _moves(tree: Tree, cluster: Cluster, folder: VarsFolder, old: str, new: str) -> Iterator[tuple[str, str]]:

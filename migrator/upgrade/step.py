@@ -61,7 +61,7 @@ def upgrade_step(estate: Estate, release: Release, rules: RuleSet) -> Step:
         deadline=f"upgrading the cluster to {release}",
         values=partial(host_sets, estate, draft.estate, names, VariableRows(names)),
         reasons=_reasons(draft, release),
-        rollout=components.upgrade(draft.estate.members, patch),
+        rollout=components.upgrade(draft.estate.without_repeats().members, patch),
     )
     return draft.finish(story)
 

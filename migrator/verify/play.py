@@ -19,7 +19,9 @@ from migrator.catalog.playbook import (
 )
 from migrator.catalog.release import Release
 from migrator.inventory.cluster import Cluster
+from migrator.inventory.layer import Tier
 from migrator.verify.roles import KUBEADM, KUBELET, Checkout, Template
+from migrator.verify.wrapping import wrapped
 
 ADDRESS = "192.0.2.1"
 _OWN_ADDRESS = f"{{{{ ip | default('{ADDRESS}') }}}}"
@@ -83,7 +85,10 @@ def write_play(
         (play / template.kind).symlink_to(template.role / "templates")
         for role in template.variable_roles:
             _link_variables(role, play / "roles" / _role_name(checkout, role))
-    plays = [_survey(hosts, marker), *(_rendering(checkout, item, hosts, names, marker) for item in checkout.templates)]
+    imports = [layer for layer in cluster.shared_layers if layer.tier is Tier.IMPORT]
+    imported = [name for name in names if any(name in layer.values for layer in imports)]
+    plays = [_survey(hosts, marker, imported)]
+    plays += [_rendering(checkout, item, hosts, names, imported, marker) for item in checkout.templates]
     files = {
         sources / "facts.yml": {"all": {"vars": STAND_INS}},
         sources / "groups.yml": _run_time_groups(checkout.release, cluster.graph.groups),
@@ -91,7 +96,7 @@ def write_play(
     }
     for path, content in files.items():
         path.write_text(json.dumps(content, indent=1))
-    return play / "verify.yml", [sources / "facts.yml", sources / "groups.yml"]
+    return wrapped(play / "verify.yml", cluster, hosts, _pattern), [sources / "facts.yml", sources / "groups.yml"]
 
 
 def _role_name(checkout: Checkout, role: Path) -> str:
@@ -133,20 +138,22 @@ def _play(hosts: Sequence[str], tasks: list[dict[str, Any]], roles: Sequence[str
     return {"hosts": _pattern(hosts), "connection": "local", "gather_facts": False, "roles": roles, "tasks": tasks}
 
 
-def _survey(hosts: Sequence[str], marker: str) -> dict[str, Any]:
+def _survey(hosts: Sequence[str], marker: str, imported: list[str]) -> dict[str, Any]:
+    """`hostvars` lacks the variables of an import."""
+    in_play = f"query('ansible.builtin.varnames', '.') | intersect({imported})" if imported else "[]"
     return _play(
         hosts,
         [
             _report(marker, "version", "ansible_version.full", run_once=True),
             _report(marker, "hosts", "groups.all", run_once=True),
             _report(marker, "groups", "group_names"),
-            _report(marker, "defined", "hostvars[inventory_hostname].keys() | list"),
+            _report(marker, "defined", f"hostvars[inventory_hostname].keys() | list + {in_play}"),
         ],
     )
 
 
 def _rendering(
-    checkout: Checkout, template: Template, hosts: Sequence[str], names: Sequence[str], marker: str
+    checkout: Checkout, template: Template, hosts: Sequence[str], names: Sequence[str], imported: list[str], marker: str
 ) -> dict[str, Any]:
     values = _report(
         marker,
@@ -154,7 +161,7 @@ def _rendering(
         "[verify_name, lookup('ansible.builtin.vars', verify_name)]",
         loop=list(names),
         loop_control={"loop_var": "verify_name"},
-        when="verify_name in hostvars[inventory_hostname]",
+        when=f"verify_name in hostvars[inventory_hostname] or verify_name in {imported}",
         ignore_errors=True,
     )
     text = f"lookup('ansible.builtin.template', playbook_dir ~ '/{template.kind}/' ~ verify_template)"

@@ -119,6 +119,7 @@ def verify_site(site: Site, ansible: Ansible, baseline: Baseline | None) -> Veri
     target, cluster = site.target, site.cluster
     now, then, secrets = _Side(site, ansible, target.name), None, Secrets()
     notes = [f"Not checked: {target.relative(path)}: {reason}" for path, reason in cluster.unchecked().items()]
+    notes += target.wrapper_notes()
     against = baseline.revision if baseline else None
     with tempfile.TemporaryDirectory(prefix="kubespray-migrator-") as scratch:
         if baseline:

@@ -25,7 +25,7 @@ from migrator.effective.meaning.terms import (
 from migrator.effective.site import Site
 from migrator.inventory.cluster import Profile
 from migrator.inventory.expansion import weigh
-from migrator.inventory.layer import Layer, LayerKey, resolve
+from migrator.inventory.layer import Layer, LayerKey, Tier, resolve
 from migrator.values import MISSING, Encrypted, is_template, map_leaves
 
 _LONE_REFERENCE = re.compile(r"\{\{\s*(?!(?:[Tt]rue|[Ff]alse|[Nn]one|hostvars|vars)\b)([A-Za-z_]\w*)\s*\}\}")
@@ -81,7 +81,7 @@ class _SiteExpansion:
     def scope(self, host: str, in_play: bool) -> "Scope":
         if (host, in_play) not in self._scopes:
             profile = self._profiles[host]
-            layers = [*profile.layers, *self.cluster.own.by_host.get(host, ()), *self.cluster.extra]
+            layers = [*profile.layers, *self.cluster.own.by_host.get(host, ()), *profile.above]
             self._scopes[host, in_play] = Scope(self, host, profile.groups, layers, in_play)
         return self._scopes[host, in_play]
 
@@ -111,12 +111,14 @@ class Scope:
     _groups: frozenset[str]
     _layers: Sequence[Layer]
     _in_play: bool
-    """False as seen through `hostvars`, which lacks the roles' defaults."""
+    """False as seen through `hostvars`, which lacks the roles' defaults and the `vars` of an import."""
     _done: dict[str, Any] = field(default_factory=dict)
 
     def written(self, name: str) -> Any:
         overlay = self._site.expansion.overlay
         found = [(layer, layer.values[name]) for layer in self._layers if name in layer.values]
+        if not self._in_play:
+            found = [item for item in found if item[0].tier is not Tier.IMPORT]
         if overlay:
             found = [(layer, overlay.get((layer.key, name), value)) for layer, value in found]
         return resolve(found, self._site.cluster.merge)

@@ -1,21 +1,16 @@
 """Ansible's `groups`, and the hosts that a pattern selects."""
 
-import re
-from fnmatch import fnmatchcase
 from typing import Any
 
 from migrator.effective.meaning.terms import Groups, Term
 from migrator.inventory.cluster import Cluster
-from migrator.inventory.graph import Graph
-
-_SUBSCRIPT = re.compile(r"\[(-?\d{1,9})?(:(\d{1,9})?)?\]$")
-_SEPARATOR = re.compile(r"\s*[,:]\s*(?![^\[]*\])")
+from migrator.inventory.selection import members_of, selected_by
 
 
 def groups_of(cluster: Cluster) -> Groups:
     """Each group's hosts in Ansible's order, which `groups.etcd[0]` depends on, with those added at run time."""
     graph = cluster.graph
-    groups = Groups({name: _members(graph, name) for name in graph.groups})
+    groups = Groups({name: members_of(graph, name) for name in graph.groups})
     groups_by_host = {host: profile.groups for profile in cluster.profiles for host in profile.hosts}
     declared = {name: set(hosts) for name, hosts in groups.items()}
     for host in list(groups["all"]):
@@ -25,43 +20,8 @@ def groups_of(cluster: Cluster) -> Groups:
     return groups
 
 
-def _members(graph: Graph, name: str) -> list[str]:
-    """The group's own hosts, then those of its descendants, level by level."""
-    order = [name]
-    if name == "all":
-        top_level = [child for child, group in graph.groups.items() if child != "all" and not group.parents]
-        order += dict.fromkeys([*graph.groups["all"].children, *top_level])
-    seen = set(order)
-    for group in order:
-        children = [child for child in dict.fromkeys(graph.groups[group].children) if child not in seen]
-        order += children
-        seen.update(children)
-    return list(dict.fromkeys(host for group in order for host in graph.groups[group].hosts))
-
-
 def hosts_matching(pattern: str, groups: Groups) -> Any:
     """What the lookup `inventory_hostnames` gives."""
     if "~" in pattern:
         return Term("hosts by regular expression", pattern, groups)
-    parts = list(filter(None, _SEPARATOR.split(pattern.strip())))
-    included = [part for part in parts if part[0] not in "!&"] or ["all"]
-    hosts = list(dict.fromkeys(host for part in included for host in _selected(part, groups)))
-    for part in parts:
-        if part[0] in "!&":
-            others = set(_selected(part[1:], groups))
-            hosts = [host for host in hosts if (host in others) == (part[0] == "&")]
-    return hosts
-
-
-def _selected(part: str, groups: Groups) -> list[str]:
-    subscript = _SUBSCRIPT.search(part)
-    name = part[: subscript.start()] if subscript else part
-    hosts = [host for group, members in groups.items() if fnmatchcase(group, name) for host in members]
-    hosts = list(dict.fromkeys([*hosts, *(host for host in groups["all"] if fnmatchcase(host, name))]))
-    if not subscript:
-        return hosts
-    first, is_range, last = subscript.groups()
-    start = int(first or 0)
-    if is_range:
-        return hosts[start : int(last) + 1 if last else None]
-    return hosts[start : start + 1 or None]
+    return selected_by(pattern, groups)

@@ -1,0 +1,220 @@
+"""Find the repository's playbooks that import Kubespray's, and the inventories that each is for."""
+
+import os
+import re
+from collections.abc import Iterator, Sequence
+from functools import cache, cached_property
+from typing import TYPE_CHECKING
+
+from migrator.catalog.rollout import COLLECTION, CONFIGURING_PLAYBOOKS, CONFIGURING_ROLES, OTHER_PLAYBOOKS, short_name
+from migrator.errors import FileError
+from migrator.inventory.sources import Sources
+from migrator.inventory.tree import Disk
+from migrator.inventory.wrappers import Doubt, Run, Wrappers
+from migrator.paths import ancestors, folder_of, is_within
+from migrator.project.checkout import is_upstreams
+from migrator.project.discovery import NEVER_SEARCHED, SEARCH_DEPTH, Finder, Found
+from migrator.project.gitmodules import declared_in
+
+if TYPE_CHECKING:
+    from migrator.inventory.tracing import Trace
+
+_PLAYBOOKS = (*CONFIGURING_PLAYBOOKS, *OTHER_PLAYBOOKS)
+_SIGNS_OF_A_WRAPPER = ("import_playbook", *CONFIGURING_ROLES)
+# Of a virtual environment, an installed collection, another repository and a Helm chart.
+_SIGNS_OF_OTHER_FILES = {"pyvenv.cfg", "MANIFEST.json", ".git", "Chart.yaml"}
+# The current folder may be someone's home.
+_DEPTH_OUTSIDE_GIT = 2
+_WORD = re.compile(r"[^\W_]+")
+# An inventory with such a name says nothing about a playbook with it.
+_COMMON_NAMES = {
+    *(name.replace("_", " ") for name in _PLAYBOOKS),
+    *("ansible", "hosts", "inventory", "k8s", "kubernetes", "kubespray", "main", "playbooks", "site", "upgrade", "yml"),
+}
+
+
+class _Kubespray:
+    """Tells its playbooks and roles from the repository's own."""
+
+    def __init__(self, disk: Disk, top: str) -> None:
+        self._disk, self._top = disk, top
+
+    @cached_property
+    def _submodules(self) -> list[str]:
+        return [item.place for item in declared_in(self._top, self._disk)]
+
+    def playbook(self, name: str, folder: str) -> str | None:
+        if name.startswith(f"{COLLECTION}."):
+            return name.removeprefix(f"{COLLECTION}.").removesuffix(".yml")
+        stem = short_name(name)
+        if stem not in _PLAYBOOKS:
+            return None
+        path = os.path.realpath(os.path.join(folder, name))
+        if self._disk.allows(path) and os.path.isfile(path):
+            return stem if is_upstreams(*os.path.split(path)) else None
+        # A submodule that is not initialised, a clone that a script makes, or a folder that a variable names.
+        is_named_so = "kubespray" in name.lower()
+        return stem if is_named_so or any(is_within(path, place) for place in self._submodules) else None
+
+    def has_role(self, name: str) -> bool:
+        name = name.removeprefix(f"{COLLECTION}.")
+        return any(name == role or name.endswith(f"roles/{role}") for role in CONFIGURING_ROLES)
+
+
+class WrapperFinder:
+    """For the inventories below one folder, which is searched once."""
+
+    def __init__(self, finder: Finder, disk: Disk, top: str) -> None:
+        self._finder, self._disk, self._top = finder, disk, top
+        self._kubespray = _Kubespray(disk, top)
+        self._trace = cache(self._traced)
+        self._project_of = cache(self._project_around)
+        self._settings_of = cache(self._nearest_settings)
+
+    def find(self, inventory: str, sources: Sources, named: Sequence[str] | None = None) -> Wrappers:
+        """`named` has the playbooks that the inventory is run with, if someone has said so."""
+        if named is None and not self.has_variables:
+            return Wrappers()
+        folders = set(sources.folders())
+        folder = folders.pop() if len(folders) == 1 else None
+        paths = map(os.path.realpath, named) if named is not None else self._for(inventory)
+        traces = [self._trace(path, folder if self._is_open(path) else None) for path in paths]
+        runs = list(dict.fromkeys(run for trace in traces for run in trace.runs))
+        configuring = sorted((run for run in runs if run.imported in CONFIGURING_PLAYBOOKS), key=_usualness)
+        return Wrappers(
+            tuple(configuring) if any(run.has_variables for run in configuring) else (),
+            tuple(run for run in runs if run.imported not in CONFIGURING_PLAYBOOKS and run.has_variables),
+            tuple(dict.fromkeys(doubt for trace in traces for doubt in trace.doubts)),
+            tuple(dict.fromkeys(place for trace in traces for place in trace.stranded)),
+        )
+
+    def _traced(self, path: str, inventory_folder: str | None) -> "Trace":
+        from migrator.inventory.tracing import Trace
+
+        trace = Trace(self._disk, self._kubespray, self._top, inventory_folder)
+        try:
+            trace.follow(path)
+        except FileError as error:
+            trace.imported.clear()  # they may still run on their own
+            if "kubespray" in _text(self._disk, path).lower():
+                reason = f"cannot be followed, since the file {error.cause}"
+                trace.doubts.append(Doubt(error.path, error.line or 1, reason, is_open=True))
+        return trace
+
+    def _is_open(self, path: str) -> bool:
+        """Whether the playbook has something that the inventory's folder may settle."""
+        trace = self._trace(path, None)
+        return bool(trace.doubts or trace.stranded) or any(run.doubts for run in trace.runs)
+
+    @cached_property
+    def _wrappers(self) -> list[str]:
+        """One that another imports is taken to be run only through that one."""
+        is_repository = self._disk.boundary or os.path.exists(os.path.join(self._top, ".git"))
+        depth = SEARCH_DEPTH if is_repository else _DEPTH_OUTSIDE_GIT
+        traces = {path: self._trace(path, None) for path in self._playbooks(self._top, depth)}
+        imported = {path for trace in traces.values() for path in trace.imported}
+        return [path for path, trace in traces.items() if path not in imported and (trace.runs or trace.doubts)]
+
+    @cached_property
+    def has_variables(self) -> bool:
+        """Whether any wrapper has variables. Without, it does not matter whose they are."""
+        traces = (self._trace(path, None) for path in self._wrappers)
+        return any(trace.doubts or trace.stranded or any(run.has_variables for run in trace.runs) for trace in traces)
+
+    def _playbooks(self, folder: str, depth: int) -> Iterator[str]:
+        try:
+            entries = self._disk.entries(folder)
+        except FileError:
+            return
+        if folder != self._top and not _SIGNS_OF_OTHER_FILES.isdisjoint(entries):
+            return
+        for name, entry in sorted(entries.items()):
+            if entry.is_link or name.startswith("."):
+                continue
+            if entry.is_folder:
+                if depth and name not in NEVER_SEARCHED and name != "molecule" and not is_upstreams(folder, name):
+                    yield from self._playbooks(entry.path, depth - 1)
+            elif name.endswith((".yml", ".yaml")) and not is_upstreams(folder, name):
+                text = _text(self._disk, entry.path)
+                if any(sign in text for sign in _SIGNS_OF_A_WRAPPER):
+                    from migrator.project.playbooks import is_playbook
+
+                    yield from [entry.path] if is_playbook(text) else []
+
+    @cached_property
+    def inventories(self) -> list[Found]:
+        try:
+            return self._finder.find(self._top)
+        except FileError:
+            return []
+
+    @cached_property
+    def _names_below(self) -> dict[str, set[str]]:
+        """For each folder that holds inventories at any depth, their names."""
+        found: dict[str, set[str]] = {}
+        for path in (item.path for item in self.inventories):
+            for place in ancestors(folder_of(path), self._top):
+                found.setdefault(place, set()).update(_names_of(path, place))
+        return found
+
+    def _project_around(self, wrapper: str) -> str:
+        """The nearest folder that holds an inventory too."""
+        places = ancestors(os.path.dirname(wrapper), self._top)
+        return next((place for place in places if place in self._names_below), self._top)
+
+    def _nearest_settings(self, folder: str) -> str | None:
+        return next((place for place in ancestors(folder, self._top) if self._has_settings(place)), None)
+
+    def _has_settings(self, folder: str) -> bool:
+        return "ansible.cfg" in self._disk.entries(folder)
+
+    @cached_property
+    def _by_owner(self) -> dict[tuple[str, str], list[str]]:
+        """Wrappers by their project, and by the inventory's name in their path. Those for all have an empty name."""
+        found: dict[tuple[str, str], list[str]] = {}
+        for wrapper in self._wrappers:
+            project = self._project_of(wrapper)
+            phrases = _phrases(os.path.relpath(wrapper, project))
+            names = phrases & self._names_below.get(project, set())
+            longest = [name for name in names if not any(name != other and name in _phrases(other) for other in names)]
+            for name in longest or [""]:
+                found.setdefault((project, name), []).append(wrapper)
+        return found
+
+    def _for(self, path: str) -> list[str]:
+        folder, found = folder_of(path), set[str]()
+        for project in ancestors(folder, self._top):
+            for name in ("", *_names_of(path, project)):
+                found.update(self._by_owner.get((project, name), ()))
+        return sorted(wrapper for wrapper in found if not self._is_apart(wrapper, folder))
+
+    def _is_apart(self, wrapper: str, folder: str) -> bool:
+        """Whether the two lie in projects side by side, each with an ansible.cfg."""
+        theirs, ours = self._settings_of(os.path.dirname(wrapper)), self._settings_of(folder)
+        return bool(theirs and ours and not is_within(folder, theirs) and not is_within(wrapper, ours))
+
+
+def _usualness(run: Run) -> tuple[int, bool]:
+    return CONFIGURING_PLAYBOOKS.index(run.imported), not run.has_variables
+
+
+def _words(text: str) -> list[str]:
+    return _WORD.findall(text.lower())
+
+
+def _names_of(inventory: str, project: str) -> set[str]:
+    """What a playbook's path may call it: the name of its hosts file, or of a folder on the way from the project."""
+    path = inventory if os.path.isdir(inventory) else os.path.splitext(inventory)[0]
+    return {" ".join(_words(part)) for part in os.path.relpath(path, project).split(os.sep)} - {"", *_COMMON_NAMES}
+
+
+def _phrases(text: str) -> set[str]:
+    words = _words(text)
+    return {" ".join(words[start:end]) for start in range(len(words)) for end in range(start + 1, len(words) + 1)}
+
+
+def _text(disk: Disk, path: str) -> str:
+    try:
+        return disk.text(path) or ""
+    except FileError:
+        return ""
