@@ -38,6 +38,7 @@ _PLACE = (
 )
 _Parts = list[tuple[int, re.Match[str]]]  # each with the number of its line
 _PAIR_NAMES, _PAIR_VALUE = ("name", "key"), "value"
+_ANY_PAIR_VALUE = r"""value(?<![\w.-]value)\\?["']?[:=]"""
 _PAIR_PART = (
     r"""(?i)(?<![\w.-])(?:(?:name|key)\\?["']?[:=] *\\?["']?(?P<name>[\w.-]+)(?![\w.-]| +[a-z]+(?: |$))"""
     r"""|(?P<value>value)\\?["']?[:=] *)|(?P<opening>(?<![^\s\[,="'])\{(?![{%]))"""
@@ -155,7 +156,7 @@ def _is_key_material(line: str, label: str) -> bool:
 def _pair_values(lines: list[str]) -> dict[int, list[int]]:
     """By line, where each `value` starts whose `name` is that of a secret. Either may come first."""
     found: dict[int, list[int]] = {}
-    if not any(_PAIR_VALUE in line.lower() for line in lines):
+    if not re.search(_ANY_PAIR_VALUE, "\n".join(lines).lower()):
         return found
     for parts in _mappings(lines):
         if any(part["name"] and is_secret_name(part["name"]) for _, part in parts):

@@ -1,10 +1,11 @@
 """Kubespray's role defaults. `python -m migrator.maintenance` rebuilds the data."""
 
+from functools import cache
 from typing import Any
 
 from msgspec import Struct
 
-from migrator.catalog.release import Release, releases
+from migrator.catalog.release import Release, find_release, releases
 from migrator.values import MISSING
 
 
@@ -21,8 +22,10 @@ def _tables(release: Release) -> Defaults:
 
 def default_of(name: str, release: Release, patch: int | None = None) -> Any:
     """The literal default of this tag, or else of the release's first. MISSING if there is none."""
-    rows = _tables(release).values.get(name, ())
-    return next((value for span, value in rows if release.is_in(span, patch or 0)), MISSING)
+    for span, value in _tables(release).values.get(name, ()):
+        if release.is_in(span, patch or 0):
+            return value
+    return MISSING
 
 
 def is_computed(name: str, release: Release, patch: int | None = None) -> bool:
@@ -35,7 +38,12 @@ def last_default_of(name: str, release: Release, patch: int | None = None) -> An
     value = default_of(name, release, patch)
     if value is not MISSING or is_computed(name, release, patch) or release <= releases()[0]:
         return value
-    return last_default_of(name, release.previous)
+    return _last_default_in_catalog(name, release.previous.minor)
+
+
+@cache
+def _last_default_in_catalog(name: str, minor: int) -> Any:
+    return last_default_of(name, find_release(f"2.{minor}"))
 
 
 def names_with_default(release: Release) -> set[str]:

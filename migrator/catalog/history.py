@@ -1,6 +1,6 @@
 """Which releases read which variable. `python -m migrator.maintenance` rebuilds the data."""
 
-from collections.abc import Iterable
+from collections.abc import Collection
 from fnmatch import fnmatchcase
 from functools import cache
 
@@ -94,19 +94,15 @@ def is_outranked(name: str, release: Release) -> bool:
 
 def matches(name: str, patterns: list[str]) -> bool:
     """A pattern stands only for names that Kubespray knows, never for the user's own."""
-    return name in patterns or any(name in _known_names_like(pattern) for pattern in patterns if "*" in pattern)
+    return name in patterns or any(matching([name], pattern) for pattern in patterns if "*" in pattern)
 
 
-def named_by(patterns: Iterable[str]) -> set[str]:
-    """Every name that matches."""
-    names = set(patterns)
-    return names.union(*(_known_names_like(pattern) for pattern in names if "*" in pattern))
-
-
-@cache
-def _known_names_like(pattern: str) -> frozenset[str]:
-    longest_part = max(pattern.split("*"), key=len)
-    return frozenset(name for name in known_names() if longest_part in name and fnmatchcase(name, pattern))
+def matching(names: Collection[str], pattern: str) -> list[str]:
+    """Those of the names that match."""
+    if "*" not in pattern:
+        return [pattern] if pattern in names else []
+    longest_part = max(pattern.split("*"), key=len)  # without it, the pattern need not even be compiled
+    return [name for name in names if longest_part in name and name in known_names() and fnmatchcase(name, pattern)]
 
 
 def describe_spans(found: frozenset[Release]) -> str:

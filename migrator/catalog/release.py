@@ -5,14 +5,14 @@ import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from functools import cache, cached_property, lru_cache
-from typing import Any, Literal, NamedTuple, cast
+from typing import Any, Literal, NamedTuple
 
 import msgspec
 from msgspec import Struct
 
 from migrator.catalog.files import FOLDER, read_data, read_file
 from migrator.catalog.rules import AnyRule
-from migrator.catalog.spans import span
+from migrator.catalog.spans import covers
 from migrator.errors import UsageError
 from migrator.syntax.schema import SchemaFile, Shape, Strict
 
@@ -60,7 +60,6 @@ class Learnt(Struct):
     """The content of each generated data file, for this release alone."""
     problems: tuple[str, ...]
     """Files that could not be parsed, and so may hide a reference."""
-    converted: dict[type, Any] = {}
 
 
 @dataclass(frozen=True, order=True)
@@ -79,15 +78,20 @@ class Release:
 
     def is_in(self, releases: str, patch: int | None = None) -> bool:
         """Whether a span of the catalog holds this tag or, without a patch number, any tag of the release."""
-        return span(releases).covers(self.minor, patch)
+        return covers(releases, self.minor, patch)
 
     def generated(self, name: str, shape: type[Shape]) -> Shape:
         """One of the generated data files, which speaks of this release among others."""
-        if not self.learnt:
-            return read_data(name, shape)
-        if shape not in self.learnt.converted:
-            self.learnt.converted[shape] = msgspec.convert(self.learnt.generated[name], shape)
-        return cast("Shape", self.learnt.converted[shape])
+        if shape not in self._generated and self.learnt:
+            self._generated[shape] = msgspec.convert(self.learnt.generated[name], shape)
+        elif shape not in self._generated:
+            self._generated[shape] = read_data(name, shape)
+        data: Shape = self._generated[shape]
+        return data
+
+    @cached_property
+    def _generated(self) -> dict[type, Any]:
+        return {}
 
     @cached_property
     def _file(self) -> tuple[SchemaFile, Any]:

@@ -36,6 +36,11 @@ def span(text: str) -> Span:
     return Span((int(start[1]), int(start[2] or 0)), (math.inf if is_open else int(end[1]), float(end[2] or math.inf)))
 
 
+@cache
+def covers(text: str, minor: int, patch: int | None) -> bool:
+    return span(text).covers(minor, patch)
+
+
 class SpanText(Text):
     @classmethod
     def parse(cls, value: Any) -> "SpanText":

@@ -32,7 +32,9 @@ from migrator.values import is_template
 
 
 def _is_mentioned(estate: Estate, rule: Rule) -> bool:
-    return bool(estate.referrers(rule.subjects)) or bool(estate.names & history.named_by(rule.subjects))
+    return bool(estate.referrers(rule.subjects)) or any(
+        history.matching(estate.names, pattern) for pattern in rule.subjects
+    )
 
 
 def _is_told_by_the_play(estate: Estate, name: str) -> bool:

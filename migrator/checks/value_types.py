@@ -38,7 +38,7 @@ def misshapen_values(estate: Estate, release: Release) -> Iterator[Finding]:
 
 def _expectations(name: str, release: Release) -> list[Expectation]:
     """The rows that name the variable, or else the one for the type of its default."""
-    if rows := [row for row in _rows_by_name().get(name, ()) if release.is_in(row.releases)]:
+    if rows := [row for row in _rows_naming(name) if release.is_in(row.releases)]:
         return rows
     default = default_of(name, release)
     row = None if default is MISSING else shape_data().by_default.get(kind_of(default))
@@ -46,12 +46,21 @@ def _expectations(name: str, release: Release) -> list[Expectation]:
 
 
 @cache
-def _rows_by_name() -> dict[str, list[Expectation]]:
-    found: dict[str, list[Expectation]] = {}
-    for row in shape_data().expected:
-        for name in history.named_by(row.variables).difference(row.but_not):
-            found.setdefault(name, []).append(row)
-    return found
+def _rows_naming(name: str) -> list[Expectation]:
+    exact, patterns = _row_numbers()
+    numbers = {*exact.get(name, ()), *(number for pattern, number in patterns if history.matching([name], pattern))}
+    rows = (shape_data().expected[number] for number in sorted(numbers))
+    return [row for row in rows if name not in row.but_not]
+
+
+@cache
+def _row_numbers() -> tuple[dict[str, list[int]], list[tuple[str, int]]]:
+    """By the names that the rows give, and apart from those, by their patterns."""
+    exact: dict[str, list[int]] = {}
+    for number, row in enumerate(shape_data().expected):
+        for name in row.variables:
+            exact.setdefault(name, []).append(number)
+    return exact, [(name, number) for name, numbers in exact.items() if "*" in name for number in numbers]
 
 
 def _may_be_wrong(estate: Estate, name: str, rows: list[Expectation]) -> bool:

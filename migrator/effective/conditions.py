@@ -47,6 +47,7 @@ def _prefixes(tag: jinja.Tag) -> Iterator[Splice]:
             yield Splice(token.start, token.start, _NOTHING)
 
 
+@cache
 def _without_prefix(name: str) -> str:
     return name.removeprefix(_NOTHING).removeprefix(_PREVIOUS_DEFAULT)
 

@@ -1,6 +1,7 @@
 """Expand references between variables. What needs a lookup, a fact or a password stays Unknown."""
 
 from collections.abc import Callable
+from functools import cache
 from typing import Any
 
 from migrator import limits
@@ -13,6 +14,14 @@ _REFERENCE = Regex(r"\{\{\s*([A-Za-z_]\w*)\s*\}\}")
 _MAY_EXPAND = (dict, list, Encrypted)
 _JINJA_CONSTANTS = ("true", "false", "none", "True", "False", "None")
 _FROM_ANSIBLE = Regex(r"ansible_|inventory_|(?:hostvars|groups|vars|omit|playbook_dir|role_path|play_hosts)$")
+
+
+@cache
+def _sandbox() -> Any:
+    """Jinja is slow to import, and many runs need none."""
+    from migrator.inventory import sandbox
+
+    return sandbox
 
 
 class Expander:
@@ -69,9 +78,7 @@ class Expander:
         if (reference := _REFERENCE.fullmatch(text)) and reference[1] not in _JINJA_CONSTANTS:
             result = self._in_play(reference[1])
         else:
-            from migrator.inventory import sandbox
-
-            result = sandbox.render(text, self._in_play)
+            result = _sandbox().render(text, self._in_play)
         return Unknown(text) if result is MISSING or isinstance(result, Unknown) else result
 
     def _in_play(self, name: str) -> Any:
@@ -81,9 +88,7 @@ class Expander:
         return Unknown(is_set=False) if _FROM_ANSIBLE.match(name) else self._from_play(name)
 
     def evaluate(self, template: str, variable: Callable[[str], Any]) -> Any:
-        from migrator.inventory import sandbox
-
         try:
-            return sandbox.render(template, variable, recurs=True)
+            return _sandbox().render(template, variable, recurs=True)
         except LimitExceeded as error:
             raise self._blame("", error) from None

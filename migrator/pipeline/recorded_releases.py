@@ -7,7 +7,7 @@ import yaml
 
 from migrator.catalog.release import Release, find_release
 from migrator.editing import yaml_nodes
-from migrator.editing.operations import CannotEdit, Put
+from migrator.editing.operations import CannotEdit, Operation, Put
 from migrator.editing.yaml_editor import edit_yaml
 from migrator.editing.yaml_splices import locate
 from migrator.errors import FileError
@@ -78,7 +78,7 @@ def _moved_in_line(line: str, spot: _Spot, release: Release) -> str:
 
 def _moved_in_document(text: str, routes: list[tuple[str | int, ...]], release: Release) -> str:
     data = yaml.load(text.removeprefix(BOM), yaml.CBaseLoader)  # as text, so that an unquoted 2.30 is not 2.3
-    operations = []
+    operations: list[Operation] = []
     for route in routes:
         recorded = data
         for key in route:

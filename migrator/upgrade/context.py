@@ -60,9 +60,9 @@ class Context(Generic[RuleType]):
         found = [
             name
             for pattern in (self.rule.subjects if patterns is None else patterns)
-            for name in (sorted(names & history.named_by([pattern])) if "*" in pattern else [pattern])
+            for name in sorted(history.matching(names, pattern))
         ]
-        return [name for name in dict.fromkeys(found) if name in names and self.definitions(name)]
+        return [name for name in dict.fromkeys(found) if self.definitions(name)]
 
     def finding(self, variables: Iterable[str] | None = None, **changes: Any) -> Finding:
         rule = self.rule
