@@ -1,7 +1,10 @@
 """The command line. Each command has a module, imported only when it is needed."""
 
+import atexit
 import gc
 import importlib
+import os
+import sys
 from typing import Any
 
 import click
@@ -68,19 +71,32 @@ def main(arguments: list[str] | None = None) -> None:
 
 
 def run_as_program() -> None:
-    # Nearly all that we allocate lives to the end, so neither frequent collections nor a last one are worth their time.
+    # Nearly all that we allocate lives to the end, so neither frequent collections nor freeing it are worth their time.
     gc.set_threshold(200_000, 20, 20)
+    codes: list[int] = []
+    atexit.register(_leave, codes)  # the first to be registered runs last
     streams.guard()
+    codes.append(_exit_code())
+    raise SystemExit(codes[0])
+
+
+def _exit_code() -> int:
     try:
         main()
     except SystemExit as ending:
-        raise SystemExit(streams.final_code(int(ending.code or 0))) from None
+        return streams.final_code(int(ending.code or 0))
     except Exception as error:
         # Python's own exit code would mean "edits are pending", and the exception's text may quote a secret.
         import traceback
 
         click.echo("".join(traceback.format_tb(error.__traceback__)), err=True, nl=False)
         click.echo(f"error: {type(error).__name__}. This is a bug in kubespray-migrator; please report it.", err=True)
-        raise SystemExit(MigratorError.exit_code) from None
-    finally:
-        gc.freeze()
+    return MigratorError.exit_code
+
+
+def _leave(codes: list[int]) -> None:
+    """End the process before Python takes every object apart."""
+    if codes:
+        sys.stdout.flush()
+        sys.stderr.flush()
+        os._exit(codes[0])
