@@ -2,13 +2,15 @@
 
 import ast
 import graphlib
+import importlib
 import re
 import subprocess
 import sys
 
 import pytest
 
-from tests.support import FIXTURES, ROOT
+from migrator.regex import Regex
+from tests.support import ROOT, git, write
 
 # A package may import those on later rows, and the modules at the top of migrator/, which import no package.
 LAYERS = [
@@ -109,10 +111,31 @@ def test_only_a_traced_computation_makes_a_value_for_a_new_place():
     assert makers_of("Derived") == {"effective/provenance.py"}
 
 
-@pytest.mark.parametrize("command", ["tune", "check"])
-def test_a_dry_run_loads_no_library_that_it_does_not_use(command):
-    arguments = ["-X", "importtime", "-m", "migrator", command, FIXTURES / "prod", "--release", "2.31"]
-    lines = subprocess.run([sys.executable, *arguments], capture_output=True, text=True).stderr.splitlines()
-    loaded = {line.rpartition("|")[2].strip() for line in lines}
-    assert "click" in loaded
-    assert not loaded & {"git", "httpx", "rich"}
+# Each costs a small run a millisecond at least, and some cost thirty.
+NEVER_IN_A_DRY_RUN = {"git", "httpx", "rich", "ruamel.yaml", "migrator.bot", "migrator.upstream", "migrator.verify"}
+NOT_IN_TUNE = {"jinja2", "subprocess", "shutil", "tempfile", "migrator.upgrade", "migrator.effective.version_gaps"}
+
+
+@pytest.mark.parametrize(
+    ("command", "options", "unused"),
+    [
+        ("tune", ["--release", "2.31"], NOT_IN_TUNE),
+        ("check", ["--release", "2.31"], {"migrator.tuning.step"}),
+        ("upgrade", ["--from", "2.15"], {"migrator.tuning.step"}),
+    ],
+)
+def test_a_dry_run_loads_no_library_that_it_does_not_use(command, options, unused):
+    git("init", "--quiet")
+    write(".", {"hosts.ini": "[kube-master]\nn1\n[kube-node]\nn2\n", "group_vars/kube-node.yml": "a: 1\n"})
+    arguments = ["-X", "importtime", "-m", "migrator", command, "hosts.ini", *options]
+    done = subprocess.run([sys.executable, *arguments], capture_output=True, text=True)
+    loaded = {line.rpartition("|")[2].strip() for line in done.stderr.splitlines()}
+    assert done.returncode in (0, 1) and done.stdout and "click" in loaded
+    assert not loaded & (NEVER_IN_A_DRY_RUN | unused)
+
+
+def test_every_pattern_that_waits_for_its_first_use_compiles():
+    names = (f"migrator.{'.'.join(module.with_suffix('').parts)}" for module in MODULES if "__" not in module.stem)
+    values = (value for name in names for value in vars(importlib.import_module(name)).values())
+    patterns = [value for value in values if isinstance(value, Regex)]
+    assert patterns and all(callable(pattern.search) for pattern in patterns)

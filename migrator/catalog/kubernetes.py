@@ -8,6 +8,7 @@ from migrator.catalog.kubernetes_data import LARGEST_INT32, TunedFlag, controlle
 from migrator.catalog.lifetimes import Life, table
 from migrator.catalog.playbook import CLUSTER, CONTROL_PLANE
 from migrator.catalog.release import Version, parse_version
+from migrator.regex import Regex
 
 KUBELET_MAPPING = "kubelet_config_extra_args"
 NODE_MAPPING = "kubelet_node_config_extra_args"
@@ -19,7 +20,7 @@ KUBELET_SOURCE = "https://github.com/kubernetes-sigs/kubespray/issues/13726"
 CONTROLLER_SOURCE = "https://kubernetes.io/docs/reference/command-line-tools-reference/kube-controller-manager/"
 
 _SECONDS = {"ns": 1e-9, "us": 1e-6, "µs": 1e-6, "μs": 1e-6, "ms": 1e-3, "s": 1, "m": 60, "h": 3600}
-_DURATION_PART = re.compile(r"([0-9]+(?:\.[0-9]*)?|\.[0-9]+)(ns|[uµμm]s|[smh])")
+_DURATION_PART = Regex(r"([0-9]+(?:\.[0-9]*)?|\.[0-9]+)(ns|[uµμm]s|[smh])")
 
 
 def seconds(value: Any) -> float | None:

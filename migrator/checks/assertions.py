@@ -1,8 +1,9 @@
 """What Kubespray's own assertions would reject."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
+from functools import cache, partial
 
 from migrator.catalog.assertion import AnyAssertion, GroupSize, HostNames, all_assertions
 from migrator.catalog.playbook import CLUSTER, is_in, is_kubespray_host, spellings
@@ -14,6 +15,7 @@ from migrator.effective import conditions
 from migrator.effective.cohort import Cohort
 from migrator.effective.estate import Estate
 from migrator.effective.sifting import sifted_site
+from migrator.effective.site import Site
 from migrator.plan.findings import Finding, merge_findings
 from migrator.plan.tags import limited_to
 from migrator.syntax.line_ends import line_at, with_line_feeds
@@ -28,17 +30,19 @@ def failed_assertions(estate: Estate, release: Release) -> Iterator[Finding]:
     for number, site in enumerate(estate.members):
         if not any(is_kubespray_host(profile.groups) for profile in site.cluster.profiles):
             continue
-        plays = Plays(site)
+        plays, departs = Plays(site), cache(partial(_departs_from_default, estate, site))
         for assertion in all_assertions():
             if release.is_in(assertion.releases, site.patch):
-                found += _findings(assertion, estate, number, plays)
+                found += _findings(assertion, estate, number, plays, departs)
     yield from merge_findings(found)
 
 
-def _findings(assertion: AnyAssertion, estate: Estate, number: int, plays: Plays) -> Iterator[Finding]:
+def _findings(
+    assertion: AnyAssertion, estate: Estate, number: int, plays: Plays, departs: Callable[[str], bool]
+) -> Iterator[Finding]:
     names = subjects(assertion, estate)
     switches = (*variables_in(assertion.when), *variables_in(assertion.feature))
-    if not (_is_about_hosts(assertion) or (names and _departs_from_defaults(estate, number, (*names, *switches)))):
+    if not (_is_about_hosts(assertion) or (names and any(map(departs, (*names, *switches))))):
         return
 
     def may_fail(cohort: Cohort) -> bool:
@@ -69,16 +73,15 @@ def _is_about_hosts(assertion: AnyAssertion) -> bool:
     return isinstance(assertion, GroupSize | HostNames) or conditions.GROUP_SIZES in expressions
 
 
-def _departs_from_defaults(estate: Estate, number: int, names: Sequence[str]) -> bool:
+def _departs_from_default(estate: Estate, site: Site, name: str) -> bool:
     """Kubespray's defaults pass its assertions, and most inventories only repeat them."""
-    site = estate.sites[number]
-    return any(not same(item.value, site.default(name)) for name in names for item in estate.definitions(name))
+    return any(not same(item.value, site.default(name)) for item in estate.definitions(name))
 
 
 def _is_switched_on(assertion: AnyAssertion, cohort: Cohort) -> bool:
-    if assertion.ignorable and conditions.holds(IGNORE, cohort) is not False:
+    if not (conditions.holds(assertion.feature, cohort) and conditions.holds(assertion.when, cohort)):
         return False
-    return bool(conditions.holds(assertion.feature, cohort) and conditions.holds(assertion.when, cohort))
+    return not assertion.ignorable or conditions.holds(IGNORE, cohort) is False
 
 
 def _finding(

@@ -8,10 +8,10 @@ temporary file have hidden names, which Ansible never loads.
 import contextlib
 import json
 import os
-import shutil
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass, field
 from typing import NamedTuple
+
+from msgspec import Struct, field
 
 from migrator.delivery import files
 from migrator.delivery.submodules import SubmoduleMove, moves_in, superproject
@@ -66,8 +66,7 @@ class Entry(NamedTuple):
     new_digest: str | None
 
 
-@dataclass
-class Transaction:
+class Transaction(Struct):
     journal: str
     commits: bool = False
     """Whether git is at work on these files too."""
@@ -224,6 +223,8 @@ class Transaction:
         except OSError as error:
             cause = f"cannot be removed ({error.strerror}); mend that and run this again, which undoes our edits first"
             raise FileError(self.journal, cause) from None
+        import shutil
+
         shutil.rmtree(self.journal, ignore_errors=True)
 
 

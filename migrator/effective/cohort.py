@@ -1,9 +1,10 @@
 """Hosts that get the same, as far as some variables go."""
 
 from collections.abc import Callable, Collection, Iterator, Sequence
-from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
+
+from msgspec import Struct, field
 
 from migrator.catalog.playbook import is_kubespray_host
 from migrator.effective.site import Site
@@ -19,8 +20,7 @@ HostId = tuple[int, str]
 """The site's number in the estate, and the host's name."""
 
 
-@dataclass(eq=False)
-class Cohort:
+class Cohort(Struct, eq=False, dict=True):
     """Hosts in the same groups that share every definition of some variables, and so are resolved once."""
 
     site: Site

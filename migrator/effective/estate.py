@@ -75,6 +75,8 @@ class Estate:
 
     def definitions(self, name: str) -> list[Definition]:
         """Every place that defines the variable, once: those that lose and those that no host sees too."""
+        if isinstance(name, str) and name not in self.names:
+            return []
         own = (layer for cluster in self.clusters for layer in cluster.own.defining(name))
         layers = {layer.key: layer for layer in (*self._other_layers.get(name, ()), *own)}
         return [Definition(layer, name) for layer in layers.values()]

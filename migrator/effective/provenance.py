@@ -1,8 +1,9 @@
 """Values that carry where they came from. The draft writes no other into a new place, and so can keep secrets in."""
 
 from collections.abc import Callable
-from dataclasses import dataclass, field
 from typing import Any, NamedTuple
+
+from msgspec import field
 
 from migrator.effective.cohort import Cohort
 from migrator.effective.disclosure import in_effect
@@ -22,8 +23,7 @@ class Derived(NamedTuple):
         return self._replace(value=self.value[key])
 
 
-@dataclass(eq=False)
-class _Traced(Cohort):
+class _Traced(Cohort, eq=False):
     read: list[Definition] = field(default_factory=list)
     other_files: list[str] = field(default_factory=list)
 

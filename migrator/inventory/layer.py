@@ -2,10 +2,11 @@
 
 import enum
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
 from functools import reduce
 from itertools import groupby
 from typing import Any, NamedTuple
+
+from msgspec import Struct
 
 from migrator.syntax.line_ends import shown_ini_line
 from migrator.syntax.outline import outline
@@ -50,8 +51,7 @@ class Protection(enum.Enum):
     GENERATED = "it is the saved output of a dynamic inventory, so the change belongs in what generates that"
 
 
-@dataclass(eq=False, slots=True)
-class Layer:
+class Layer(Struct, eq=False):
     path: str
     values: Mapping[Any, Any]
     tier: Tier

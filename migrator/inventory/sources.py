@@ -2,8 +2,9 @@
 
 import os
 from collections.abc import Iterator
-from dataclasses import dataclass, field
 from typing import NamedTuple
+
+from msgspec import Struct, field
 
 from migrator.errors import FileError
 from migrator.inventory.graph import Graph
@@ -40,8 +41,7 @@ class Sources(NamedTuple):
         return number < len(folders) and folders[number] != self.own_folder
 
 
-@dataclass
-class Hosts:
+class Hosts(Struct):
     graph: Graph = field(default_factory=Graph)
     files: list[str] = field(default_factory=list)
     unchecked: dict[str, str] = field(default_factory=dict)

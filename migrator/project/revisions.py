@@ -1,7 +1,6 @@
 """A repository as it was at a git revision, in a scratch folder. The work tree and the index are not touched."""
 
 import os
-import shutil
 
 from migrator.errors import UsageError
 from migrator.git.repository import SUBMODULE_MODE, Repository
@@ -60,6 +59,8 @@ def _resolved(repository: Repository, name: str, option: str) -> str:
 
 def sources_at(revision: str, sources: Sources, scratch: str) -> tuple[Sources, list[str]]:
     """The sources at the revision, and the present files that stand in for those that it lacks."""
+    import shutil
+
     root = repository_of(folder_of(sources.inventories[-1]))
     if not root:
         raise UsageError(f"--against needs a git repository, and {sources.inventories[-1]} is in none")

@@ -4,11 +4,11 @@ import enum
 import os
 import re
 from contextlib import suppress
-from dataclasses import dataclass, field
 from functools import lru_cache
 from typing import NamedTuple
 
 import yaml
+from msgspec import Struct, field
 
 from migrator.effective.site import Site
 from migrator.errors import FileError
@@ -51,8 +51,7 @@ class CodeFile(NamedTuple):
     """Otherwise it is YAML."""
 
 
-@dataclass
-class Survey:
+class Survey(Struct):
     code: list[CodeFile] = field(default_factory=list)
     links: dict[str, str] = field(default_factory=dict)
     """The real path that each leads to."""

@@ -11,6 +11,7 @@ from yaml import CSafeLoader
 from migrator import limits
 from migrator.errors import FileError
 from migrator.limits import TOO_DEEP, LimitExceeded
+from migrator.regex import Regex
 from migrator.syntax.line_ends import LINE_END, with_line_feeds
 from migrator.syntax.line_ends import line_at as line_at
 from migrator.values import MISSING, Encrypted, UnsafeMapping, UnsafeText
@@ -20,8 +21,8 @@ TEXT_TAG = "tag:yaml.org,2002:str"
 # An edited text is read by the editor, then by the proof, and by the editor again for the next edit.
 TEXTS_REMEMBERED = 16_384
 _SAFE_TO_BUILD = 1000
-_UNDECODED = re.compile("[\udc80-\udcff]")
-_JSON_STRING = re.compile(r'"[^"\\]*(?:\\.[^"\\]*)*"?')
+_UNDECODED = Regex("[\udc80-\udcff]")
+_JSON_STRING = Regex(r'"[^"\\]*(?:\\.[^"\\]*)*"?')
 _TOO_MANY = f"holds more than the limit of {limits.NODES:,} nodes once aliases are expanded"
 
 

@@ -1,8 +1,9 @@
 """Operations that give a host new variables in place of old ones."""
 
 from collections.abc import Callable, Collection, Mapping, Sequence
-from dataclasses import replace
 from typing import Any
+
+from msgspec import structs
 
 from migrator.catalog.playbook import CLUSTER
 from migrator.catalog.rules import ACTION_REQUIRED, RenameVariables, ReplaceSwitch, Rule
@@ -48,7 +49,7 @@ def _alike(cohort: Cohort, wanted: Mapping[HostId, Derived]) -> list[Cohort]:
     hosts: dict[int, list[str]] = {}
     for host in cohort.ids:
         hosts.setdefault(id(wanted.get(host)), []).append(host[1])
-    return [cohort] if len(hosts) == 1 else [replace(cohort, hosts=names) for names in hosts.values()]
+    return [cohort] if len(hosts) == 1 else [structs.replace(cohort, hosts=names) for names in hosts.values()]
 
 
 def seen_definitions(context: Context[Rule], name: str, cohorts: Sequence[Cohort]) -> list[Definition]:

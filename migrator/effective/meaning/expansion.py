@@ -2,9 +2,10 @@
 
 import re
 from collections.abc import Collection, Mapping, Sequence
-from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
+
+from msgspec import Struct, field
 
 from migrator.catalog import history
 from migrator.catalog.playbook import is_kubespray_host
@@ -38,8 +39,7 @@ def role_default(name: str) -> Term:
     return Term("role default", name)
 
 
-@dataclass
-class Expansion:
+class Expansion(Struct, dict=True):
     """One reading of an estate. It remembers what it has expanded, and gives up once its work is spent."""
 
     estate: Estate
@@ -102,8 +102,7 @@ class _SiteExpansion:
         return self._snapshots[name]
 
 
-@dataclass
-class Scope:
+class Scope(Struct):
     """The variables of one host, or of whichever host of a cohort."""
 
     _site: _SiteExpansion
