@@ -199,6 +199,36 @@ def _some_of(names: Sequence[object]) -> str:
     return all_quoted(names[:8]) + " and more" * (len(names) > 8)
 
 
+def forced_group_names(estate: Estate) -> Iterator[Finding]:
+    """Groups that Kubespray needs, and that Ansible gives a name which the release does not know."""
+    for number, site in enumerate(estate.members):
+        graph = site.cluster.graph
+        for new, old in OLD_NAMES.items():
+            has_new_names = site.release >= FIRST_WITH_NEW_NAMES
+            if not (place := graph.respelled.get(old)):
+                continue
+            forced = graph.name_for(old)
+            if has_new_names and new in graph.with_ancestors([forced]):
+                continue
+            message = (
+                f"With `force_valid_group_names`, Ansible calls this group `{forced}`, which Kubespray {site.release}"
+                f" does not know as `{new if has_new_names else old}`."
+            )
+            action = "Set `force_valid_group_names = ignore` in ansible.cfg, as Kubespray's own does"
+            action += f", or rename the group to `{new}`." if has_new_names else "."
+            text = None if place.protection else place.text
+            yield Finding(
+                "group-name-forced",
+                ACTION_REQUIRED,
+                message,
+                action,
+                file=place.path,
+                line=place.line(),
+                text=text,
+                cluster=number,
+            )
+
+
 def skipped_hosts(estate: Estate) -> Iterator[Finding]:
     """Nodes that are not in k8s_cluster, even once Kubespray has added its groups."""
     for cohort in estate.cohorts([]):

@@ -40,6 +40,7 @@ def _others(estate: Estate, release: Release, exempt: Collection[str]) -> Iterat
     yield from names.unread_variables(estate, release, exempt)
     yield from spelling.near_misses(estate, release, exempt)
     yield from names.undefined_references(estate, release, exempt)
+    yield from layout.forced_group_names(estate)
     yield from layout.skipped_hosts(estate)
     yield from kubelet.kubelet_keys(estate)
     yield from kubelet.durations(estate)

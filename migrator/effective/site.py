@@ -12,9 +12,10 @@ from migrator.effective.target import Pin, Target
 from migrator.errors import MigratorError
 from migrator.git.handling import filtered
 from migrator.inventory.cluster import Cluster
-from migrator.inventory.layer import Layer
+from migrator.inventory.layer import Layer, Protection
 from migrator.inventory.reader import Reader
 from migrator.inventory.tree import Tree
+from migrator.inventory.vault import is_vault
 
 
 @dataclass(frozen=True, eq=False)
@@ -86,4 +87,14 @@ class Site:
 
     def is_secret(self, layer: Layer) -> bool:
         """Whether reports must do without the layer's values."""
+        if layer.protection is Protection.GENERATED:
+            return self._may_list_secrets
         return bool(layer.protection) or layer.path in self.filtered_files
+
+    @cached_property
+    def _may_list_secrets(self) -> bool:
+        """A saved list holds in plain text what Ansible decrypted for it."""
+        cluster = self.cluster
+        if self.filtered_files or any(is_vault(cluster.tree.text(path) or "") for path in cluster.hosts.files):
+            return True
+        return any(layer.protection not in (None, Protection.GENERATED) for layer in cluster.layers())

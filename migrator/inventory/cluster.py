@@ -7,7 +7,9 @@ from functools import cache, cached_property
 from typing import Protocol
 
 from migrator.errors import FileError
+from migrator.inventory.copies import Copies, find_copies
 from migrator.inventory.graph import Graph
+from migrator.inventory.hosts_files import Saved
 from migrator.inventory.layer import Layer, Tier
 from migrator.inventory.passed import Passed
 from migrator.inventory.reader import Reader
@@ -29,6 +31,9 @@ class Playbook(Protocol):
 
     def defines(self, name: str) -> bool:
         """Whether the play may give this variable a value of its own."""
+
+    def has_retired(self, name: str) -> bool:
+        """Whether only earlier versions of it read this variable."""
 
 
 @dataclass(eq=False)
@@ -109,19 +114,23 @@ class Cluster:
         self.group_folders = self._folders("group_vars", Tier.GROUP, Tier.PLAYBOOK_GROUP)
         self.host_folders = self._folders("host_vars", Tier.HOST, Tier.PLAYBOOK_HOST)
         changed = tree.changed_since(earlier.tree) if earlier else set()
+        copies = earlier.copies if earlier else None  # no edit may turn a copy into a value of its own
         may_assume_otherwise = earlier and earlier.assumed and (tree.moved_from or playbook != earlier.playbook)
         if earlier and (may_assume_otherwise or not changed.isdisjoint(earlier.hosts.files)):
             earlier = None
         self.hosts: Hosts = earlier.hosts if earlier else read_hosts(sources, tree, reader)
         self.assumed: frozenset[str] = earlier.assumed if earlier else self._add_stand_ins()
         self._members: dict[frozenset[str], list[str]] = earlier._members if earlier else self._group_hosts()
+        self._group_layers: dict[tuple[int, str], list[Layer]] = {}
+        self.copies: Copies = copies or self._find_copies()
+        if not earlier:
+            self.copies.remove_from(self.graph)
         self.own: HostLayers
         if earlier and not self._is_any_for_hosts(changed, earlier):
             self.own = earlier.own
         else:
             self.own = HostLayers(self.graph, self.host_folders)
         self.extra = [self._extra_layer(path, index) for index, path in enumerate(sources.extra_vars)]
-        self._group_layers: dict[tuple[int, str], list[Layer]] = {}
         self.passed = Passed(sources.wrappers, self.graph, playbook.groups_added, tree, reader)
         self.profiles = [item for groups, hosts in self._members.items() for item in self._profiles(groups, hosts)]
 
@@ -151,6 +160,15 @@ class Cluster:
             self.graph.add_host(name, member_of)
         return frozenset(stand_ins)
 
+    def _find_copies(self) -> Copies:
+        lists = [path for path, origin in self.hosts.saved.items() if origin is Saved.BY_ANSIBLE]
+        if not lists:
+            return Copies()
+        own = HostLayers(self.graph, self.host_folders).by_host
+        shared = [(self._groups_and_layers(groups)[1], hosts) for groups, hosts in self._members.items()]
+        seen = ([*layers, *own.get(host, ())] for layers, hosts in shared for host in hosts)
+        return find_copies(self.graph, lists, seen, self.merge, self.playbook.has_retired)
+
     def _group_hosts(self) -> dict[frozenset[str], list[str]]:
         closed: dict[frozenset[str], frozenset[str]] = {}
         members: dict[frozenset[str], list[str]] = {}
@@ -167,13 +185,17 @@ class Cluster:
         return layer
 
     def _profiles(self, declared: frozenset[str], hosts: list[str]) -> list[Profile]:
+        groups, layers = self._groups_and_layers(declared)
+        return [Profile(groups, alike, layers, [*passed, *self.extra]) for alike, passed in self.passed.split(hosts)]
+
+    def _groups_and_layers(self, declared: frozenset[str]) -> tuple[frozenset[str], list[Layer]]:
         groups = self.graph.with_ancestors(declared | self.playbook.groups_added(declared))
         order = self.graph.in_order(groups)
         layers = [layer for name in order if name in self.graph.groups for layer in self.graph.groups[name].layers]
         for names in (order[:1], order[1:]):
             for folder, tier in self.group_folders:
                 layers += [layer for name in names for layer in self._layers_of(folder, tier, name)]
-        return [Profile(groups, alike, layers, [*passed, *self.extra]) for alike, passed in self.passed.split(hosts)]
+        return groups, layers
 
     def _layers_of(self, folder: VarsFolder, tier: Tier, group: str) -> list[Layer]:
         if (key := (folder.source, group)) not in self._group_layers:

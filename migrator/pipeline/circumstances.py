@@ -12,12 +12,19 @@ from migrator.effective.target import Target
 from migrator.plan.findings import Finding, all_quoted, quoted
 from migrator.project.config import FILE_NAME
 
+_SAVING = "ansible-inventory -i SOURCE --list --export"
+
 
 def circumstances(estate: Estate) -> list[Finding]:
     estate = estate.without_repeats()
     findings = []
     for number, site in enumerate(estate.members):
-        found = (*_discovery_findings(site.target), *_assumptions(site), *_release_findings(site, estate))
+        found = (
+            *_discovery_findings(site.target),
+            *_assumptions(site),
+            *_saved_lists(site),
+            *_release_findings(site, estate),
+        )
         findings += [replace(finding, cluster=number) for finding in found]
     for site in estate.sites[len(estate.members) :]:
         message = f"{quoted(site.target.name)} is no Kubespray inventory, but reads a file that is edited."
@@ -61,7 +68,7 @@ def _discovery_findings(target: Target) -> Iterator[Finding]:
     def names(paths: tuple[str, ...]) -> str:
         return ", ".join(quoted(os.path.basename(path)) for path in paths)
 
-    sources = target.sources.inventories
+    sources = (*target.sources.inventories, *target.sources.saved_lists)
     if not target.is_asked_for:
         message = f"{names((target.path,))} was not asked for, but reads a file that is edited, so it is planned too."
         action = "To change one inventory alone, give it its own copy of the file."
@@ -92,10 +99,29 @@ def _assumptions(site: Site) -> Iterator[Finding]:
             f"{cause}, so Kubespray's standard groups were assumed, with any other group or host that has variables"
             " taken for workers."
         )
-        action = "For a result that is proved on the real hosts, give a static hosts file with -i."
+        action = (
+            f"For a result that is proved on the real hosts, save them with `{_SAVING} > hosts.json` beside"
+            " group_vars, or add that file or a static hosts file with -i."
+        )
+        if cluster.hosts.saved:
+            action = "Save the list again, from all sources and with the cluster's hosts in them."
         files = (layer.path for layer in cluster.shared_layers if layer.text is not None)
         file = next(files, None) if target.sources.vars_only else None
         yield Finding("assumed-groups", WARNING, message, action, file=file, line=1)
+
+
+def _saved_lists(site: Site) -> Iterator[Finding]:
+    cluster = site.cluster
+    for path in cluster.hosts.saved:
+        message = "The hosts are those of this saved list, and may have changed since. It is never edited."
+        if stale := sorted(name for name, layer in cluster.copies.stale.items() if layer.path == path):
+            names = all_quoted(stale[:8]) + " and more" * (len(stale) > 8)
+            message += (
+                f" What it holds for {names} was taken for an old copy of the vars files, and set aside. That is wrong"
+                " if the dynamic inventory itself sets it."
+            )
+        action = f"Save it again with `{_SAVING}` when hosts or variables change."
+        yield Finding("saved-hosts", INFO, message, action, file=path, line=1)
 
 
 def _release_findings(site: Site, estate: Estate) -> Iterator[Finding]:

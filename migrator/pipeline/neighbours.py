@@ -43,7 +43,7 @@ class Neighbours:
         for folder in dict.fromkeys(folder_of(target.path) for target in plan.targets if changed):
             read = {path for cluster in plan.estate.clusters for path in cluster.hosts.files}
             for name, entry in tree.entries(folder).items():
-                if name.endswith(".ini") and not entry.is_folder and entry.path not in read:
+                if name.lower().endswith(".ini") and not entry.is_folder and entry.path not in read:
                     with suppress(MigratorError):
                         if not changed.isdisjoint(jinja.variables(tree.text(entry.path) or "")):
                             yield from self._project.candidates_at(os.path.join(folder, name))
@@ -69,7 +69,9 @@ class Neighbours:
                 found = candidate.found
                 if ours.issuperset(found.sources) or folder_of(found.path) in ours:
                     continue
-                if path in hosts_files and not any(is_within(path, os.path.realpath(item)) for item in found.sources):
+                if path in hosts_files and not any(
+                    is_within(path, os.path.realpath(item)) for item in candidate.inventories
+                ):
                     continue
                 if not (found.vars_only and self._is_no_cluster(folder, readers)):
                     ours.update(found.sources[-1:])
@@ -114,6 +116,10 @@ class Neighbours:
             layered = (place for source in entry.sources for place in self._variables_of(folder_of(source)))
             for place in (*map(os.path.realpath, (*entry.extra_vars, *entry.sources)), *layered):
                 readers.setdefault(place, set()).add(entry.path)
+        for stack in self._project.configured.all_in(self._project.root_of(top), top):
+            layered = (place for source in stack.sources for place in self._variables_of(folder_of(source)))
+            for place in (*map(os.path.realpath, stack.files), *layered):
+                readers.setdefault(place, set()).add(folder_of(stack.main.path))
         return readers
 
     def _linked_files(self, folder: str) -> Iterator[str]:

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 from fnmatch import fnmatchcase
 from functools import cache, cached_property
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from migrator.catalog import kubernetes
 from migrator.effective.target import Target
@@ -17,6 +17,7 @@ from migrator.inventory.tree import Disk, Tree
 from migrator.paths import ancestors, folder_of, is_within, repository_of
 from migrator.project import checkout
 from migrator.project.config import FILE_NAME, Config, ConfiguredInventory, read_config
+from migrator.project.configured import ConfiguredSources
 from migrator.project.discovery import Finder, Found
 from migrator.project.entries import entry_for
 from migrator.project.installation import InstallationFinder
@@ -25,6 +26,9 @@ from migrator.project.selection import Selection
 from migrator.project.surroundings import search_top
 from migrator.project.wrappers import WrapperFinder
 from migrator.secrets import mask_lines
+
+if TYPE_CHECKING:
+    from migrator.project.stacks import Stack
 
 
 class Candidate(NamedTuple):
@@ -35,6 +39,12 @@ class Candidate(NamedTuple):
     """False for one that joins because it shares a file. What options say of a cluster is not said of it."""
     is_layered: bool = False
     """Whether it was named with -i."""
+    stack: "Stack | None" = None
+    """The sources in Ansible's configuration, if it is among them."""
+
+    @property
+    def inventories(self) -> tuple[str, ...]:
+        return self.stack.sources if self.stack else self.found.sources
 
 
 class Project:
@@ -44,6 +54,11 @@ class Project:
         self.reader = Reader(selection.passwords)
         self.finder = Finder(self.tree, self.reader)
         self._read_config = cache(lambda path: read_config(path, self.tree.disk))
+        self._environ = None if selection.untrusted_root else os.environ
+        settings_near = cache(lambda folder: self._settings(Found(folder, (folder,)), []))
+        self.configured = ConfiguredSources(
+            self.tree, self.reader, self.finder, self._environ, settings_near, selection.checkout
+        )
         self.releases = ReleaseFinder(selection, self.tree, self.reader)
         self._installations = InstallationFinder(self.tree.disk, selection.checkout)
         self._wrapper_finders = cache(lambda top: WrapperFinder(self.finder, self.tree.disk, top))
@@ -78,7 +93,9 @@ class Project:
     @cached_property
     def candidates(self) -> list[Candidate]:
         selection = self.selection
-        found = [candidate for path in selection.paths for candidate in self.candidates_at(_absolute(path))]
+        found = [
+            candidate for path in selection.paths for candidate in self.candidates_at(_absolute(path), is_named=True)
+        ]
         if selection.inventories:
             found.append(self._given(tuple(map(_absolute, selection.inventories))))
         elif not selection.paths:
@@ -90,33 +107,53 @@ class Project:
 
     def _given(self, sources: tuple[str, ...]) -> Candidate:
         """`-i`, which reads what Ansible would, except that a folder whose hosts it would miss is searched."""
-        found = Found(sources[-1], sources)
+        found = self.finder.layered(sources)
         searched = self.finder.in_folder(found.path, True) if len(sources) == 1 and os.path.isdir(found.path) else []
         if len(searched) == 1:
             ignores = self._settings(found, []).ignores
-            if searched[0].vars_only or all(ignores(os.path.basename(path)) for path in searched[0].sources):
+            if (
+                searched[0].vars_only
+                or searched[0].saved
+                or all(ignores(os.path.basename(path)) for path in searched[0].sources)
+            ):
                 found = searched[0]
         config = self.config_for(found.path)
         return Candidate(found, config, entry_for(found, config), is_layered=True)
 
-    def candidates_at(self, path: str) -> Iterator[Candidate]:
+    def candidates_at(self, path: str, is_named: bool = False) -> Iterator[Candidate]:
         """The configured inventories at or below a path, then those that a search adds."""
         config = self.config_for(path)
         entries = [entry for entry in config.inventories if is_within(entry.path, path)]
         for entry in entries:
-            for found in [Found(entry.path, entry.sources)] if entry.sources else self.finder.find(entry.path):
-                yield Candidate(found, config, entry if entry.sources else entry_for(found, config))
+            if entry.sources:
+                yield Candidate(self.finder.layered(entry.sources)._replace(path=entry.path), config, entry)
+            else:
+                yield from self._searched(entry.path, config, is_named=True)
         settled = {folder_of(place) for entry in entries for place in (entry.path, *entry.sources)}
-        for found in self.finder.find(path):
+        for candidate in self._searched(path, config, is_named):
+            found = candidate.found
             places = ancestors(found.path, path) if found.path != path else ()
             is_excluded = any(fnmatchcase(place, pattern) for place in places for pattern in config.exclude)
             if not is_excluded and folder_of(found.path) not in settled:
-                yield Candidate(found, config, entry_for(found, config))
+                yield candidate
+
+    def _searched(self, path: str, config: Config, is_named: bool) -> Iterator[Candidate]:
+        """What a search finds, as Ansible's configuration layers it. A layer that `is_named` keeps its name."""
+        for found, stack in self.configured.arranged(self.finder.find(path), path, self.root_of, is_named):
+            if not stack or folder_of(stack.main.path) == folder_of(path):
+                yield Candidate(found, config, entry_for(found, config), stack=stack)
+                continue
+            own_config = config if is_within(stack.main.path, path) else self.config_for(stack.main.path)
+            entry = entry_for(stack.main, own_config) or entry_for(found, own_config)
+            if not (entry and entry.sources):
+                yield Candidate(found, own_config, entry, stack=stack)
+            elif is_named:  # our own configuration overrides Ansible's
+                yield Candidate(self.finder.layered(entry.sources)._replace(path=entry.path), own_config, entry)
 
     def _settings(self, found: Found, checkouts: list[str]) -> AnsibleSettings:
         folder = folder_of(found.sources[0])
         near = [*ancestors(folder, self.root_of(found.path)), folder, *checkouts]
-        return find_settings(self.tree.disk, near, None if self.selection.untrusted_root else os.environ)
+        return find_settings(self.tree.disk, near, self._environ)
 
     def _sources(self, candidate: Candidate, checkouts: list[str]) -> Sources:
         found, entry = candidate.found, candidate.entry
@@ -125,7 +162,15 @@ class Project:
         playbooks = checkout.playbook_vars(checkouts[0]) if checkouts else None
         if playbooks == folder_of(found.sources[0]):
             playbooks = None
-        return Sources(found.sources, extra_vars, self._settings(found, checkouts), playbooks, found.vars_only)
+        settings, stack = self._settings(found, checkouts), candidate.stack
+        sources = Sources(
+            candidate.inventories, extra_vars, settings, playbooks, found.vars_only, saved_lists=found.saved
+        )
+        if not stack:
+            return sources
+        if not stack.settings.is_inventory_from_environment:  # plays start where that file is
+            sources = sources._replace(settings=stack.settings)
+        return sources._replace(own_folder=folder_of(stack.main.path), not_read=stack.not_read)
 
     def _arguments(self, candidate: Candidate) -> tuple[tuple[str, ...], ...]:
         """Paths start from the current folder, where the command is going to be pasted."""
@@ -175,6 +220,8 @@ class Project:
         wrappers = self.wrappers_around(found.path).find(found.path, target.sources, entry.playbooks if entry else None)
         target = target._replace(sources=target.sources._replace(wrappers=wrappers))
         target = self.releases.added_to(target, evidence, found, config, entry)
+        if not (candidate.is_layered or (entry and entry.sources)):
+            target = target._replace(remarks=(*target.remarks, *self.configured.remarks(found, candidate.stack, root)))
         return target._replace(installation=self._installations.find(target))
 
 

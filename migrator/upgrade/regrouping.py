@@ -112,7 +112,15 @@ def _names_in_use(estate: Estate, names: Mapping[str, str]) -> dict[str, str]:
             return bool(cluster.assumed) and any(folder.matches(old) for folder, _ in cluster.group_folders)
         return not (new in groups and groups[new].places) or not _members(cluster, old) <= _members(cluster, new)
 
-    return {old: new for old, new in names.items() if any(is_in_use(cluster, old, new) for cluster in estate.clusters)}
+    used = {old: new for old, new in names.items() if any(is_in_use(cluster, old, new) for cluster in estate.clusters)}
+    # force_valid_group_names gives most old groups their new names by itself, but makes kube_master of kube-master.
+    for cluster in estate.clusters:
+        for old, new in names.items():
+            if old in cluster.graph.respelled and (forced := cluster.graph.name_for(old)) != new:
+                used[forced] = new
+                if not any(folder.matches(forced) for folder, _ in cluster.group_folders):
+                    used[old] = new
+    return used
 
 
 def _renamed(draft: Draft, names: Mapping[str, str], release: Release) -> Estate:

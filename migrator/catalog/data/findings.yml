@@ -15,6 +15,7 @@ feature-gate-conflict: A feature gate is locked to the other value, or needs a g
 file-not-read: Ansible never reads a file in group_vars or host_vars.
 flag-unavailable: The cluster's Kubernetes version lacks a flag, or ignores it.
 goes-with-kube-version: A checksum, URL or setting stays behind the raised `kube_version`, or changes with it.
+group-name-forced: "`force_valid_group_names` gives one of Kubespray's groups a name that the release does not know."
 higher-value-kept: A value is above what `--cronjobs` asks for, and stays, since sizing only raises.
 inventory-is-new: With `--since`, an inventory that was added after the revision was checked and not upgraded.
 key-shadowed: Kubespray's template writes a key too that you pass through, so yours loses or the file is refused.
@@ -30,6 +31,7 @@ near-miss: A variable's name is one slip away from one that Kubespray reads.
 new-sample-files: Kubespray's sample has new files, which were not added.
 next-kubernetes-minor: The next minor version of Kubernetes refuses a setting that works today.
 not-in-cluster-group: Nodes are not in `k8s_cluster` during a play, so most plays skip them.
+not-in-configured-sources: "`inventory` in ansible.cfg has a layer for another inventory, which this one was read without."
 old-name-left: A value, playbook, role or template still has the name of a variable or group that is gone.
 outdated-format: A value or group name is in a form that an earlier release changed.
 own-value-kept: A mapping already has an entry of your own for a setting, which wins over our default; or `tune --remove` leaves something, and says why.
@@ -49,10 +51,14 @@ sample-comments: With `--refresh-sample`, comments that were copied from the sam
 sample-conflict: A comment or commented-out default was changed both in the inventory and in Kubespray's sample, so it was left.
 sample-file-deleted: With `--refresh-sample`, an unchanged copy of a file that the sample dropped goes, since nothing in it is read.
 sample-not-refreshed: A copy of the sample was left as it is, for the reason given, or the release has no tag yet.
+saved-hosts: The hosts of a dynamic inventory were taken from a saved list, without its copies of the vars files.
+several-clusters-configured: "`inventory` in ansible.cfg lists more than one whole cluster, and each was planned by itself."
 shared-files: Several inventories share files, and were planned together.
 shared-with-other-inventory: An edited file is also read by an inventory that was not asked for.
 side-effect: A variable depends on one that is edited, and its own value changes with it, or may.
 slow-status-updates: The status update frequency is above 10 s, so faults on a living node are noticed later.
+source-assumed: A path under `inventory` in ansible.cfg has a variable that is not set, and was taken to name this inventory.
+source-not-read: A source that ansible.cfg lists is missing, lies outside the repository, or has a path that could not be expanded.
 submodule-not-updated: A submodule's files are not those of the commit that the repository records.
 tuning-conflict: An entry of your own keeps a requested value from taking effect, or the configuration works against the options.
 tuning-not-wired: A tuning variable has no effect on some hosts, or does not reach them.
