@@ -93,14 +93,17 @@ def comments(text: str) -> list[str]:
     if "#" not in text or is_json(text):
         return []
     text = text.removeprefix(BOM)
+    scanner: Any = CSafeLoader(text)
     gaps, position = [], 0
-    for token in yaml.scan(text, CSafeLoader):
+    for token in iter(scanner.get_token, None):
         start, end = token.start_mark.index, token.end_mark.index
-        gaps.append(text[position:start])
-        if isinstance(token, yaml.ScalarToken) and token.style in ("|", ">"):
+        if start > position:
+            gaps.append(text[position:start])
+        if type(token) is yaml.ScalarToken and token.style in ("|", ">"):
             gaps.append(LINE_END.split(text[start:end], maxsplit=1)[0])
-        position = max(position, end)
-    return [comment.strip() for gap in gaps for comment in re.findall(r"#[^\r\n]*", gap)]
+        if end > position:
+            position = end
+    return [comment.strip() for comment in re.findall(r"#[^\r\n]*", "\n".join(gaps))]
 
 
 class Scalar(NamedTuple):
