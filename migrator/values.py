@@ -3,7 +3,7 @@
 import enum
 import re
 from collections.abc import Callable, Hashable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
 
 Route = tuple[Any, ...]
@@ -50,6 +50,18 @@ def frozen(value: Any) -> Hashable:
     if isinstance(value, list | tuple):
         return type(value), *map(frozen, value)
     return type(value), repr(value)
+
+
+@dataclass(frozen=True, slots=True)
+class Frozen:
+    """A value that can go into a set, or be the key of a cache."""
+
+    key: Hashable
+    value: Any = field(compare=False)
+
+    @classmethod
+    def of(cls, value: Any) -> "Frozen":
+        return cls(frozen(value), value)
 
 
 def is_empty(value: Any) -> bool:

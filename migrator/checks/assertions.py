@@ -75,7 +75,7 @@ def _is_about_hosts(assertion: AnyAssertion) -> bool:
 
 def _departs_from_default(estate: Estate, site: Site, name: str) -> bool:
     """Kubespray's defaults pass its assertions, and most inventories only repeat them."""
-    return any(not same(item.value, site.default(name)) for item in estate.definitions(name))
+    return any(not same(written.value, site.default(name)) for written in estate.written_values(name))
 
 
 def _is_switched_on(assertion: AnyAssertion, cohort: Cohort) -> bool:

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator
-from functools import cache, partial
+from functools import cache, lru_cache, partial
 
 from migrator.catalog import history
 from migrator.catalog.defaults import default_of
@@ -22,7 +22,7 @@ from migrator.inventory.layer import Definition
 from migrator.plan.findings import Finding, quoted
 from migrator.plan.scope import findings_by_file, our_definitions
 from migrator.syntax.line_ends import shown_lines
-from migrator.values import MISSING, Route, mentions
+from migrator.values import MISSING, Frozen, Route, mentions
 
 _NUMBERS_SOURCE = "https://docs.ansible.com/ansible/latest/reference_appendices/YAMLSyntax.html#gotchas"
 
@@ -65,10 +65,14 @@ def _row_numbers() -> tuple[dict[str, list[int]], list[tuple[str, int]]]:
 
 def _may_be_wrong(estate: Estate, name: str, rows: list[Expectation]) -> bool:
     """A look at the definitions alone, which saves resolving thousands of hosts that each have an `ip`."""
-    for value in (item.value for item in estate.definitions(name)):
-        if mentions(value) or any(any(flaws(value, value, row.shape)) for row in rows):
-            return True
-    return False
+    shapes = tuple(row.shape for row in rows)
+    return any(_may_not_fit(written, shapes) for written in estate.written_values(name))
+
+
+@lru_cache(maxsize=2**16)  # each step of an upgrade asks again for every host
+def _may_not_fit(written: Frozen, shapes: tuple[str, ...]) -> bool:
+    value = written.value
+    return bool(mentions(value)) or any(any(flaws(value, value, shape)) for shape in shapes)
 
 
 def _findings(name: str, rows: list[Expectation], cohort: Cohort) -> Iterator[Finding]:

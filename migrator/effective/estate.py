@@ -1,16 +1,17 @@
 """Sites that share files or a pin, and so must be planned together. Usually there is just one."""
 
-from collections.abc import Hashable, Iterable, Sequence
-from functools import cached_property
+from collections.abc import Collection, Hashable, Iterable, Sequence
+from functools import cached_property, lru_cache
 from typing import Any
 
 from migrator.catalog.release import Release
 from migrator.effective.cohort import Cohort, HostId, split_hosts
 from migrator.effective.site import Site
 from migrator.effective.target import Target
-from migrator.inventory.cluster import references
+from migrator.inventory.cluster import HostLayers, references
 from migrator.inventory.layer import Definition, Layer, Protection
 from migrator.inventory.tree import Tree
+from migrator.values import Frozen
 
 
 def connected(possessions: Sequence[Iterable[Hashable]]) -> list[list[int]]:
@@ -33,6 +34,11 @@ def connected(possessions: Sequence[Iterable[Hashable]]) -> list[list[int]]:
     return list(groups.values())
 
 
+@lru_cache(maxsize=256)  # the layers of thousands of hosts outlive most steps of an upgrade
+def _values_in(layers: HostLayers, name: str) -> set[Frozen]:
+    return {Frozen.of(layer.values[name]) for layer in layers.defining(name)}
+
+
 class Estate:
     def __init__(self, sites: Sequence[Site]) -> None:
         self.sites = sites
@@ -41,6 +47,9 @@ class Estate:
         self.clusters = [site.cluster for site in sites]
         self.tree = self.clusters[0].tree
         self._cohorts: dict[frozenset[str], list[Cohort]] = {}
+        self._cohorts_by_site: dict[tuple[int, frozenset[str]], list[Cohort]] = {}
+        self._definitions: dict[str, list[Definition]] = {}
+        self._written_values: dict[str, set[Frozen]] = {}
 
     @property
     def targets(self) -> list[Target]:
@@ -69,17 +78,35 @@ class Estate:
         """All hosts, grouped by these variables and by those that they refer to."""
         if (key := frozenset(names)) not in self._cohorts:
             self._cohorts[key] = [
-                cohort for number, site in enumerate(self.sites) for cohort in split_hosts(site, number, key)
+                cohort for number in range(len(self.sites)) for cohort in self.cohorts_of(number, key)
             ]
         return self._cohorts[key]
+
+    def cohorts_of(self, number: int, names: frozenset[str]) -> list[Cohort]:
+        """Those of one site."""
+        if (number, names) not in self._cohorts_by_site:
+            self._cohorts_by_site[number, names] = list(split_hosts(self.sites[number], number, names))
+        return self._cohorts_by_site[number, names]
 
     def definitions(self, name: str) -> list[Definition]:
         """Every place that defines the variable, once: those that lose and those that no host sees too."""
         if isinstance(name, str) and name not in self.names:
             return []
-        own = (layer for cluster in self.clusters for layer in cluster.own.defining(name))
-        layers = {layer.key: layer for layer in (*self._other_layers.get(name, ()), *own)}
-        return [Definition(layer, name) for layer in layers.values()]
+        if name not in self._definitions:
+            own = (layer for cluster in self.clusters for layer in cluster.own.defining(name))
+            layers = {layer.key: layer for layer in (*self._other_layers.get(name, ()), *own)}
+            self._definitions[name] = [Definition(layer, name) for layer in layers.values()]
+        return list(self._definitions[name])
+
+    def written_values(self, name: str) -> Collection[Frozen]:
+        """What its definitions say, each value once."""
+        if name not in self.names:
+            return ()
+        if name not in self._written_values:
+            values = {Frozen.of(layer.values[name]) for layer in self._other_layers.get(name, ())}
+            own = (cluster.own for cluster in self.clusters if name in cluster.own.hosts_by_name)
+            self._written_values[name] = values.union(*(_values_in(layers, name) for layers in own))
+        return self._written_values[name]
 
     @cached_property
     def _other_layers(self) -> dict[str, list[Layer]]:

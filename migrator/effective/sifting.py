@@ -43,7 +43,7 @@ def sifted_site(estate: Estate, number: int, names: Iterable[str], may_matter: T
             harmless.update(hosts)
     if harmless:
         return list(split_hosts(site, number, names, harmless))
-    return [cohort for cohort in estate.cohorts(names) if cohort.number == number]
+    return estate.cohorts_of(number, names)
 
 
 def blurred(estate: Estate, names: frozenset[str]) -> Iterator[Cohort]:

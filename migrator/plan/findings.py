@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 
 from migrator.catalog.rules import ACTION_REQUIRED, INFO, WARNING, Level
 from migrator.effective.cohort import Cohort, HostId
@@ -48,7 +49,11 @@ class Finding:
         return replace(self, hosts=tuple(host for cohort in cohorts for host in cohort.ids))
 
     def concerns(self, cluster: int) -> bool:
-        return any(number == cluster for number, _ in self.hosts) if self.hosts else self.cluster in (None, cluster)
+        return cluster in self._clusters if self.hosts else self.cluster in (None, cluster)
+
+    @cached_property
+    def _clusters(self) -> set[int]:
+        return {number for number, _ in self.hosts}
 
 
 def quoted(text: object) -> str:
