@@ -94,6 +94,18 @@ def test_a_secret_of_a_host_that_is_not_shown_is_masked_too():
     assert set_of(entry, "cp1")["settings"]["kubeadm.ClusterConfiguration.etcd"] == "********"
 
 
+def test_secrets_that_only_their_shape_gives_away_are_masked():
+    text = """\
+env: [{name: DB_PASSWORD, value: coral-lynx}]
+kubelet_config_extra_args: {providerID: "{{ env[0].value | upper }}", staticPodURL: "https://a.example/?sig=coral-lynx"}
+kube_kubeadm_controller_extra_args: {master: "me:coral-lynx@a.example:443"}
+"""
+    write(".", {"inv/hosts.ini": HOSTS, CLUSTER: text})
+    shown = run("verify", "inv", "--kubespray", MINI, "--full").stdout
+    assert all(name in shown for name in ("providerID", "staticPodURL", "master"))
+    assert "coral-lynx" not in shown.lower()
+
+
 def test_a_template_may_read_facts_by_their_short_names():
     checkout = checkout_of("2.32.0")
     with (checkout / KUBELET_TEMPLATE).open("a") as file:
