@@ -40,7 +40,7 @@ def _loading(folder: Path, number: int, paths: Sequence[str]) -> dict[str, objec
         links.mkdir()
         for position, path in enumerate(paths):
             (links / f"{position:06}.yml").symlink_to(path)
-    return {"ansible.builtin.include_vars": {"dir": links.name}}
+    return {"ansible.builtin.include_vars": {"dir": str(links)}}
 
 
 def _import_with(name: str, layer: Layer) -> str:
