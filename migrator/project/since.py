@@ -14,6 +14,7 @@ from migrator.errors import FileError, UsageError
 from migrator.git.repository import Repository
 from migrator.inventory.sources import Sources
 from migrator.inventory.tree import Disk
+from migrator.inventory.wrappers import Wrappers
 from migrator.paths import ancestors, folder_of, is_within
 from migrator.project.config import FILE_NAME, Config, read_config
 from migrator.project.detection import Claims, Detected, agreed, detect, going_by
@@ -66,7 +67,8 @@ class Past:
             map(self.revision.then, present.inventories),
             map(self.revision.then, present.extra_vars),
         )
-        return present._replace(inventories=tuple(inventories), extra_vars=tuple(filter(os.path.exists, extra_vars)))
+        earlier = present._replace(inventories=tuple(inventories), extra_vars=tuple(filter(os.path.exists, extra_vars)))
+        return earlier._replace(wrappers=Wrappers())  # today's say nothing about the release of that time
 
     def lacks(self, found: Found) -> bool:
         """Whether git shows that the inventory was added later. Of one that it does not track, we cannot tell."""
