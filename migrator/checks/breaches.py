@@ -162,10 +162,11 @@ def _of_required(names: tuple[str, ...], cohort: Cohort) -> Iterator[Breach | Do
     if looked_up:
         message = f"Kubespray takes {all_quoted(looked_up)} from its environment, and stops if that gives no value."
         yield Doubt(tuple(looked_up), message, "Export the cloud's credentials before each run.")
-    if any(layer.protection is Protection.LOCKED for layer in cohort.layers):
+    if unread := next((layer for layer in cohort.layers if layer.is_unread), None):
+        gap = cohort.cluster.tree.disk.gap(unread.path)
         if hidden := [name for name in missing if not cohort.winner(name)]:
             message = f"Kubespray needs {all_quoted(hidden)}, which only a file that could not be opened may set."
-            yield Doubt(tuple(hidden), message, "Give the vault password.")
+            yield Doubt(tuple(hidden), message, gap.action if gap else "Give the vault password.")
         missing = [name for name in missing if name not in hidden]
     if missing:
         action = "Set a value. If you pass it with `-e`, acknowledge this finding."

@@ -9,7 +9,7 @@ from migrator.effective.cohort import Cohort, HostId, split_hosts
 from migrator.effective.site import Site
 from migrator.effective.target import Target
 from migrator.inventory.cluster import HostLayers, references
-from migrator.inventory.layer import Definition, Layer, Protection
+from migrator.inventory.layer import Definition, Layer
 from migrator.inventory.tree import Tree
 from migrator.values import Frozen
 
@@ -124,9 +124,9 @@ class Estate:
         return {name for name in (*self._other_layers, *own) if isinstance(name, str)}
 
     def locked_files(self) -> list[str]:
-        """Those that some host sees, and that could not be opened."""
+        """Those that some host sees, and that could not be opened or that this checkout hides."""
         layers = (layer for cluster in self.clusters for layer in (*cluster.shared_layers, *cluster.own.protected))
-        return list(dict.fromkeys(layer.path for layer in layers if layer.protection is Protection.LOCKED))
+        return list(dict.fromkeys(layer.path for layer in layers if layer.is_unread))
 
     def audiences(self, name: str) -> dict[tuple[str, Any], list[HostId]]:
         """By layer key, the hosts on which that definition of the variable takes effect."""

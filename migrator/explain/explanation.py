@@ -112,7 +112,7 @@ def _explain(variable: str, site: Site, host: str | None) -> Explanation:
 def _by_locked_files(cohort: Cohort) -> Iterator[tuple[Sequence[str], Sequence[Layer]]]:
     """A locked file defines nothing that we can see, so its host shares a cohort with others. Set it apart."""
     cluster = cohort.cluster
-    locked = {layer.owner for layer in cluster.own.protected if layer.protection is Protection.LOCKED}
+    locked = {layer.owner for layer in cluster.own.protected if layer.is_unread}
     yield [host for host in cohort.hosts if host not in locked], cohort.layers
     for host in (host for host in cohort.hosts if host in locked):
         shared = (layer for layer in cohort.layers if layer.is_for_group)
@@ -205,14 +205,15 @@ def _doubts(variable: str, target: Target, cohort: Cohort, layers: Sequence[Laye
             return -1
         return max(index for index, layer in enumerate(layers) if layer is winner.layer)
 
-    locked = {layer.path: index for index, layer in enumerate(layers) if layer.protection is Protection.LOCKED}
+    locked = {layer.path: index for index, layer in enumerate(layers) if layer.is_unread}
     setting = setting_named(variable)
     used = reached_from(cohort, [variable, setting.mapping] if setting else [variable]) if locked else set()
     for path, index in locked.items():
+        state = "locked" if layers[index].protection is Protection.LOCKED else "not in this checkout"
         if index > rank(variable):
-            yield f"{target.relative(path)} is locked, and a definition in it would change the value."
+            yield f"{target.relative(path)} is {state}, and a definition in it would change the value."
         elif any(index > rank(name) for name in used - {variable}):
-            yield f"{target.relative(path)} is locked, and may define a variable that this one depends on."
+            yield f"{target.relative(path)} is {state}, and may define a variable that this one depends on."
     cluster = cohort.cluster
     names = reached_from(cohort, [variable, setting.mapping] if setting else [variable]) if cluster.doubts else set()
     for doubt in cluster.doubts:

@@ -10,7 +10,7 @@ from migrator.errors import FileError
 from migrator.inventory.copies import Copies, find_copies
 from migrator.inventory.graph import Graph
 from migrator.inventory.hosts_files import Saved
-from migrator.inventory.layer import Layer, Tier
+from migrator.inventory.layer import Layer, Protection, Tier
 from migrator.inventory.passed import Passed
 from migrator.inventory.reader import Reader
 from migrator.inventory.sources import Hosts, Sources, read_hosts
@@ -54,7 +54,7 @@ class HostLayers:
     def __init__(self, graph: Graph, folders: list[tuple[VarsFolder, Tier]]) -> None:
         self.by_host: dict[str, list[Layer]] = {}
         self.hosts_by_name: dict[str, list[str]] = {}
-        folders = [(folder, tier) for folder, tier in folders if folder.entries]
+        folders = [(folder, tier) for folder, tier in folders if not folder.is_empty]
         for name, host in graph.hosts.items():
             layers = [*host.layers, *(layer for folder, tier in folders for layer in folder.layers(name, tier))]
             if layers:
@@ -121,6 +121,8 @@ class Cluster:
         self.hosts: Hosts = earlier.hosts if earlier else read_hosts(sources, tree, reader)
         self.assumed: frozenset[str] = earlier.assumed if earlier else self._add_stand_ins()
         self._members: dict[frozenset[str], list[str]] = earlier._members if earlier else self._group_hosts()
+        # Hosts files and settings that this checkout hides. They could give any host any value.
+        self._hidden = [file_layer(tree, reader, path, Tier.PLAYBOOK_GROUP, "all", 0) for path in self.hosts.hidden]
         self._group_layers: dict[tuple[int, str], list[Layer]] = {}
         self.copies: Copies = copies or self._find_copies()
         if not earlier:
@@ -179,13 +181,15 @@ class Cluster:
         return members
 
     def _extra_layer(self, path: str, index: int) -> Layer:
-        layer = file_layer(self.tree, self.reader, os.path.realpath(path), Tier.EXTRA, "", index)
+        real = path if self.tree.disk.gap(path) else os.path.realpath(path)
+        layer = file_layer(self.tree, self.reader, real, Tier.EXTRA, "", index)
         if layer.text is None:
             raise FileError(path, "does not exist")
         return layer
 
     def _profiles(self, declared: frozenset[str], hosts: list[str]) -> list[Profile]:
         groups, layers = self._groups_and_layers(declared)
+        layers += self._hidden
         return [Profile(groups, alike, layers, [*passed, *self.extra]) for alike, passed in self.passed.split(hosts)]
 
     def _groups_and_layers(self, declared: frozenset[str]) -> tuple[frozenset[str], list[Layer]]:
@@ -253,7 +257,10 @@ class Cluster:
 
     def paths(self) -> set[str]:
         """The files that the inventory is made of, and those that it would take in if they were made."""
-        return {*self.hosts.files, *self.own.paths, *(layer.path for layer in self.shared_layers), *self.passed.paths}
+        layers = (*self.shared_layers, *self.own.protected)
+        hidden = {layer.path for layer in layers if layer.protection is Protection.HIDDEN}
+        shared = (layer.path for layer in self.shared_layers)
+        return {*self.hosts.files, *self.own.paths, *shared, *self.passed.paths} - hidden
 
     @cached_property
     def doubts(self) -> list[Doubt]:
@@ -269,7 +276,9 @@ class Cluster:
     def unchecked(self) -> dict[str, str]:
         found = dict(self.hosts.unchecked)
         for layer in (*self.shared_layers, *self.own.protected):
-            if reason := self.reader.why_unchecked(layer.protection):
+            if layer.is_unread and (gap := self.tree.disk.gap(layer.path)):
+                found[layer.path] = gap.reason
+            elif reason := self.reader.why_unchecked(layer.protection):
                 found[layer.path] = reason
         for parent, place in self.graph.groups["ungrouped"].parents.items():
             if place and parent != "all":

@@ -48,6 +48,7 @@ class Protection(enum.Enum):
     LOCKED = "it is encrypted with ansible-vault and could not be opened"
     VAULT = "it is encrypted with ansible-vault"
     SOPS = "it is encrypted with SOPS"
+    HIDDEN = "a sparse checkout or a broken link hides it"
     GENERATED = "it is the saved output of a dynamic inventory, so the change belongs in what generates that"
 
 
@@ -69,6 +70,11 @@ class Layer(Struct, eq=False):
     def key(self) -> LayerKey:
         """Equal for layers that are the same text, whichever host or cluster reads it."""
         return self.path, self.route
+
+    @property
+    def is_unread(self) -> bool:
+        """Whether it may hold variables that we know nothing of."""
+        return self.protection in (Protection.LOCKED, Protection.HIDDEN)
 
     @property
     def is_ini(self) -> bool:

@@ -53,7 +53,7 @@ def find_settings(disk: Disk, near: Iterable[str], environ: Mapping[str, str] | 
         first = [named, os.path.join(named, "ansible.cfg")] if named else []
         last = [os.path.expanduser("~/.ansible.cfg"), "/etc/ansible/ansible.cfg"]
         candidates = [*first, os.path.abspath("ansible.cfg"), *candidates, *last]
-    path = next((os.path.abspath(path) for path in candidates if os.path.isfile(path)), None)
+    path = next((os.path.abspath(path) for path in candidates if os.path.isfile(path) and not disk.gap(path)), None)
     return read_settings(disk, path, environ)
 
 

@@ -14,6 +14,9 @@ from migrator.inventory.settings import AnsibleSettings
 from migrator.inventory.tree import Tree
 from migrator.inventory.wrappers import Wrappers
 
+# Ansible tries any file. Of one that we cannot see, only the ending tells whether it may hold hosts.
+_LIKELY_SUFFIXES = ("", ".ini", ".toml", ".py", ".sh", *YAML_SUFFIXES)
+
 
 class Sources(NamedTuple):
     inventories: tuple[str, ...]
@@ -29,6 +32,8 @@ class Sources(NamedTuple):
     """The inventory's own folder among those of its layers, where Ansible's configuration names the sources."""
     not_read: tuple[tuple[str, str], ...] = ()
     """Each source in that configuration that cannot be read, with the reason."""
+    hidden_settings: tuple[str, ...] = ()
+    """An ansible.cfg or a configuration file of ours that would be in force if this checkout had it."""
     wrappers: Wrappers = Wrappers()
 
     def folders(self) -> list[str]:
@@ -47,6 +52,8 @@ class Hosts(Struct):
     unchecked: dict[str, str] = field(default_factory=dict)
     incomplete: bool = False
     """Some source has hosts that we cannot see."""
+    hidden: list[str] = field(default_factory=list)
+    """The hosts files and settings that this checkout does not show."""
     dynamic: list[str] = field(default_factory=list)
     """The scripts and plugins."""
     saved: dict[str, Saved] = field(default_factory=dict)
@@ -55,8 +62,11 @@ class Hosts(Struct):
 
 def read_hosts(sources: Sources, tree: Tree, reader: Reader) -> Hosts:
     hosts = Hosts(Graph(sources.settings.forces_valid_group_names), unchecked=dict(sources.not_read))
+    hosts.hidden += sources.hidden_settings
     for source in () if sources.vars_only else sources.inventories:
-        if os.path.isdir(source):
+        if tree.disk.gap(source):
+            _note_hidden(hosts, source)
+        elif os.path.isdir(source):
             _read_folder(hosts, os.path.realpath(source), sources.settings, tree, reader)
         elif source not in hosts.unchecked:
             _read_file(hosts, os.path.realpath(source), source, tree, reader)
@@ -71,7 +81,15 @@ def read_hosts(sources: Sources, tree: Tree, reader: Reader) -> Hosts:
     return hosts
 
 
+def _note_hidden(hosts: Hosts, path: str) -> None:
+    hosts.hidden.append(path)
+    hosts.incomplete = True
+
+
 def _read_file(hosts: Hosts, path: str, name: str, tree: Tree, reader: Reader, is_saved: bool = False) -> None:
+    if tree.disk.gap(path):
+        _note_hidden(hosts, path)
+        return
     if (text := tree.text(path)) is None:
         raise FileError(name, "does not exist")
     outcome = read_hosts_file(hosts.graph, path, name, text, reader, is_saved)
@@ -105,7 +123,9 @@ def files_in(
     folder: str, settings: AnsibleSettings, tree: Tree, parents: tuple[str, ...] = ()
 ) -> Iterator[tuple[str, str]]:
     """The name and real path of each file that Ansible tries when it is given the folder."""
-    for name, entry in sorted(tree.entries(folder).items()):
+    hidden = tree.disk.hidden(folder).items()
+    likely = {name: entry for name, entry in hidden if entry.is_folder or os.path.splitext(name)[1] in _LIKELY_SUFFIXES}
+    for name, entry in sorted((likely | tree.entries(folder)).items()):
         if settings.ignores(name):
             continue
         if not entry.is_folder:

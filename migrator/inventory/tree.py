@@ -14,6 +14,7 @@ from typing import NamedTuple
 from migrator import limits
 from migrator.encoding import decode
 from migrator.errors import FileError
+from migrator.inventory.gaps import Gap, Gaps, may_be_link
 from migrator.paths import is_within
 
 _NOT_THERE = (errno.ENOENT, errno.ENOTDIR, errno.ELOOP, errno.ENAMETOOLONG)
@@ -32,6 +33,8 @@ class Disk:
         self.boundary = boundary and os.path.realpath(boundary)
         self._texts: dict[str, str | None] = {}
         self._folders: dict[str, dict[str, Entry]] = {}
+        self._broken_links: dict[str, list[str]] = {}
+        self.gaps = Gaps(self.text)
 
     def allows(self, path: str) -> bool:
         if not self.boundary:
@@ -52,8 +55,26 @@ class Disk:
     def entries(self, folder: str) -> dict[str, Entry]:
         if folder not in self._folders:
             self.confine(folder)
-            self._folders[folder] = _list(folder)
+            self._folders[folder], self._broken_links[folder] = _list(folder)
         return self._folders[folder]
+
+    def hidden(self, folder: str) -> dict[str, Entry]:
+        """What `entries` lacks, and another checkout may have. A broken link counts as a file."""
+        entries = self.entries(folder)
+        names = self.gaps.skipped_in(folder) | dict.fromkeys(self._broken_links[folder], False)
+        return {name: Entry(os.path.join(folder, name), names[name]) for name in names if name not in entries}
+
+    def gap(self, path: str) -> Gap | None:
+        """Why this checkout does not show a file or folder, if it does not. Such a one has no text."""
+        folder, name = os.path.split(path)
+        entry = self._folders.get(folder, {}).get(name)
+        if entry and not (entry.is_folder or entry.is_link):
+            text = self.text(path)
+            if text is not None and not may_be_link(text):
+                return None
+        if gap := self.gaps.at(path):
+            self._texts[path] = None
+        return gap
 
 
 def _read(path: str) -> str | None:
@@ -71,9 +92,9 @@ def _read(path: str) -> str | None:
         raise FileError(path, f"cannot be read: {error.strerror}") from None
 
 
-def _list(folder: str) -> dict[str, Entry]:
-    """Regular files and folders. Ansible passes over broken links and the like, and so do we."""
-    found = {}
+def _list(folder: str) -> tuple[dict[str, Entry], list[str]]:
+    """Regular files and folders, and the names of broken links. Ansible passes over the latter."""
+    found, broken = {}, []
     try:
         with os.scandir(folder) as items:
             for item in items:
@@ -82,10 +103,12 @@ def _list(folder: str) -> dict[str, Entry]:
                         found[item.name] = Entry(item.path, item.is_dir())
                 elif os.path.isdir(item.path) or os.path.isfile(item.path):
                     found[item.name] = Entry(os.path.realpath(item.path), os.path.isdir(item.path), True)
+                elif not os.path.exists(item.path):
+                    broken.append(item.name)
     except OSError as error:
         if error.errno not in _NOT_THERE:
             raise FileError(folder, f"cannot be read: {error.strerror}") from None
-    return found
+    return found, broken
 
 
 class FileEdit(NamedTuple):
@@ -152,6 +175,8 @@ class Tree:
         """None deletes a file."""
         for path in texts:
             self.disk.confine(path)
+            if gap := self.disk.gap(path):
+                raise FileError(path, f"cannot be written, because it is {gap.reason}")
         return replace(self, texts={**self.texts, **texts})
 
     def with_moves(self, moves: Mapping[str, str]) -> "Tree":

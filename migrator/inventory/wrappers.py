@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from migrator.errors import FileError
-from migrator.inventory.layer import Form, Layer, Protection, Tier
+from migrator.inventory.layer import Form, Layer, Tier
 from migrator.inventory.reader import Reader
 from migrator.inventory.tree import Tree
 from migrator.inventory.vars_files import file_layer
@@ -73,7 +73,7 @@ class Doubt(NamedTuple):
                 layer = file_layer(tree, reader, path, Tier.INCLUDED, "", 0)
             except FileError:  # no file of variables, so the play would stop at it
                 continue
-            yield None if layer.protection is Protection.LOCKED else layer
+            yield None if layer.is_unread else layer
 
 
 class Run(NamedTuple):

@@ -8,10 +8,12 @@ from functools import cache
 from migrator.catalog.rules import ACTION_REQUIRED, WARNING, Level
 from migrator.editing import jinja
 from migrator.errors import MigratorError
+from migrator.inventory.gaps import SPARSE
 from migrator.paths import ancestors, folder_of, is_within, repository_of
 from migrator.plan.findings import Finding, quoted
 from migrator.plan.model import Plan
 from migrator.project.discovery import SEARCH_DEPTH, VARS_FOLDERS
+from migrator.project.hidden import hidden_readers, is_left_out
 from migrator.project.targets import Candidate, Project
 
 SEARCH_DEPTH_OUTSIDE_GIT = 1
@@ -21,10 +23,28 @@ class Neighbours:
     def __init__(self, project: Project) -> None:
         self._project = project
         self._readers_below = cache(self._find_readers)
+        self._hidden_readers = cache(self._find_hidden_readers)
 
     def findings(self, plan: Plan) -> list[Finding]:
         """One for each that has not joined. An upgrade must not drag along a cluster on another release."""
-        return [_finding(plan, *item) for item in self._sharing(plan)]
+        return [*(_finding(plan, *item) for item in self._sharing(plan)), *self._of_hidden(plan)]
+
+    def _of_hidden(self, plan: Plan) -> Iterator[Finding]:
+        """One that a sparse checkout leaves out cannot join."""
+        edited = sorted({edit.old_path for step in plan.steps for edit in step.inventory_edits})
+        target = plan.targets[0]
+        readers = self._hidden_readers(target.root, target.config_file) if edited else {}
+        for path in edited if readers else ():
+            for reader in (readers[place] for place in ancestors(path) if place in readers):
+                if is_within(reader, target.path):
+                    continue  # it is named as one of this inventory's own hidden files
+                name = quoted(plan.relative(reader))
+                message = f"{name} leads to this file too, but is {SPARSE.cause}, so its hosts were not proved."
+                action = f"{SPARSE.action} Then run this again."
+                yield Finding("shared-with-other-inventory", ACTION_REQUIRED, message, action, file=path, line=1)
+
+    def _find_hidden_readers(self, root: str, config: str | None) -> dict[str, str]:
+        return hidden_readers(self._project.tree.disk, root, self._project.config_for(config or root))
 
     def to_join(self, plan: Plan) -> list[Candidate]:
         """Those that must be planned along for the edits to be safe.
@@ -113,6 +133,8 @@ class Neighbours:
             for place in (*self._variables_of(folder), *self._linked_files(folder)):
                 readers.setdefault(place, set()).add(folder)
         for entry in self._project.config_for(config).inventories if config else ():
+            if is_left_out(self._project.tree.disk, entry.path):
+                continue
             layered = (place for source in entry.sources for place in self._variables_of(folder_of(source)))
             for place in (*map(os.path.realpath, (*entry.extra_vars, *entry.sources)), *layered):
                 readers.setdefault(place, set()).add(entry.path)

@@ -6,6 +6,7 @@ from migrator.editing.ini_editor import edit_ini
 from migrator.editing.operations import CannotEdit, Operation
 from migrator.editing.yaml_editor import edit_yaml
 from migrator.effective.estate import Estate
+from migrator.inventory.gaps import OUTSIDE_PATTERNS
 from migrator.inventory.layer import Layer
 from migrator.inventory.tree import Tree
 
@@ -19,6 +20,7 @@ def edited_tree(estate: Estate, edits: Iterable[Edit]) -> tuple[Tree, dict[str, 
     for edit in edits:
         by_file.setdefault(edit[0].path, []).append(edit)
     texts, refused = {}, {}
+    skipped = estate.tree.disk.gaps.would_be_skipped(path for path in by_file if estate.tree.text(path) is None)
     for path, share in by_file.items():
         layer, operations, text = share[0][0], [edit[1] for edit in share], estate.tree.text(path)
         if text is None:
@@ -26,6 +28,8 @@ def edited_tree(estate: Estate, edits: Iterable[Edit]) -> tuple[Tree, dict[str, 
         try:
             if layer.protection:
                 raise CannotEdit(layer.protection.value)
+            if path in skipped:
+                raise CannotEdit(f"a new file would be {OUTSIDE_PATTERNS.cause}")
             if layer.is_ini:
                 texts[path] = edit_ini(text, operations)
             else:

@@ -142,7 +142,7 @@ def tuning_line(path: str, inventory: str, disk: Disk) -> int:
 def _location(file: SchemaFile, disk: Disk, text: str, *route: Any) -> str:
     path = os.path.normpath(os.path.join(os.path.dirname(file.path), text.removeprefix("@")))
     disk.confine(path)
-    if not os.path.exists(path):
+    if not os.path.exists(path) and not disk.gap(path):
         raise FileError(file.path, f"names {text}, which does not exist", file.line(*route))
     return os.path.realpath(path) if os.path.isdir(path) else path
 

@@ -170,6 +170,10 @@ class Finder:
                 except FileError:
                     if _is_usual(path):
                         yield path, f"[{CLUSTER}]"  # reading it as the hosts file reports the cause
+        for entry in sorted(self._tree.disk.hidden(folder).values()):
+            is_likely = os.path.splitext(entry.path)[1] in _HOSTS_SUFFIXES and _is_usual(entry.path)
+            if is_likely and not entry.is_folder and not os.path.basename(entry.path).startswith("."):
+                yield entry.path, "# This checkout hides it, and reading it as a hosts file says so."
 
     def _anything_in(self, folder: str) -> list[Found]:
         """For a folder without a hosts file that names Kubespray's groups."""

@@ -20,6 +20,7 @@ from migrator.project.config import FILE_NAME, Config, ConfiguredInventory, read
 from migrator.project.configured import ConfiguredSources
 from migrator.project.discovery import Finder, Found
 from migrator.project.entries import entry_for
+from migrator.project.hidden import hidden_settings, is_left_out
 from migrator.project.installation import InstallationFinder
 from migrator.project.releases import ReleaseFinder
 from migrator.project.selection import Selection
@@ -87,7 +88,8 @@ class Project:
     def config_for(self, path: str) -> Config:
         folder = folder_of(path)
         places = ancestors(folder, self.tree.disk.boundary or repository_of(folder))
-        file = next((file for place in places if os.path.isfile(file := os.path.join(place, FILE_NAME))), None)
+        files = (os.path.join(place, FILE_NAME) for place in places)
+        file = next((file for file in files if os.path.isfile(file) and not self.tree.disk.gap(file)), None)
         return self._read_config(file) if file else Config()
 
     @cached_property
@@ -124,6 +126,7 @@ class Project:
         """The configured inventories at or below a path, then those that a search adds."""
         config = self.config_for(path)
         entries = [entry for entry in config.inventories if is_within(entry.path, path)]
+        entries = [entry for entry in entries if not is_left_out(self.tree.disk, entry.path)]
         for entry in entries:
             if entry.sources:
                 yield Candidate(self.finder.layered(entry.sources)._replace(path=entry.path), config, entry)
@@ -219,6 +222,8 @@ class Project:
         )
         wrappers = self.wrappers_around(found.path).find(found.path, target.sources, entry.playbooks if entry else None)
         target = target._replace(sources=target.sources._replace(wrappers=wrappers))
+        hidden = hidden_settings(self.tree.disk, target)
+        target = target._replace(sources=target.sources._replace(hidden_settings=hidden))
         target = self.releases.added_to(target, evidence, found, config, entry)
         if not (candidate.is_layered or (entry and entry.sources)):
             target = target._replace(remarks=(*target.remarks, *self.configured.remarks(found, candidate.stack, root)))
@@ -227,5 +232,6 @@ class Project:
 
 def _absolute(path: str) -> str:
     if not os.path.exists(path):
-        raise UsageError(f"{path} does not exist")
+        gap = Disk().gap(os.path.abspath(path))
+        raise UsageError(f"{path} is {gap.reason}" if gap else f"{path} does not exist")
     return os.path.realpath(path) if os.path.isdir(path) else os.path.join(folder_of(path), os.path.basename(path))

@@ -25,8 +25,8 @@ from migrator.effective.components import (
 from migrator.effective.disclosure import is_secret
 from migrator.effective.estate import Estate
 from migrator.inventory.expansion import Unknown
-from migrator.inventory.layer import Protection
 from migrator.plan.findings import Finding
+from migrator.plan.unread import unread_file
 from migrator.tuning.requests import Requests
 
 DEFAULT_UPDATE_SECONDS = 10
@@ -83,7 +83,7 @@ def _kubelet_findings(cohort: Cohort, requests: Requests) -> Iterator[Finding]:
 def locked_file_findings(estate: Estate, settings: Sequence[Setting]) -> Iterator[Finding]:
     """A file that we cannot open may hide our entry, or hold a mapping that ours now hides."""
     for number, cluster in enumerate(estate.clusters):
-        if not any(layer.protection is Protection.LOCKED for layer in (*cluster.shared_layers, *cluster.own.protected)):
+        if not any(layer.is_unread for layer in (*cluster.shared_layers, *cluster.own.protected)):
             continue
         risks: dict[str, tuple[dict[str, None], dict[tuple[int, str], None]]] = {}
         for cohort in estate.cohorts(setting.mapping for setting in settings):
@@ -93,12 +93,11 @@ def locked_file_findings(estate: Estate, settings: Sequence[Setting]) -> Iterato
             shared = [layer for layer in cohort.layers if not layer.is_for_host]
             for host in cohort.hosts if mappings else ():
                 for layer in (*shared, *cluster.own.by_host.get(host, ())):
-                    if layer.protection is Protection.LOCKED:
+                    if layer.is_unread:
                         names, hosts = risks.setdefault(layer.path, ({}, {}))
                         names.update(dict.fromkeys(mappings))
                         hosts[number, host] = None
         for path, (names, hosts) in risks.items():
             listed = " or ".join(f"`{name}`" for name in names)
-            message = f"This file is locked. If it defines {listed}, either it hides our entries or they hide its own."
-            action = "Run this again with --vault-password-file, or look with `ansible-vault view`."
-            yield Finding("locked-file", ACTION_REQUIRED, message, action, tuple(names), path, 1, tuple(hosts))
+            risk = f"If it defines {listed}, either it hides our entries or they hide its own."
+            yield unread_file(estate, path, ACTION_REQUIRED, risk, tuple(names), tuple(hosts))

@@ -21,6 +21,7 @@ from migrator.plan.findings import Finding, quoted
 from migrator.plan.model import Step
 from migrator.plan.refusal import Refusal
 from migrator.plan.scope import our_definitions
+from migrator.plan.unread import unread_file
 from migrator.project.config import FILE_NAME
 from migrator.tuning import remains
 from migrator.tuning.narrowing import configuration_warning, sites_covering
@@ -166,10 +167,9 @@ def _refuse_bad_value(before: Estate, after: Estate, setting: Setting, read: Cal
 
 
 def _locked_files(estate: Estate) -> Iterator[Finding]:
-    message = "This file is locked. If it refers to a variable that is taken out, the play fails."
-    action = "Run this again with --vault-password-file, or look with `ansible-vault view`."
+    risk = "If it refers to a variable that is taken out, the play fails."
     for path in estate.locked_files():
-        yield Finding("locked-file", ACTION_REQUIRED, message, action, file=path, line=1)
+        yield unread_file(estate, path, ACTION_REQUIRED, risk)
 
 
 def _still_configured(estate: Estate, component: Component) -> Iterator[Finding]:

@@ -14,8 +14,9 @@ from migrator.effective.comparison import Pair, pairs
 from migrator.effective.disclosure import is_secret, reached_from
 from migrator.effective.estate import Estate
 from migrator.inventory.expansion import as_written, is_known
-from migrator.inventory.layer import Protection, Tier
+from migrator.inventory.layer import Tier
 from migrator.plan.findings import Finding, quoted
+from migrator.plan.unread import unread_file
 from migrator.values import same
 
 RULE = "goes-with-kube-version"
@@ -101,8 +102,7 @@ def _is_setting(name: str, cohort: Cohort) -> bool:
 
 def _locked_files(estate: Estate, risen: Mapping[HostId, Version]) -> Iterator[Finding]:
     """Those that outrank the line with the version."""
-    message = "This file is locked. If it sets `kube_version`, it hides the raised one."
-    action = "Run this again with --vault-password-file, or look with `ansible-vault view`."
+    risk = "If it sets `kube_version`, it hides the raised one."
     for cohort in estate.cohorts([KUBERNETES]):
         winner = cohort.winner(KUBERNETES)
         if not winner or cohort.ids[0] not in risen:
@@ -112,5 +112,5 @@ def _locked_files(estate: Estate, risen: Mapping[HostId, Version]) -> Iterator[F
         if winner.layer.tier is not Tier.EXTRA and cohort.cluster.own.protected:
             own = (layer for host in cohort.hosts for layer in cohort.cluster.own.by_host.get(host, ()))
             above += [layer for layer in own if layer.key not in keys]
-        for path in dict.fromkeys(layer.path for layer in above if layer.protection is Protection.LOCKED):
-            yield Finding("locked-file", WARNING, message, action, (KUBERNETES,), path, 1)
+        for path in dict.fromkeys(layer.path for layer in above if layer.is_unread):
+            yield unread_file(estate, path, WARNING, risk, (KUBERNETES,))

@@ -14,6 +14,7 @@ from migrator.effective.estate import Estate
 from migrator.effective.meaning.comparing import GROUP_WORDS
 from migrator.errors import FileError
 from migrator.inventory.cluster import Cluster
+from migrator.inventory.gaps import OUTSIDE_PATTERNS
 from migrator.inventory.layer import Definition, Tier
 from migrator.inventory.tree import Tree
 from migrator.inventory.vars_files import SOPS_SUFFIXES, VarsFolder
@@ -109,7 +110,7 @@ def _names_in_use(estate: Estate, names: Mapping[str, str]) -> dict[str, str]:
     def is_in_use(cluster: Cluster, old: str, new: str) -> bool:
         groups = cluster.graph.groups
         if old not in groups:
-            return bool(cluster.assumed) and any(folder.matches(old) for folder, _ in cluster.group_folders)
+            return bool(cluster.assumed) and any(folder.files(old) for folder, _ in cluster.group_folders)
         return not (new in groups and groups[new].places) or not _members(cluster, old) <= _members(cluster, new)
 
     used = {old: new for old, new in names.items() if any(is_in_use(cluster, old, new) for cluster in estate.clusters)}
@@ -145,6 +146,9 @@ def _renamed(draft: Draft, names: Mapping[str, str], release: Release) -> Estate
         for source, destination in _moves(tree, cluster, folder, old, new)
     }
     _refuse_dangling(before, moves)
+    if tree.disk.gaps.would_be_skipped(moves.values()):
+        action = f"{OUTSIDE_PATTERNS.action} Then run this again."
+        raise Refusal(f"a renamed file would be {OUTSIDE_PATTERNS.cause}", action=action)
     moved = tree.with_moves(moves)
     if moves:
         refuse_other_handling(tree, moved, moves)
@@ -184,6 +188,9 @@ def _moves(tree: Tree, cluster: Cluster, folder: VarsFolder, old: str, new: str)
                 raise Refusal(f"group_vars/{name} is or holds a symbolic link")
             yield item.path, os.path.join(folder.path, destination) + item.path.removeprefix(entry.path)
 
+    for path in (*folder.files(old), *folder.files(new)):
+        if gap := tree.disk.gap(path):
+            raise Refusal(f"this is {gap.cause}", file=path, action=f"{gap.action} Then run this again.")
     ours, theirs = folder.matches(old), folder.matches(new)
     for name in [*([] if theirs else ours), *(old + end for end in SOPS_SUFFIXES if old + end in folder.entries)]:
         if (destination := new + name.removeprefix(old)) in folder.entries:

@@ -13,6 +13,7 @@ from migrator.effective.rows import VariableRows, host_sets
 from migrator.plan.draft import Draft
 from migrator.plan.findings import Finding
 from migrator.plan.model import Kind, Step, Story
+from migrator.plan.unread import unread_file
 from migrator.rollout import components
 from migrator.upgrade import dropped, raising, removal
 from migrator.upgrade.context import Context
@@ -100,11 +101,10 @@ def _remove_freed(draft: Draft, release: Release, rules: RuleSet) -> None:
 
 
 def _locked(draft: Draft) -> Iterator[Finding]:
-    """A locked file is not migrated, and may already set what we have added."""
+    """A locked or hidden file is not migrated, and may already set what we have added."""
     if not (added := sorted(draft.estate.names - draft.start.names)):
         return
     names = " or ".join(f"`{name}`" for name in added)
-    message = f"This file is locked. If it sets {names}, either it hides our new value or ours hides its own."
-    action = "Run this again with --vault-password-file, or look with `ansible-vault view`."
+    risk = f"If it sets {names}, either it hides our new value or ours hides its own."
     for path in draft.estate.locked_files():
-        yield Finding("locked-file", ACTION_REQUIRED, message, action, tuple(added), path, 1)
+        yield unread_file(draft.estate, path, ACTION_REQUIRED, risk, tuple(added))

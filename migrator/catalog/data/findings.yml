@@ -11,11 +11,14 @@ controller-flag-repeated: A controller flag is given twice, or is one that Kubes
 default-changed: A release that was learnt from a checkout changes a default that some hosts get.
 dropped-by-kubernetes: A step reaches the Kubernetes version that drops a gate, flag or other entry, and removes it where that changes nothing.
 duplicate-key: A key is set twice in one file, to different values.
+extra-vars-not-edited: A file that a script passes with `-e`, and that is not listed, hides our edit or needs one.
+extra-vars-not-listed: A file of Kubespray's variables is passed with `-e` or lies nearby, and is not among the inventory's `extra_vars`.
 feature-gate-conflict: A feature gate is locked to the other value, or needs a gate that is off.
 file-not-read: Ansible never reads a file in group_vars or host_vars.
 flag-unavailable: The cluster's Kubernetes version lacks a flag, or ignores it.
 goes-with-kube-version: A checksum, URL or setting stays behind the raised `kube_version`, or changes with it.
 group-name-forced: "`force_valid_group_names` gives one of Kubespray's groups a name that the release does not know."
+hidden-file: A file that a sparse checkout or a broken link hides could hide, or be hidden by, a value that we add.
 higher-value-kept: A value is above what `--cronjobs` asks for, and stays, since sizing only raises.
 inventory-is-new: With `--since`, an inventory that was added after the revision was checked and not upgraded.
 key-shadowed: Kubespray's template writes a key too that you pass through, so yours loses or the file is refused.

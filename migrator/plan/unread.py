@@ -1,0 +1,19 @@
+"""The finding about a file whose variables we do not know, because it is locked or hidden."""
+
+from migrator.catalog.rules import Level
+from migrator.effective.cohort import HostId
+from migrator.effective.estate import Estate
+from migrator.plan.findings import Finding
+
+_UNLOCK = "Run this again with --vault-password-file, or look with `ansible-vault view`."
+
+
+def unread_file(
+    estate: Estate, path: str, level: Level, risk: str, names: tuple[str, ...] = (), hosts: tuple[HostId, ...] = ()
+) -> Finding:
+    """`risk` is a sentence that says what the file could do."""
+    if gap := estate.tree.disk.gap(path):
+        message = f"This cannot be read, because it is {gap.cause}. {risk}"
+        action = f"{gap.action} Then run this again."
+        return Finding("hidden-file", level, message, action, names, path, hosts=hosts)
+    return Finding("locked-file", level, f"This file is locked. {risk}", _UNLOCK, names, path, 1, hosts)
