@@ -9,8 +9,9 @@ from migrator.catalog.defaults import default_of
 from migrator.catalog.playbook import Kubespray
 from migrator.catalog.release import Release, Version
 from migrator.effective.target import Pin, Target
-from migrator.errors import MigratorError
+from migrator.errors import FileError
 from migrator.git.handling import filtered
+from migrator.git.repository import GitError
 from migrator.inventory.cluster import Cluster
 from migrator.inventory.layer import Layer, Protection
 from migrator.inventory.reader import Reader
@@ -82,7 +83,7 @@ class Site:
         paths = cluster.paths() | {layer.path for layer in cluster.dormant_layers}
         try:
             return filtered(paths, cluster.tree.text, is_own=not cluster.tree.disk.boundary)
-        except (MigratorError, OSError):
+        except (GitError, FileError, OSError):
             return paths
 
     def is_secret(self, layer: Layer) -> bool:
