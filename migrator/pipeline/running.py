@@ -15,6 +15,7 @@ from migrator.pipeline.acknowledging import acknowledge
 from migrator.pipeline.bookkeeping import Ledger
 from migrator.pipeline.neighbours import Neighbours
 from migrator.pipeline.opening import gather, read_site
+from migrator.pipeline.unloaded import UnloadedFiles
 from migrator.plan.model import Plan
 from migrator.project.targets import Candidate, Project
 
@@ -51,6 +52,7 @@ class Pipeline:
 
     def __post_init__(self) -> None:
         self._neighbours = Neighbours(self.project)
+        self._unloaded = UnloadedFiles(self.project)
         self._ledger = Ledger(self.project.tree, self.changelog)
         self._mover: Mover | None = None
         if self.project.selection.bump:
@@ -86,7 +88,7 @@ class Pipeline:
 
     def plans(self, work: Work) -> Iterator[Plan]:
         """Each plan's bookkeeping builds on the plans that were `delivered` before it is drawn."""
-        return self.each(self._planned(work), "Finishing", self._finished)
+        return self.each(self._planned(work), "Finishing", partial(self._finished, work))
 
     def delivered(self, plan: Plan) -> None:
         self._ledger.delivered(plan)
@@ -115,7 +117,8 @@ class Pipeline:
     def _to_join(self, plan: Plan) -> list[Candidate]:
         return [*self._neighbours.to_join(plan), *(self._mover.to_join(plan) if self._mover else ())]
 
-    def _finished(self, plan: Plan) -> Plan:
+    def _finished(self, work: Work, plan: Plan) -> Plan:
+        plan = self._unloaded.added_to(plan, partial(_plan, work))
         plan = self._mover.added_to(plan) if self._mover else plan
         findings = [*plan.general_findings, *self._neighbours.findings(plan)]
         plan = acknowledge(replace(plan, general_findings=findings, is_read_after_edits=self.is_read_after_edits))
