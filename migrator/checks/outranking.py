@@ -32,6 +32,8 @@ def outranked(estate: Estate, name: str, release: Release, patch: int | None) ->
         folders = checkouts(estate, release)
         if folders and not any(path.startswith(file) for path in files_with(name, folders)):
             return  # a fork, which does not set it there
+        if "/vars/" in file:  # what a wrapper loads with include_vars outranks a role's vars
+            definitions = [item for item in definitions if item.layer.tier is not Tier.INCLUDED]
         message = f"Kubespray {release} sets `{name}` itself in {file}, which outranks the inventory."
     else:
         systems = other_names.outranking_systems(name, release, patch)

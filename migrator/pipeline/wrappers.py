@@ -6,6 +6,7 @@ from functools import partial
 
 from msgspec import structs
 
+from migrator.checks.stranded import stranded_variables
 from migrator.checks.unfollowed import unfollowed_findings
 from migrator.effective.cohort import HostId
 from migrator.effective.estate import Estate
@@ -27,7 +28,7 @@ def plan_under_each(work: Callable[[Estate], Plan], estate: Estate) -> Plan:
 
 def _with_what_was_left_out(plan: Plan) -> Plan:
     steps = [step.with_findings(unfollowed_findings(step)) for step in plan.steps]
-    return replace(plan, steps=steps)
+    return replace(plan, steps=steps, general_findings=[*plan.general_findings, *stranded_variables(plan.estate)])
 
 
 class _Folding:

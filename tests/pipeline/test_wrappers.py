@@ -220,3 +220,21 @@ def test_no_printed_command_loses_the_wrappers_values_or_resets(text):
         'ansible-playbook -b -i inventory/prod/hosts.ini "${UPGRADE_PLAYBOOK:?}"'
     ]
     assert "would lose the variables in `site.yml`" in words(steps)
+
+
+def test_variables_that_end_with_the_wrappers_own_play_are_named_and_stay():
+    own = "- hosts: all\n  vars_files: [k8s.yml]\n  vars: {kube_proxy_mode: iptables, bin_dir: /opt/bin}\n"
+    files = {
+        "playbooks/site.yml": own + "  tasks: [{command: '{{ bin_dir }}/own'}]\n" + importing(),
+        "playbooks/k8s.yml": "own: 1\netcd_version: v3.5.12\n",
+        "playbooks/group_vars/all.yml": "cluster_name: prod\n",
+        "playbooks/group_vars/k8s_cluster.yml": OWN_MAPPING,
+    }
+    repository({**files, GROUP_VARS: "cluster_name: prod\n"})
+    entry = report(*TO_228, "--write")
+    assert {(item["file"], *item["variables"]) for item in findings(entry, "not-passed-on", "warning")} == {
+        ("playbooks/site.yml", "kube_proxy_mode"),
+        ("playbooks/k8s.yml", "etcd_version"),
+        ("playbooks/group_vars/k8s_cluster.yml", KUBELET),
+    }
+    assert files.items() <= read(".").items()

@@ -35,6 +35,7 @@ new-sample-files: Kubespray's sample has new files, which were not added.
 next-kubernetes-minor: The next minor version of Kubernetes refuses a setting that works today.
 not-in-cluster-group: Nodes are not in `k8s_cluster` during a play, so most plays skip them.
 not-in-configured-sources: "`inventory` in ansible.cfg has a layer for another inventory, which this one was read without."
+not-passed-on: A wrapper playbook has Kubespray's variables in a place from which Ansible does not pass them on.
 old-name-left: A value, playbook, role or template still has the name of a variable or group that is gone.
 outdated-format: A value or group name is in a form that an earlier release changed.
 own-value-kept: A mapping already has an entry of your own for a setting, which wins over our default; or `tune --remove` leaves something, and says why.
@@ -79,5 +80,6 @@ variable-not-read: The release or tag does not read a variable that another does
 variable-outranked: Kubespray sets a variable itself, in a role, play or task, which hides what the inventory sets.
 version-pin: A version is one that the release does not support, or that one of its tables lacks.
 workers-without-rate-limit: Controller workers are raised while the API rate limit is not, which barely helps.
+wrapper-not-followed: A wrapper playbook sets variables in a way that cannot be followed, and they could hide an edit or need one.
 wrong-address: A value is no IP address or range, or is one of the other family.
 wrong-type: A value has the wrong type or form, such as a text for a list, or a quantity that Kubernetes cannot parse.
