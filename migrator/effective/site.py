@@ -1,9 +1,10 @@
 """One cluster with its release: the type that every command works on."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
+
+from msgspec import Struct, field
 
 from migrator.catalog.defaults import default_of
 from migrator.catalog.playbook import Kubespray
@@ -19,8 +20,7 @@ from migrator.inventory.tree import Tree
 from migrator.inventory.vault import is_vault
 
 
-@dataclass(frozen=True, eq=False)
-class Site:
+class Site(Struct, frozen=True, eq=False, dict=True):
     target: Target
     release: Release
     """The one that it is read for: the pinned or assumed one, or the one that an upgrade has reached."""

@@ -141,7 +141,8 @@ class Walk(Struct):
     def _gap(self, name: str, lookup: Lookup) -> Gap | None:
         key = self._trace(lookup.key)
         table = lookup.tables[0]
-        if key.value is MISSING or not all(self._lacks(each, key.value) for each in lookup.tables):
+        subject = "" if key.value is MISSING else self._subject(key, table)
+        if not subject or not all(self._lacks(each, key.value) for each in lookup.tables):
             return None
         entries = self.entries(table) or {}
         is_listed = _entry(entries, key.value) is not MISSING
@@ -149,8 +150,7 @@ class Walk(Struct):
         if name in self.given and not is_asserted:
             return None
         is_needed = is_asserted or self._is_needed(name, lookup, is_listed)
-        subject = self._subject(key, table)
-        if is_needed is False or not subject:
+        if is_needed is False:
             return None
         is_pinned = key.is_pinned and subject == key.origin
         spelling = next((other for other in entries if _is_meant(other, key.value)), None)

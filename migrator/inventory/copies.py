@@ -6,15 +6,15 @@ set aside.
 
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import dataclass, field
 from typing import Any
+
+from msgspec import Struct, field
 
 from migrator.inventory.graph import Graph
 from migrator.inventory.layer import Layer, LayerKey, resolve
 
 
-@dataclass
-class Copies:
+class Copies(Struct):
     names: dict[LayerKey, set[str]] = field(default_factory=dict)
     stale: dict[str, Layer] = field(default_factory=dict)
     """The variables whose saved value no file has today, each with a place in the list."""

@@ -4,6 +4,8 @@ from collections.abc import Iterator
 from dataclasses import replace
 from typing import Protocol
 
+from msgspec import structs
+
 from migrator.catalog.release import Release, route
 from migrator.catalog.rollout import UPGRADE_SOURCE
 from migrator.catalog.rules import INFO, WARNING
@@ -63,7 +65,7 @@ def _at_destination(estate: Estate, to: Release) -> Estate:
     def arrived(target: Target) -> Target:
         return target if target.is_bystander else target._replace(pin=target.destination)
 
-    return Estate([replace(site, target=arrived(site.target)) for site in estate.sites]).reread(estate.tree, to)
+    return Estate([structs.replace(site, target=arrived(site.target)) for site in estate.sites]).reread(estate.tree, to)
 
 
 def _not_moved(since: Since) -> Finding:

@@ -3,9 +3,11 @@
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager, suppress
-from dataclasses import dataclass, field, replace
+from dataclasses import replace
 from functools import cached_property, partial
 from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
+
+from msgspec import Struct, field
 
 from migrator.effective.estate import Estate
 from migrator.effective.site import Site
@@ -37,8 +39,7 @@ def _silently(items: Sequence[Any], doing: str) -> Iterable[Any]:
     return items
 
 
-@dataclass
-class Pipeline:
+class Pipeline(Struct, dict=True):
     """An inventory that fails is added to `failures`, and the others go on."""
 
     project: Project
@@ -48,7 +49,7 @@ class Pipeline:
     moves_release: Callable[[Plan], bool] = lambda plan: True
     """Whether the plan should move the release that the configuration file records."""
     is_read_after_edits: bool = False
-    failures: list[Failure] = field(default_factory=list, init=False)
+    failures: list[Failure] = field(default_factory=list)
 
     def __post_init__(self) -> None:
         self._neighbours = Neighbours(self.project)

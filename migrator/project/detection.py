@@ -1,9 +1,10 @@
 """From all that names a release to the one that a cluster runs."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
+
+from msgspec import Struct
 
 from migrator.catalog.release import Release
 from migrator.catalog.rules import INFO, WARNING
@@ -12,8 +13,7 @@ from migrator.errors import UsageError
 from migrator.project.evidence import Evidence, claim_of
 
 
-@dataclass
-class Claims:
+class Claims(Struct, dict=True):
     """For one inventory at one time. What is slow to find is only asked for when it is needed."""
 
     evidence: Evidence

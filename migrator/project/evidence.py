@@ -1,7 +1,9 @@
 """What the files around an inventory say about its Kubespray release."""
 
 import os
-from dataclasses import dataclass, field
+
+from msgspec import Struct, field
+from msgspec.structs import astuple
 
 from migrator.catalog.release import Release
 from migrator.effective.target import Pin, Remark
@@ -9,8 +11,7 @@ from migrator.errors import UsageError
 from migrator.project.commits import Standing
 
 
-@dataclass
-class Evidence:
+class Evidence(Struct):
     pins: list[Pin] = field(default_factory=list)
     branches: list[Pin] = field(default_factory=list)
     """Of submodules whose commits cannot be read. People forget to move these."""
@@ -27,7 +28,7 @@ class Evidence:
     remarks: list[Remark] = field(default_factory=list)
 
     def __add__(self, other: "Evidence") -> "Evidence":
-        return Evidence(**{name: items + getattr(other, name) for name, items in vars(self).items()})
+        return Evidence(*(ours + theirs for ours, theirs in zip(astuple(self), astuple(other), strict=True)))
 
     def add(self, text: str, origin: str, file: str, line: int = 1, between: str = "") -> None:
         try:

@@ -1,9 +1,10 @@
 """Find what pins the Kubespray release, in the work tree or at a revision."""
 
 import os
-from dataclasses import replace
 from functools import cache, cached_property
 from typing import TYPE_CHECKING
+
+from msgspec.structs import replace
 
 from migrator.catalog.release import releases
 from migrator.git.handling import is_ignored

@@ -4,9 +4,10 @@ import os
 import weakref
 from collections.abc import Callable
 from contextlib import suppress
-from dataclasses import replace
 from functools import cache, partial
 from typing import NamedTuple
+
+from msgspec.structs import replace
 
 from migrator.catalog.release import Release
 from migrator.effective.target import Pin, Since

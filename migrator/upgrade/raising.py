@@ -3,6 +3,8 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
+from msgspec import structs
+
 from migrator.catalog.downloads import KUBERNETES
 from migrator.catalog.release import Release, Version, format_version
 from migrator.catalog.rollout import UPGRADE_SOURCE
@@ -51,7 +53,7 @@ def _with_risen(estate: Estate, risen: dict[HostId, Version]) -> Estate:
     sites = []
     for number, site in enumerate(estate.sites):
         own = {host: version for (site_number, host), version in risen.items() if site_number == number}
-        sites.append(replace(site, risen_kubernetes={**site.risen_kubernetes, **own}))
+        sites.append(structs.replace(site, risen_kubernetes={**site.risen_kubernetes, **own}))
     return Estate(sites)
 
 
