@@ -103,8 +103,8 @@ class Pipeline(Struct, dict=True):
         while True:
             earlier_failures = len(self.failures)
             estates = gather(sites, self._mover.shared_by, edited) if self._mover else gather(sites, edited=edited)
-            plans = list(self.each(list(estates), "Planning", partial(_plan, work)))
-            if shared := _edited_under_others(plans, sites) - edited:
+            plans, shared = self._planned_apart(list(estates), work)
+            if shared - edited:
                 del self.failures[earlier_failures:]
                 edited |= shared
                 continue
@@ -114,6 +114,20 @@ class Pipeline(Struct, dict=True):
             del self.failures[earlier_failures:]
             tried.update(others)
             sites = [*sites, *self._readable(joining)]
+
+    def _planned_apart(self, estates: Sequence[Estate], work: Work) -> tuple[list[Plan], set[str]]:
+        """Also the edited files of wrappers that estates share. If there are any, the plans are of no use."""
+        shared, edited = _shared_wrapper_files(estates), set[str]()
+
+        def plan_unless_tied(estate: Estate) -> Plan:
+            if shared[estate] & edited:
+                return Plan(estate)
+            plan = _plan(work, estate)
+            if shared[estate]:
+                edited.update(shared[estate] & {edit.old_path for step in plan.steps for edit in step.inventory_edits})
+            return plan
+
+        return list(self.each(estates, "Planning", plan_unless_tied)), edited
 
     def _to_join(self, plan: Plan) -> list[Candidate]:
         return [*self._neighbours.to_join(plan), *(self._mover.to_join(plan) if self._mover else ())]
@@ -126,16 +140,15 @@ class Pipeline(Struct, dict=True):
         return self._ledger.added_to(plan, self.moves_release(plan))
 
 
-def _edited_under_others(plans: Sequence[Plan], sites: Sequence[Site]) -> set[str]:
-    """The files of wrappers that a plan edits, where a site of another plan reads them."""
-    passed = {path for site in sites for path in site.cluster.passed.paths} if len(sites) > 1 else set()
-    readers = Counter(path for site in sites if passed for path in site.cluster.paths() & passed)
-    found: set[str] = set()
-    for plan in plans if readers else ():
-        ours = Counter(path for cluster in plan.estate.clusters for path in cluster.paths() & passed)
-        edits = (edit.old_path for step in plan.steps for edit in step.inventory_edits)
-        found |= {path for path in edits if readers[path] > ours[path]}
-    return found
+def _shared_wrapper_files(estates: Sequence[Estate]) -> dict[Estate, set[str]]:
+    """For each estate, the files of wrappers that it has in common with another."""
+    passed = {path for estate in estates for cluster in estate.clusters for path in cluster.passed.paths}
+    read = {
+        estate: {path for cluster in estate.clusters if passed for path in cluster.paths() & passed}
+        for estate in estates
+    }
+    readers = Counter(path for paths in read.values() for path in paths)
+    return {estate: {path for path in paths if readers[path] > 1} for estate, paths in read.items()}
 
 
 def _plan(work: Work, estate: Estate) -> Plan:

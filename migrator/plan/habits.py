@@ -53,8 +53,6 @@ class Habits(NamedTuple):
             return (Fit.DEFINES_IT,)
         if not layer.is_ini and self.predecessor(layer):
             return (Fit.HAS_PREDECESSOR,)
-        if layer.is_from_wrapper and self.above in layer.values:
-            return (Fit.HAS_USER, -len(self.groups))  # so that it reaches every inventory that the wrapper runs with
         if layer.is_ini or not layer.is_for_group:
             return None
         place = next((index for index, group in enumerate(self.groups) if layer.owner in spellings(group)), None)

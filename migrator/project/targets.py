@@ -220,7 +220,8 @@ class Project:
             config_entry=entry.position if entry and entry.pin else None,
             arguments=self._arguments(candidate),
         )
-        wrappers = self.wrappers_around(found.path).find(found.path, target.sources, entry.playbooks if entry else None)
+        named = entry.playbooks if entry else None
+        wrappers = self.wrappers_around(found.path).find(found.path, target.sources, named, config.exclude)
         target = target._replace(sources=target.sources._replace(wrappers=wrappers))
         hidden = hidden_settings(self.tree.disk, target)
         target = target._replace(sources=target.sources._replace(hidden_settings=hidden))

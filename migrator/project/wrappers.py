@@ -3,6 +3,7 @@
 import os
 import re
 from collections.abc import Iterator, Sequence
+from fnmatch import fnmatchcase
 from functools import cache, cached_property
 from typing import TYPE_CHECKING
 
@@ -23,6 +24,8 @@ _PLAYBOOKS = (*CONFIGURING_PLAYBOOKS, *OTHER_PLAYBOOKS)
 _SIGNS_OF_A_WRAPPER = ("import_playbook", *CONFIGURING_ROLES)
 # Of a virtual environment, an installed collection, another repository and a Helm chart.
 _SIGNS_OF_OTHER_FILES = {"pyvenv.cfg", "MANIFEST.json", ".git", "Chart.yaml"}
+# A wrapper in one of these is not what deploys the cluster.
+_PASSED_OVER = {*NEVER_SEARCHED, "docs", "example", "examples", "molecule", "tests"}
 # The current folder may be someone's home.
 _DEPTH_OUTSIDE_GIT = 2
 _WORD = re.compile(r"[^\W_]+")
@@ -71,13 +74,17 @@ class WrapperFinder:
         self._project_of = cache(self._project_around)
         self._settings_of = cache(self._nearest_settings)
 
-    def find(self, inventory: str, sources: Sources, named: Sequence[str] | None = None) -> Wrappers:
-        """`named` has the playbooks that the inventory is run with, if someone has said so."""
+    def find(
+        self, inventory: str, sources: Sources, named: Sequence[str] | None = None, exclude: Sequence[str] = ()
+    ) -> Wrappers:
+        """`named` has the playbooks that the inventory is run with, if someone has said so. Otherwise all that are for
+        it count, but for those in a place that a pattern excludes.
+        """
         if named is None and not self.has_variables:
             return Wrappers()
         folders = set(sources.folders())
         folder = folders.pop() if len(folders) == 1 else None
-        paths = map(os.path.realpath, named) if named is not None else self._for(inventory)
+        paths = map(os.path.realpath, named) if named is not None else self._for(inventory, exclude)
         traces = [self._trace(path, folder if self._is_open(path) else None) for path in paths]
         runs = list(dict.fromkeys(run for trace in traces for run in trace.runs))
         configuring = sorted((run for run in runs if run.imported in CONFIGURING_PLAYBOOKS), key=_usualness)
@@ -132,7 +139,7 @@ class WrapperFinder:
             if entry.is_link or name.startswith("."):
                 continue
             if entry.is_folder:
-                if depth and name not in NEVER_SEARCHED and name != "molecule" and not is_upstreams(folder, name):
+                if depth and name not in _PASSED_OVER and not is_upstreams(folder, name):
                     yield from self._playbooks(entry.path, depth - 1)
             elif name.endswith((".yml", ".yaml")) and not is_upstreams(folder, name):
                 text = _text(self._disk, entry.path)
@@ -181,12 +188,16 @@ class WrapperFinder:
                 found.setdefault((project, name), []).append(wrapper)
         return found
 
-    def _for(self, path: str) -> list[str]:
+    def _for(self, path: str, exclude: Sequence[str]) -> list[str]:
         folder, found = folder_of(path), set[str]()
         for project in ancestors(folder, self._top):
             for name in ("", *_names_of(path, project)):
                 found.update(self._by_owner.get((project, name), ()))
-        return sorted(wrapper for wrapper in found if not self._is_apart(wrapper, folder))
+        found = {wrapper for wrapper in found if not self._is_apart(wrapper, folder)}
+        return sorted(wrapper for wrapper in found if not self._is_excluded(wrapper, exclude))
+
+    def _is_excluded(self, wrapper: str, patterns: Sequence[str]) -> bool:
+        return any(fnmatchcase(place, pattern) for pattern in patterns for place in ancestors(wrapper, self._top))
 
     def _is_apart(self, wrapper: str, folder: str) -> bool:
         """Whether the two lie in projects side by side, each with an ansible.cfg."""

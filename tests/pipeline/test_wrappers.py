@@ -74,6 +74,13 @@ def test_tuning_takes_effect_under_each_wrapper_and_comes_out_again():
     assert read(".") == before
 
 
+def test_a_wrapper_with_a_byte_order_mark_and_crlf_keeps_both():
+    text = "\ufeff---\n# ours\n" + importing(CLUSTER, "etcd_version: v3.5.12").rstrip()
+    repository({"site.yml": text.replace("\n", "\r\n")})
+    report(*TO_228, "--write")
+    assert read(".")["site.yml"] == text.replace("\n", "\r\n").replace("v3.5", "3.5")
+
+
 def test_a_reset_wrapper_is_upgraded_but_counts_for_no_host():
     repository({GROUP_VARS: "etcd_version: v3.5.12\n", "reset.yml": importing(RESET, "etcd_version: v3.5.10")})
     explained = report("explain", "etcd_version")
@@ -141,6 +148,15 @@ def test_an_inventory_that_shares_an_edited_wrapper_joins():
     assert mapping("site.yml", inventory="inventory/test/hosts.ini") == {"maxOpenFiles": 5000, ENTRY: "5m"}
 
 
+def test_inventories_that_share_a_wrapper_keep_values_of_their_own():
+    config = "version: 1\ninventories:\n- {path: inventory/test, tuning: {status_report_frequency: 2m}}\n"
+    repository({"inventory/test/hosts.ini": HOSTS, "site.yml": importing(CLUSTER, OWN_MAPPING)})
+    write(".", {".kubespray-migrator.yml": config})
+    run(*TUNE, "--write")
+    assert mapping("site.yml")[ENTRY] == "5m"
+    assert mapping("site.yml", inventory="inventory/test/hosts.ini")[ENTRY] == "2m"
+
+
 def test_a_shared_wrapper_ties_inventories_only_when_it_is_edited():
     config = "version: 1\ninventories:\n- {path: inventory/prod, release: '2.27'}\n"
     config += "- {path: inventory/test, release: '2.26'}\n"
@@ -157,6 +173,8 @@ def test_a_shared_wrapper_ties_inventories_only_when_it_is_edited():
         {"other/inventory/hosts.ini": HOSTS, "other/playbooks/site.yml": importing(CLUSTER, OWN_MAPPING)},
         {"inventory/test/hosts.ini": HOSTS, "playbooks/deploy-test.yml": importing(CLUSTER, OWN_MAPPING)},
         {"inventory/prod-eu/hosts.ini": HOSTS, "playbooks/prod_eu/site.yml": importing(CLUSTER, OWN_MAPPING)},
+        {"examples/site.yml": importing(CLUSTER, OWN_MAPPING)},
+        {"old/site.yml": importing(CLUSTER, OWN_MAPPING), ".kubespray-migrator.yml": "version: 1\nexclude: [old]\n"},
         {
             "site.yml": importing(CLUSTER, OWN_MAPPING),
             ".kubespray-migrator.yml": "version: 1\ninventories: [{path: inventory/prod, playbooks: []}]\n",
