@@ -2,12 +2,13 @@
 
 import re
 from collections import Counter
+from contextlib import suppress
 from typing import Any
 
 from migrator import limits
 from migrator.editing import yaml_nodes, yaml_splices
 from migrator.editing.blank_lines import closed_up
-from migrator.editing.operations import CannotEdit, Excerpt, Operation, Remove, Splice, applied, spliced
+from migrator.editing.operations import CannotEdit, Excerpt, Operation, Remove, Rename, Splice, applied, spliced
 from migrator.editing.yaml_sharing import unshare
 from migrator.errors import FileError
 from migrator.syntax import document, line_ends, outline
@@ -53,6 +54,9 @@ def excerpt(text: str, route: Route) -> Excerpt | None:
 
 
 def _edit(text: str, data: Any, operations: list[Operation], as_json: bool) -> str:
+    if len(operations) == 1 and (splice := _bare_rename(text, operations[0])):
+        with suppress(CannotEdit):
+            return _checked(text, [splice], applied(data, operations), set())
     splices = yaml_splices.splices_for(yaml_nodes.parse(text), operations, as_json)
     removals = [operation for operation in operations if isinstance(operation, Remove)]
     moved = {comment for removal in removals for comment in (*removal.moved, f"# {removal.comment}")}
@@ -63,6 +67,14 @@ def _edit(text: str, data: Any, operations: list[Operation], as_json: bool) -> s
     if as_json and not document.is_json(result):
         raise CannotEdit("the file would no longer be JSON")
     return result
+
+
+def _bare_rename(text: str, operation: Operation) -> Splice | None:
+    """The usual edit of thousands of host_vars files. A search may stand in for the parser, as it is checked alike."""
+    if not isinstance(operation, Rename) or len(operation.route) > 1 or not operation.name.isidentifier():
+        return None
+    found = list(re.finditer(rf"^{re.escape(str(operation.route[0]))}(?=:\s)", text, re.MULTILINE))
+    return Splice(*found[0].span(), operation.name) if len(found) == 1 else None
 
 
 def _reads_as(text: str, expected: Any) -> bool:
@@ -86,6 +98,11 @@ def _checked(text: str, splices: list[Splice], expected: Any, moved: set[str]) -
     if not same(data or {}, expected or {}):
         raise CannotEdit("in this layout the edit would change other values too")
     cuts_text = any(splice.end > splice.start for splice in splices)
-    if cuts_text and (Counter(outline.comments(text)) - Counter(outline.comments(result))).keys() - moved:
+    if cuts_text and _lost_comments(text, result) - moved:
         raise CannotEdit("the edit would lose a comment")
     return result
+
+
+def _lost_comments(text: str, edited: str) -> set[str]:
+    old, new = outline.comments(text), outline.comments(edited)
+    return set() if old == new else set(Counter(old) - Counter(new))

@@ -75,6 +75,5 @@ def _differing(old: Sequence[Layer], new: Sequence[Layer]) -> Iterator[str]:
         return
     for left, right in zip(old, new, strict=True):
         if left.values is not right.values:
-            for name in left.values.keys() | right.values.keys():
-                if not same(left.values.get(name, MISSING), right.values.get(name, MISSING)):
-                    yield name
+            yield from right.values.keys() - left.values.keys()
+            yield from (name for name, value in left.values.items() if not same(value, right.values.get(name, MISSING)))

@@ -3,6 +3,7 @@
 import os
 import re
 from collections.abc import Iterator
+from functools import lru_cache
 
 from migrator.errors import FileError
 from migrator.inventory.layer import Layer, Protection, Tier
@@ -32,6 +33,11 @@ def is_read(name: str, is_folder: bool) -> bool:
     return os.path.splitext(name)[1] in (("",) if is_folder else SUFFIXES)
 
 
+@lru_cache(maxsize=16)  # host_vars is asked again after every edit
+def _owners(entry_names: tuple[str, ...]) -> list[str]:
+    return sorted({owner_of(name) for name in entry_names if not is_stray(name)})
+
+
 class VarsFolder:
     """One group_vars or host_vars folder, which need not exist."""
 
@@ -51,7 +57,7 @@ class VarsFolder:
 
     def owners(self) -> list[str]:
         """The groups or hosts that have variables here."""
-        return sorted({owner_of(name) for name in (*self.entries, *self.hidden) if not is_stray(name)})
+        return list(_owners((*self.entries, *self.hidden)))
 
     def matches(self, owner: str) -> list[str]:
         """The names that could stand for the owner. Ansible reads only the first."""

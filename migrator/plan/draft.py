@@ -213,7 +213,8 @@ class Draft:
         for old in {item.name for item in definitions}:
             self._expect_from(old, old, lambda item: MISSING if item.layer.key in keys else item.value)
             for cohort in self.estate.cohorts([old, new]):
-                names = ((layer, old if layer.key in keys else new) for layer in cohort.layers)
+                layers = (layer for layer in cohort.layers if old in layer.values or new in layer.values)
+                names = ((layer, old if layer.key in keys else new) for layer in layers)
                 found = [(layer, layer.values[name]) for layer, name in names if name in layer.values]
                 self.expect(new, dict.fromkeys(cohort.ids, resolve(found, cohort.cluster.merge)))
         self.apply([(item, Rename(route_of(item.layer, item.name), new)) for item in definitions])

@@ -91,15 +91,15 @@ def prove_comments_kept(before: Estate, after: Estate, expendable: Collection[st
 def comments_around(before: Estate, after: Estate) -> tuple[Counter[str], Counter[str]]:
     """The comments of the edited files, before and after."""
     hosts_files = {path for cluster in before.clusters for path in cluster.hosts.files}
-    old: Counter[str] = Counter()
-    new: Counter[str] = Counter()
+    old: list[str] = []
+    new: list[str] = []
     for edit in after.tree.edits_since(before.tree):
         if edit.old != edit.new:
             may_be_ini = edit.path in hosts_files and not edit.path.endswith((".yml", ".yaml"))
             find = _comment_lines if may_be_ini else comments_in
-            old.update(find(edit.old or ""))
-            new.update(find(edit.new or ""))
-    return old, new
+            old += find(edit.old or "")
+            new += find(edit.new or "")
+    return Counter(old), Counter(new)
 
 
 def comments_in(text: str) -> list[str]:

@@ -72,6 +72,8 @@ def _texts(edit: FileEdit) -> tuple[str, str]:
 
 def _masked(lines: list[str], mask: _Mask) -> list[str]:
     """One of git's lines may hold several that end in CR."""
+    if not any("\r" in line for line in lines):
+        return mask(lines)
     parts = list(map(shown_lines, lines))
     masked = iter(mask([part for line in parts for part in line]))
     return ["".join(islice(masked, len(line))) for line in parts]

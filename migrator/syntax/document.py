@@ -118,12 +118,34 @@ def _parse(text: str) -> Any:
         return data
     text = text.removeprefix(BOM)
     marks = sum(map(text.count, "[{-:?,"))  # no level of nesting opens without one of these
-    if marks > _SAFE_TO_BUILD or ("*" in text and "&" in text) or "!" in text:
+    is_plain = not ("*" in text and "&" in text) and "!" not in text
+    if marks > _SAFE_TO_BUILD or not is_plain:
         _check_limits(text)
-    data = yaml.load(text, Loader)
+    try:
+        data = load_plain(text) if is_plain else yaml.load(text, Loader)
+    except (TypeError, RecursionError):  # PyYAML's constructor names a key that is no scalar, and does not recurse
+        data = yaml.load(text, Loader)
     if marks > limits.NESTING:
         limits.check_nesting(data)
     return data
+
+
+def load_plain(text: str) -> Any:
+    """Without tags and circles, a plain walk can stand in for PyYAML's slow constructor."""
+    loader = Loader(text)
+    root = loader.get_single_node()
+    return _built(loader, root) if root else None
+
+
+def _built(loader: Loader, node: Any) -> Any:
+    if node.tag == TEXT_TAG:
+        return node.value
+    if type(node) is yaml.MappingNode:
+        loader.flatten_mapping(node)
+        return {_built(loader, key): _built(loader, value) for key, value in node.value}
+    if type(node) is yaml.SequenceNode:
+        return [_built(loader, item) for item in node.value]
+    return loader.construct_object(node)
 
 
 def _explain(error: yaml.MarkedYAMLError, text: str, line: int | None) -> str:
