@@ -2,7 +2,7 @@
 
 import os
 import re
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from functools import cache
 from typing import TYPE_CHECKING
@@ -24,6 +24,7 @@ if TYPE_CHECKING:
     from migrator.project.stacks import Stack
 
 DEPTH_OUTSIDE_GIT = 2
+_BY_HAND = f"list its `sources` in {FILE_NAME}"
 _SETTING = re.compile(r"^[ \t]*inventory[ \t]*[=:]", re.MULTILINE | re.IGNORECASE)
 
 
@@ -125,42 +126,11 @@ class ConfiguredSources:
         has_generator = any(is_generator(self._tree, source) for source in found.sources)
         return found.vars_only or not (has_generator or self._finder.has_cluster_hosts(*found.sources))
 
-    def remarks(self, found: Found, stack: "Stack | None", root: str) -> Iterator[Remark]:
-        def names(paths: "tuple[str, ...] | list[str]") -> str:
-            return all_quoted([os.path.relpath(path, root) if os.path.isabs(path) else path for path in paths])
-
-        by_hand = f"list its `sources` in {FILE_NAME}"
-        for source, reason in stack.not_read if stack else ():
-            message = (
-                f"lists {names([source])}, which was not read: {reason}. What it sets may hide an edit, or be hidden."
-            )
-            action = f"Run this where that source can be read, or name the inventory's sources with -i, or {by_hand}."
-            yield self._remark(stack, Remark("source-not-read", WARNING, message, action))
-        if stack and stack.assumed:
-            message = f"has a variable that is not set here. This inventory was read as with {quoted(stack.assumed)}."
-            yield self._remark(stack, Remark("source-assumed", INFO, message, f"If that is wrong, {by_hand}."))
-        if stack and stack.others:
-            message = (
-                f"also lists {names(stack.others)}, with a control plane of its own. They were taken for separate"
-                " clusters, but without -i Ansible runs them as one, with the variables of all."
-            )
-            action = f"Always give Ansible -i for one cluster. To settle what belongs to this one, {by_hand}."
-            yield self._remark(stack, Remark("several-clusters-configured", WARNING, message, action))
-        for other in () if stack else self.in_force(folder_of(found.sources[-1]))[:1]:
-            own_folder = folder_of(other.main.path)
-            is_open = bool(other.not_read)  # then it may be meant to name this one
-            layers = [
-                source
-                for source in other.sources
-                if source not in dict(other.not_read) and (is_open or folder_of(source) != own_folder)
-            ]
-            if layers and is_within(other.main.path, root):
-                message = f"does not name this inventory, so it was read without {names(layers)}."
-                message += "".join(f" It lists {names([source])}, but {reason}." for source, reason in other.not_read)
-                action = f"If you run it with that layer, name each source with -i, or {by_hand}."
-                yield self._remark(
-                    other, Remark("not-in-configured-sources", WARNING if is_open else INFO, message, action)
-                )
+    def remarks(self, found: Found, stack: "Stack | None", root: str) -> list[Remark]:
+        if stack:
+            return [self._remark(stack, remark) for remark in _about(stack, root)]
+        others = self.in_force(folder_of(found.sources[-1]))[:1]
+        return [self._remark(other, remark) for other in others for remark in _about_being_left_out(other, root)]
 
     def _remark(self, stack: "Stack", remark: Remark) -> Remark:
         """At the setting, and with its name in front."""
@@ -179,3 +149,38 @@ def _one_for_each_cluster(stacks: "list[Stack]") -> "list[Stack]":
     for stack in stacks:
         first.setdefault(stack.main.sources, stack)
     return list(first.values())
+
+
+def _names(paths: Sequence[str], root: str) -> str:
+    return all_quoted([os.path.relpath(path, root) if os.path.isabs(path) else path for path in paths])
+
+
+def _about(stack: "Stack", root: str) -> Iterator[Remark]:
+    for source, reason in stack.not_read:
+        name = _names([source], root)
+        message = f"lists {name}, which was not read: {reason}. What it sets may hide an edit, or be hidden."
+        action = f"Run this where that source can be read, or name the inventory's sources with -i, or {_BY_HAND}."
+        yield Remark("source-not-read", WARNING, message, action)
+    if stack.assumed:
+        message = f"has a variable that is not set here. This inventory was read as with {quoted(stack.assumed)}."
+        yield Remark("source-assumed", INFO, message, f"If that is wrong, {_BY_HAND}.")
+    if stack.others:
+        message = (
+            f"also lists {_names(stack.others, root)}, with a control plane of its own. They were taken for separate"
+            " clusters, but without -i Ansible runs them as one, with the variables of all."
+        )
+        action = f"Always give Ansible -i for one cluster. To settle what belongs to this one, {_BY_HAND}."
+        yield Remark("several-clusters-configured", WARNING, message, action)
+
+
+def _about_being_left_out(other: "Stack", root: str) -> Iterator[Remark]:
+    """Where a source cannot be read, it may be meant for this inventory, and then all the others are its layers."""
+    not_read, own_folder = dict(other.not_read), folder_of(other.main.path)
+    layers = [source for source in other.sources if source not in not_read]
+    if not not_read:
+        layers = [source for source in layers if folder_of(source) != own_folder]
+    if layers and is_within(other.main.path, root):
+        message = f"does not name this inventory, so it was read without {_names(layers, root)}."
+        message += "".join(f" It lists {_names([source], root)}, but {reason}." for source, reason in other.not_read)
+        action = f"If you run it with that layer, name each source with -i, or {_BY_HAND}."
+        yield Remark("not-in-configured-sources", WARNING if not_read else INFO, message, action)

@@ -137,7 +137,8 @@ def _renamed(draft: Draft, names: Mapping[str, str], release: Release) -> Estate
         (place.layer({}, Tier.INLINE_GROUP, new), Rename(place.route, new)) for place, new in deepest_first
     )
     if refused:
-        raise Refusal(next(iter(refused.values())))
+        path, reason = next(iter(refused.items()))
+        raise Refusal(reason, file=path)
     moves = {
         source: destination
         for cluster in before.clusters

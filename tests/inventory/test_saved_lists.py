@@ -80,6 +80,14 @@ def test_an_edit_that_the_list_needs_points_at_the_generator():
     assert "belongs in what generates" in refusal["message"]
 
 
+def test_old_group_names_are_the_generators_to_change():
+    old = {"kube-master": ["a"], "etcd": ["a"], "kube-node": ["b"], "k8s-cluster": {"children": ["kube-node"]}}
+    before = read(write("inv", {"saved.json": json.dumps(old), "group_vars/k8s-cluster.yml": "a: 1\n"}))
+    entry = report("upgrade", "inv", "--from", "2.26", "--to", "2.27", "--write", code=None)
+    assert "inv/saved.json" in [item["file"] for item in findings(entry, "cannot-edit")]
+    assert before.items() <= read("inv").items()
+
+
 def test_what_was_set_aside_is_said():
     dynamic("flat")
     assert (
