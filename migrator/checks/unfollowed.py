@@ -26,7 +26,7 @@ def unfollowed_findings(step: Step) -> Iterator[Finding]:
             for layer in doubt.definitions(cluster.tree, cluster.reader):
                 if layer is None:
                     names = _mappings_in_use(step, {}) if step.kind is Kind.TUNING else _added(step)
-                elif layer.key in {item.key for item in cluster.passed.layers}:
+                elif layer.key in {item.key for item in (*cluster.passed.layers, *cluster.shared_layers)}:
                     continue  # it is edited anyway
                 else:
                     names = _hiding(step, layer, changed) if step.kind is Kind.TUNING else _outdated(step, layer)
@@ -75,6 +75,6 @@ def _finding(step: Step, doubt: Doubt, names: list[str], number: int, file: str 
         setter = quoted(file) if file else "It"
         message = f"This {doubt.reason}. {setter} sets {listed}, which may need an edit for Kubespray {release}."
         action = "Edit it by hand: `kubespray-migrator rules` lists the release's changes."
-    if doubt.reason.startswith("loads variables"):
+    if is_known and doubt.reason.startswith("loads variables"):
         action += f" {_UNTIL_FOLLOWED}"
     return Finding(RULE, ACTION_REQUIRED, message, action, tuple(names), doubt.path, doubt.line, cluster=number)

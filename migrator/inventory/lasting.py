@@ -12,7 +12,7 @@ from typing import Any
 from migrator.errors import FileError
 from migrator.inventory.included_files import NotFollowed, Search, filled_in
 from migrator.inventory.tree import Disk
-from migrator.inventory.wrappers import Block, Doubt, Inclusion
+from migrator.inventory.wrappers import Block, Doubt, Inclusion, pattern_of
 from migrator.paths import ancestors, is_within
 from migrator.syntax import document
 from migrator.syntax.outline import outline
@@ -51,6 +51,7 @@ class Context:
     playbook_folder: str = ""
     role: str | None = None
     hosts: str = ""
+    hosts_block: Block | None = None
     sees_added_groups: bool = False
     is_always_run: bool = False
     condition: str | None = None
@@ -82,8 +83,9 @@ class Context:
 
 
 def left_by_play(play: Mapping[str, Any], route: Route, context: Context) -> Iterator[Lasting]:
-    hosts = ",".join(map(str, listed(play.get("hosts"))))
-    context = replace(context.below(play), hosts=hosts)
+    hosts = pattern_of(play["hosts"])
+    block = None if hosts == "all" else Block(context.path, (*route, "hosts"))
+    context = replace(context.below(play), hosts=hosts, hosts_block=block)
     if is_template(hosts) or "~" in hosts:
         context = replace(context, condition="for hosts that only the play knows")
     yield from _tasks(play.get("pre_tasks"), (*route, "pre_tasks"), context)
@@ -205,7 +207,15 @@ def _include_vars(
         return
     for paths in filter(None, loaded):
         line = context.line(route)
-        yield Inclusion(context.path, line, paths, context.hosts, context.sees_added_groups, context.is_always_run)
+        yield Inclusion(
+            context.path,
+            line,
+            paths,
+            context.hosts,
+            context.hosts_block,
+            context.sees_added_groups,
+            context.is_always_run,
+        )
 
 
 def _items(loop: Any) -> Iterator[str]:

@@ -8,7 +8,7 @@ from migrator.inventory.layer import Layer
 from migrator.inventory.reader import Reader
 from migrator.inventory.selection import members_of, selected_by
 from migrator.inventory.tree import Tree
-from migrator.inventory.wrappers import Inclusion, Wrappers
+from migrator.inventory.wrappers import Block, Inclusion, Wrappers, pattern_of
 
 _CONTROLLER = ("localhost", "127.0.0.1")
 
@@ -33,10 +33,10 @@ class Passed:
 
     def _audience(self, inclusion: Inclusion | None) -> set[str] | None:
         """None for all hosts."""
-        if inclusion is None or inclusion.hosts == "all":
+        if inclusion is None or inclusion.hosts_block is None:
             return None
         groups = self._with_added_groups if inclusion.sees_added_groups else self._declared_groups
-        return set(selected_by(inclusion.hosts, groups))
+        return set(selected_by(pattern_of(inclusion.hosts_block.value(self._tree)), groups))
 
     @cached_property
     def _declared_groups(self) -> dict[str, list[str]]:
@@ -70,5 +70,12 @@ class Passed:
         return list({layer.key: layer for layer, item in found if not self.is_for_controller(item)}.values())
 
     @cached_property
+    def patterns(self) -> list[Block]:
+        """The `hosts` of the plays that load files for some hosts."""
+        inclusions = (item for run in (*self._wrappers.runs, *self._wrappers.idle) for item in run.inclusions)
+        blocks = (item.hosts_block for item in inclusions if not self.is_for_controller(item))
+        return list(dict.fromkeys(filter(None, blocks)))
+
+    @cached_property
     def paths(self) -> set[str]:
-        return {layer.path for layer in self.layers}
+        return {*(layer.path for layer in self.layers), *(block.path for block in self.patterns)}

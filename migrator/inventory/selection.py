@@ -7,6 +7,7 @@ from fnmatch import fnmatchcase
 from migrator.inventory.graph import Graph
 
 _SUBSCRIPT = re.compile(r"\[(-?\d{1,9})?(:(\d{1,9})?)?\]$")
+_NAME = re.compile(r"[\w.*-]+")
 _SEPARATOR = re.compile(r"\s*[,:]\s*(?![^\[]*\])")
 
 
@@ -34,6 +35,11 @@ def selected_by(pattern: str, groups: Mapping[str, Sequence[str]]) -> list[str]:
             others = set(_selected(part[1:], groups))
             hosts = [host for host in hosts if (host in others) == (part[0] == "&")]
     return hosts
+
+
+def with_names(pattern: str, names: Mapping[str, str]) -> str:
+    """The pattern with some groups renamed."""
+    return _NAME.sub(lambda found: names.get(found[0], found[0]), pattern)
 
 
 def _selected(part: str, groups: Mapping[str, Sequence[str]]) -> list[str]:

@@ -1,7 +1,7 @@
 """What a wrapper playbook passes to the playbook that it imports. `tracing` finds that out, and this makes layers."""
 
 from collections.abc import Iterable, Iterator
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from migrator.errors import FileError
 from migrator.inventory.layer import Form, Layer, Tier
@@ -13,21 +13,28 @@ from migrator.values import Route
 
 
 class Block(NamedTuple):
-    """A mapping of variables inside a playbook."""
+    """A value inside a playbook, usually a mapping of variables."""
 
     path: str
     route: Route
 
-    def layer(self, tree: Tree) -> Layer:
-        text = tree.text(self.path)
-        values = document.load(self.path, text or "")
+    def value(self, tree: Tree) -> Any:
+        value = document.load(self.path, tree.text(self.path) or "")
         try:
             for key in self.route:
-                values = values[key]
+                value = value[key]
         except (LookupError, TypeError):  # an edit took out its last variable
-            values = None
-        values = values if isinstance(values, dict) else {}
-        return Layer(self.path, values, Tier.IMPORT, "", text, Form.PLAYBOOK, self.route)
+            return None
+        return value
+
+    def layer(self, tree: Tree) -> Layer:
+        values = value if isinstance(value := self.value(tree), dict) else {}
+        return Layer(self.path, values, Tier.IMPORT, "", tree.text(self.path), Form.PLAYBOOK, self.route)
+
+
+def pattern_of(hosts: Any) -> str:
+    """A play's `hosts` may be a list."""
+    return ",".join(map(str, hosts)) if isinstance(hosts, list) else str(hosts)
 
 
 class Inclusion(NamedTuple):
@@ -37,7 +44,9 @@ class Inclusion(NamedTuple):
     line: int
     files: tuple[str, ...]
     hosts: str
-    """The pattern of its play."""
+    """The pattern of its play, before any edit."""
+    hosts_block: Block | None
+    """Where that stands, unless it is `all`."""
     sees_added_groups: bool
     """Whether an earlier import has added the groups that exist only at run time."""
     is_always_run: bool
@@ -141,7 +150,8 @@ class Wrappers(NamedTuple):
         """The files that hold their layers."""
         runs = (*self.runs, *self.idle)
         included = (path for run in runs for item in run.inclusions for path in item.files)
-        return {*included, *(block.path for run in runs for block in run.imports)}
+        blocks = [block for run in runs for block in (*run.imports, *(item.hosts_block for item in run.inclusions))]
+        return {*included, *(block.path for block in blocks if block)}
 
     def all_doubts(self) -> list[Doubt]:
         return list(dict.fromkeys([*(doubt for run in self.runs for doubt in run.doubts), *self.doubts]))

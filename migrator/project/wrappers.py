@@ -72,6 +72,7 @@ class WrapperFinder:
         self._kubespray = _Kubespray(disk, top)
         self._trace = cache(self._traced)
         self._project_of = cache(self._project_around)
+        self._files_by_owner = cache(self._by_name)
         self._settings_of = cache(self._nearest_settings)
 
     def find(
@@ -85,8 +86,8 @@ class WrapperFinder:
         folders = set(sources.folders())
         folder = folders.pop() if len(folders) == 1 else None
         paths = map(os.path.realpath, named) if named is not None else self._for(inventory, exclude)
-        traces = [self._trace(path, folder if self._is_open(path) else None) for path in paths]
-        runs = list(dict.fromkeys(run for trace in traces for run in trace.runs))
+        traces = [self._trace(path, folder if self._needs_folder(path, folder) else None) for path in paths]
+        runs = list(dict.fromkeys(self._narrowed(run, inventory) for trace in traces for run in trace.runs))
         configuring = sorted((run for run in runs if run.imported in CONFIGURING_PLAYBOOKS), key=_usualness)
         return Wrappers(
             tuple(configuring) if any(run.has_variables for run in configuring) else (),
@@ -108,10 +109,31 @@ class WrapperFinder:
                 trace.doubts.append(Doubt(error.path, error.line or 1, reason, is_open=True))
         return trace
 
-    def _is_open(self, path: str) -> bool:
-        """Whether the playbook has something that the inventory's folder may settle."""
+    def _needs_folder(self, path: str, folder: str | None) -> bool:
+        """Whether the playbook comes to something else for an inventory in this folder."""
         trace = self._trace(path, None)
-        return bool(trace.doubts or trace.stranded) or any(run.doubts for run in trace.runs)
+        files = {path, *trace.imported, *(doubt.path for run in trace.runs for doubt in run.doubts)}
+        return any(os.path.dirname(file) == folder or "inventory_dir" in _text(self._disk, file) for file in files)
+
+    def _narrowed(self, run: Run, inventory: str) -> Run:
+        """Of the files that fit `vars/{{ env }}.yml`, those that are named after other inventories are theirs."""
+        project = self._project_of(run.wrapper)
+        doubts = []
+        for doubt in run.doubts:
+            by_name = self._files_by_owner(doubt.files, project)
+            files = (file for name in ("", *sorted(_names_of(inventory, project))) for file in by_name.get(name, ()))
+            doubts.append(doubt._replace(files=tuple(dict.fromkeys(files))) if len(doubt.files) > 1 else doubt)
+        return run._replace(doubts=tuple(doubts))
+
+    def _by_name(self, paths: Sequence[str], project: str) -> dict[str, list[str]]:
+        """By the name of the inventory that each has in its path. Those with none have an empty name."""
+        found: dict[str, list[str]] = {}
+        for path in paths:
+            names = _phrases(os.path.relpath(path, project)) & self._names_below.get(project, set())
+            longest = [name for name in names if not any(name != other and name in _phrases(other) for other in names)]
+            for name in longest or [""]:
+                found.setdefault(name, []).append(path)
+        return found
 
     @cached_property
     def _wrappers(self) -> list[str]:
@@ -181,10 +203,7 @@ class WrapperFinder:
         found: dict[tuple[str, str], list[str]] = {}
         for wrapper in self._wrappers:
             project = self._project_of(wrapper)
-            phrases = _phrases(os.path.relpath(wrapper, project))
-            names = phrases & self._names_below.get(project, set())
-            longest = [name for name in names if not any(name != other and name in _phrases(other) for other in names)]
-            for name in longest or [""]:
+            for name in self._by_name([wrapper], project):
                 found.setdefault((project, name), []).append(wrapper)
         return found
 

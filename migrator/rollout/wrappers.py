@@ -66,8 +66,8 @@ class OwnPlaybooks:
 
     def tagging(self) -> Iterator[Instruction]:
         """For commands with `--tags`."""
-        skipped = (task for task in self._tasks if not task.is_always_run)
-        if places := dict.fromkeys(f"{self._target.relative(task.path)}:{task.line}" for task in skipped):
+        skipped = sorted({(task.path, task.line) for task in self._tasks if not task.is_always_run})
+        if places := [f"{self._target.relative(path)}:{line}" for path, line in skipped]:
             yield Instruction(
                 f"First add `tags: always` at {all_quoted(places)}. Otherwise `--tags` skips that, and Kubespray"
                 " configures the nodes without those variables."

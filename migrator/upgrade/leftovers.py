@@ -70,8 +70,9 @@ def in_own_code(estate: Estate, old: OldName) -> Iterator[Leftover]:
     lookers = _template_lookups(estate)
     looked_up = [as_code(estate.tree.disk, path) for name in lookers for path in survey.other_files.get(name, ())]
     blocks: dict[str, set[Route]] = {}
-    for layer in (layer for cluster in estate.clusters for layer in cluster.passed.layers if layer.route):
-        blocks.setdefault(layer.path, set()).add(layer.route)
+    for passed in (cluster.passed for cluster in estate.clusters):
+        for path, route in (*(layer.key for layer in passed.layers if layer.route), *passed.patterns):
+            blocks.setdefault(path, set()).add(route)
     for file in (*survey.code, *looked_up):
         if old.may_be_in(file.text) and (file.path in blocks or not _is_part_of(estate, file.path, own_folders)):
             found = (
@@ -109,7 +110,7 @@ def _is_part_of(estate: Estate, path: str, own_folders: set[str]) -> bool:
 def _in_yaml(text: str, old: OldName, blocks: set[Route]) -> Iterator[tuple[int, bool]]:
     """Positions in a playbook or a role's file, and whether the name is a key.
 
-    Comments and prose do not count, nor do the `blocks`: the `vars` of imports, which are layers of the inventory.
+    Comments and prose do not count, nor do the `blocks`: the parts of a wrapper that are edited with the inventory.
     """
     try:
         found = list(scalars(text))

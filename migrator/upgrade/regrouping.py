@@ -9,17 +9,19 @@ from migrator.catalog.playbook import RUN_TIME_GROUPS_SOURCE
 from migrator.catalog.release import Release
 from migrator.catalog.rules import ACTION_REQUIRED, INFO, WARNING, RenameGroups
 from migrator.editing import jinja
-from migrator.editing.operations import Rename
+from migrator.editing.operations import Rename, rewrite
 from migrator.effective.estate import Estate
 from migrator.effective.meaning.comparing import GROUP_WORDS
 from migrator.errors import FileError
 from migrator.inventory.cluster import Cluster
 from migrator.inventory.gaps import OUTSIDE_PATTERNS
 from migrator.inventory.layer import Definition, Tier
+from migrator.inventory.selection import with_names
 from migrator.inventory.tree import Tree
 from migrator.inventory.vars_files import SOPS_SUFFIXES, VarsFolder
 from migrator.paths import is_within
 from migrator.plan.draft import Draft
+from migrator.plan.file_edits import Edit
 from migrator.plan.findings import CANNOT_EDIT, SIDE_EFFECT, Finding, quoted
 from migrator.plan.refusal import Refusal
 from migrator.plan.secrecy import refuse_other_handling
@@ -27,6 +29,7 @@ from migrator.project.surroundings import surroundings_of
 from migrator.upgrade.context import Context
 from migrator.upgrade.leftovers import OLD_NAME_LEFT, leftover_findings
 from migrator.upgrade.old_names import OldGroup
+from migrator.values import map_leaves
 
 # A name that is looked up among the groups, unlike one that is printed.
 _TESTED_GROUP = re.compile(r"""(?<=groups\[['"])[\w-]+|[\w-]+(?=['"]\s+(?:not\s+)?in\s+group(?:s|_names)\b)""")
@@ -133,9 +136,8 @@ def _renamed(draft: Draft, names: Mapping[str, str], release: Release) -> Estate
         for place in (cluster.graph.groups[old].places if old in cluster.graph.groups else ())
     }
     deepest_first = sorted(places.values(), key=lambda item: -len(item[0].route))
-    tree, refused = draft.edited(
-        (place.layer({}, Tier.INLINE_GROUP, new), Rename(place.route, new)) for place, new in deepest_first
-    )
+    renames = ((place.layer({}, Tier.INLINE_GROUP, new), Rename(place.route, new)) for place, new in deepest_first)
+    tree, refused = draft.edited([*renames, *_pattern_edits(before, names)])
     if refused:
         path, reason = next(iter(refused.items()))
         raise Refusal(reason, file=path)
@@ -164,6 +166,14 @@ def _renamed(draft: Draft, names: Mapping[str, str], release: Release) -> Estate
             if not successor or not expected <= new_cluster.graph.with_ancestors(successor.groups):
                 raise Refusal("the hosts file has groups under both an old name and its new one")
     return after
+
+
+def _pattern_edits(estate: Estate, names: Mapping[str, str]) -> Iterator[Edit]:
+    """A wrapper's play that loads variables must still load them for the same hosts."""
+    for block in dict.fromkeys(block for cluster in estate.clusters for block in cluster.passed.patterns):
+        old = block.value(estate.tree)
+        new = map_leaves(old, lambda leaf: with_names(leaf, names) if isinstance(leaf, str) else leaf)
+        yield from ((block.layer(estate.tree), operation) for operation in rewrite(block.route, old, new))
 
 
 def _refuse_dangling(estate: Estate, moves: Mapping[str, str]) -> None:

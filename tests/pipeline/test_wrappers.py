@@ -51,6 +51,15 @@ def test_a_group_rename_is_made_once_and_only_the_wrappers_own_tasks_are_left_ov
     assert places(entry, "old-name-left") == {("site.yml", 4)}
 
 
+@pytest.mark.parametrize("hosts", ["kube-master", "k8s-cluster:!kube-node", "[kube-master, etcd]"])
+def test_a_play_that_loads_variables_follows_its_renamed_group(hosts):
+    repository({"site.yml": play("include_vars: a.yml", hosts=hosts) + importing(), "a.yml": "a: 1\n"}, OLD_HOSTS)
+    entry = report("upgrade", "--from", "2.26", "--to", "2.27", "--write")
+    assert "kube-" not in Path("site.yml").read_text() and not findings(entry, level="action-required")
+    found = played("site.yml", "a")
+    assert (found["cp1"], found["w1"]) == ({"a": 1}, {})
+
+
 def test_tuning_takes_effect_under_each_wrapper_and_comes_out_again():
     repository(
         {
@@ -217,6 +226,13 @@ def test_what_is_not_followed_needs_a_person_only_where_it_matters(text, command
     assert [item["file"] for item in entry["unchecked"]] == ["site.yml"]
     assert places(entry, "wrapper-not-followed", "action-required") == ({("site.yml", 4)} if is_required else set())
     assert files.items() <= read(".").items()
+
+
+def test_a_file_that_is_named_after_another_inventory_hides_nothing_here():
+    files = {"vars/prod.yml": "cluster_name: prod\n", "vars/test.yml": OWN_MAPPING, "inventory/test/hosts.ini": HOSTS}
+    repository({**files, "site.yml": play("include_vars: 'vars/{{ env }}.yml'") + importing()})
+    found = {entry["path"]: bool(findings(entry, "wrapper-not-followed")) for entry in inventories(*TUNE)}
+    assert found == {"inventory/prod": False, "inventory/test": True}
 
 
 def test_the_rollout_names_the_wrapper_and_keeps_its_files_under_tags():
