@@ -49,6 +49,8 @@ def test_each_command_warns(command):
     [
         ("inventory/prod/vars/hardening.yaml", ["prod"]),
         ("inventory/prod/settings.json", ["prod"]),
+        ("inventory/prod/vars/main.yml", ["prod"]),
+        ("inventory/prod/helm.yml", ["prod"]),
         ("inventory/common.yml", ["prod", "stage"]),
         ("hardening.yml", ["prod", "stage"]),
         ("extra-vars/stage.yml", ["stage"]),

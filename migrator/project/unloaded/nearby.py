@@ -20,15 +20,17 @@ _LARGEST = 256 << 10
 # Words in the name of a file or folder that is not in use, or is for another tool.
 _NOT_IN_USE = {
     *("archive", "archived", "attic", "backup", "backups", "bak", "bkp", "copy", "deprecated", "disabled", "obsolete"),
-    *("old", "orig", "original", "unused", "dist", "doc", "docs", "example", "examples", "sample", "samples"),
-    *("skeleton", "template", "templates", "tmpl", "artifacts", "cache", "dump", "facts", "generated", "out"),
-    *("output", "rendered", "tmp", "chart", "charts", "helm", "manifests", "values", "tfvars", "molecule", "roles"),
-    *("fixtures", "tests", "credentials"),
+    *("old", "orig", "original", "unused", "dist", "example", "examples", "sample", "samples", "skeleton"),
+    *("template", "tmpl", "dump", "generated", "output", "rendered", "tmp", "values", "tfvars"),
+}
+# A file may be named for what it sets up, as helm.yml, but a folder with such a word holds other things.
+_FOLDERS_NOT_IN_USE = _NOT_IN_USE | {
+    *("artifacts", "cache", "chart", "charts", "credentials", "defaults", "doc", "docs", "facts", "fixtures", "helm"),
+    *("manifests", "molecule", "out", "roles", "templates", "tests"),
 }
 # In a folder that is a role, a chart, another inventory, or somebody else's.
 _SIGNS_OF_ANOTHER_THING = {*VARS_FOLDERS, "tasks", "meta", "Chart.yaml", "pyvenv.cfg", "MANIFEST.json", ".git"}
 _ABOUT_VARIABLES = {"vars", "variables", "extra", "extravars", "override", "overrides", "kubespray"}
-_OF_ROLES = re.compile(r"/(?:defaults|vars)/main(?:\.\w+$|/)")
 _KEYS_OF_OTHER_DOCUMENTS = {
     "apiVersion",
     "_meta",
@@ -80,10 +82,11 @@ class Nearby:
             words = words_of(name)
             if entry.is_folder and not (depth and (any_folder or _ABOUT_VARIABLES.intersection(words))):
                 continue
-            if _NOT_IN_USE.intersection(words) or (is_checkout(folder) and is_upstreams(folder, name)):
+            passed_over = _FOLDERS_NOT_IN_USE if entry.is_folder else _NOT_IN_USE
+            if passed_over.intersection(words) or (is_checkout(folder) and is_upstreams(folder, name)):
                 continue
             if not entry.is_folder:
-                yield from [] if _OF_ROLES.search(entry.path) else [entry.path]
+                yield entry.path
             elif _SIGNS_OF_ANOTHER_THING.isdisjoint(self._entries(entry.path)) and not is_checkout(entry.path):
                 yield from self._files(entry.path, depth - 1, any_folder=True)
 
