@@ -6,6 +6,11 @@ from migrator.plan.model import Plan
 from migrator.project.config import FILE_NAME
 
 _ACTIONS = {
+    "hidden-file": (
+        "The bot checks out no submodule, and has only this repository: look in a whole checkout before you merge. If"
+        f" the file sets none of these, acknowledge `hidden-file` in `{FILE_NAME}`. Otherwise close this, and make the"
+        " edits there with the local command."
+    ),
     "locked-file": (
         "The bot has no vault password: look with `ansible-vault view` before you merge. If the file sets none of"
         f" these, acknowledge `locked-file` in `{FILE_NAME}`. Otherwise close this, and make the edits with the local"

@@ -1,8 +1,9 @@
 """The finding about a file whose variables we do not know, because it is locked or hidden."""
 
 from migrator.catalog.rules import Level
-from migrator.effective.cohort import HostId
+from migrator.effective.cohort import Cohort, HostId
 from migrator.effective.estate import Estate
+from migrator.inventory.layer import Tier
 from migrator.plan.findings import Finding
 
 _UNLOCK = "Run this again with --vault-password-file, or look with `ansible-vault view`."
@@ -17,3 +18,15 @@ def unread_file(
         action = f"{gap.action} Then run this again."
         return Finding("hidden-file", level, message, action, names, path, hosts=hosts)
     return Finding("locked-file", level, f"This file is locked. {risk}", _UNLOCK, names, path, 1, hosts)
+
+
+def unread_above(cohort: Cohort, name: str) -> list[str]:
+    """Those that outrank the definition of a variable on these hosts."""
+    if not (winner := cohort.winner(name)):
+        return []
+    keys = [layer.key for layer in cohort.layers]
+    above = list(cohort.layers[keys.index(winner.layer.key) + 1 :])
+    if winner.layer.tier is not Tier.EXTRA and cohort.cluster.own.protected:
+        own = (layer for host in cohort.hosts for layer in cohort.cluster.own.by_host.get(host, ()))
+        above += [layer for layer in own if layer.key not in keys]
+    return list(dict.fromkeys(layer.path for layer in above if layer.is_unread))

@@ -14,9 +14,8 @@ from migrator.effective.comparison import Pair, pairs
 from migrator.effective.disclosure import is_secret, reached_from
 from migrator.effective.estate import Estate
 from migrator.inventory.expansion import as_written, is_known
-from migrator.inventory.layer import Tier
 from migrator.plan.findings import Finding, quoted
-from migrator.plan.unread import unread_file
+from migrator.plan.unread import unread_above, unread_file
 from migrator.values import same
 
 RULE = "goes-with-kube-version"
@@ -104,13 +103,5 @@ def _locked_files(estate: Estate, risen: Mapping[HostId, Version]) -> Iterator[F
     """Those that outrank the line with the version."""
     risk = "If it sets `kube_version`, it hides the raised one."
     for cohort in estate.cohorts([KUBERNETES]):
-        winner = cohort.winner(KUBERNETES)
-        if not winner or cohort.ids[0] not in risen:
-            continue
-        keys = [layer.key for layer in cohort.layers]
-        above = list(cohort.layers[keys.index(winner.layer.key) + 1 :])
-        if winner.layer.tier is not Tier.EXTRA and cohort.cluster.own.protected:
-            own = (layer for host in cohort.hosts for layer in cohort.cluster.own.by_host.get(host, ()))
-            above += [layer for layer in own if layer.key not in keys]
-        for path in dict.fromkeys(layer.path for layer in above if layer.is_unread):
+        for path in unread_above(cohort, KUBERNETES) if cohort.ids[0] in risen else ():
             yield unread_file(estate, path, WARNING, risk, (KUBERNETES,))

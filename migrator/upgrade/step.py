@@ -13,7 +13,7 @@ from migrator.effective.rows import VariableRows, host_sets
 from migrator.plan.draft import Draft
 from migrator.plan.findings import Finding
 from migrator.plan.model import Kind, Step, Story
-from migrator.plan.unread import unread_file
+from migrator.plan.unread import unread_above, unread_file
 from migrator.rollout import components
 from migrator.upgrade import dropped, raising, removal
 from migrator.upgrade.context import Context
@@ -45,7 +45,7 @@ def _migrate(draft: Draft, release: Release, rules: RuleSet) -> None:
     _remove_freed(draft, release, rules)
     if rules.includes(dropped.RULE):
         dropped.remove_dropped(draft)
-    draft.findings += _locked(draft)
+    draft.findings += [*_locked(draft), *_hidden_above_edits(draft)]
 
 
 def upgrade_step(estate: Estate, release: Release, rules: RuleSet) -> Step:
@@ -108,3 +108,18 @@ def _locked(draft: Draft) -> Iterator[Finding]:
     risk = f"If it sets {names}, either it hides our new value or ours hides its own."
     for path in draft.estate.locked_files():
         yield unread_file(draft.estate, path, ACTION_REQUIRED, risk, tuple(added))
+
+
+def _hidden_above_edits(draft: Draft) -> Iterator[Finding]:
+    """Unlike a file of secrets, one that a checkout hides is likely to hold ordinary settings."""
+    estate = draft.estate
+    hidden: dict[str, dict[str, None]] = {path: {} for path in estate.locked_files() if estate.tree.disk.gap(path)}
+    edited = {name for change in draft.changes if not change.is_cleanup for name in change.variables}
+    for name in sorted(edited & draft.start.names & estate.names) if hidden else ():
+        for cohort in estate.cohorts([name]):
+            for path in hidden.keys() & unread_above(cohort, name):
+                hidden[path][name] = None
+    for path, names in hidden.items():
+        if names:
+            listed = " or ".join(f"`{name}`" for name in names)
+            yield unread_file(estate, path, ACTION_REQUIRED, f"If it sets {listed}, it hides our edit.", tuple(names))

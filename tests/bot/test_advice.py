@@ -43,3 +43,11 @@ def test_shared_files_on_different_releases_are_left_to_the_local_command(world)
     repo = world.repository(inventory() | sharing("edge", "prod") | recorded(prod="2.27", edge="2.26"))
     (outcome,) = repo.bot("--to", "2.28", code=3)
     assert "level them with `kubespray-migrator upgrade PATH`" in outcome["details"][0]
+
+
+def test_a_link_that_leads_nowhere_is_in_the_pull_request(world, tmp_path):
+    repo = world.repository(inventory() | {"inventory/prod/host_vars": tmp_path / "on-the-operators-machine"})
+    assert repo.statuses("--tune") == ["opened"]
+    body = repo.pull().body
+    assert "acknowledge `hidden-file`" in body
+    assert "run this again" not in body

@@ -260,6 +260,15 @@ def test_a_file_that_a_wrapper_loads():
     assert findings(entry, level="action-required")
 
 
+@pytest.mark.parametrize(("name", "outranks"), [("group_vars/all.yml", False), ("host_vars/w1.yml", True)])
+def test_an_upgrade_needs_action_only_where_its_edit_could_be_hidden(name, outranks):
+    write(".", {**BASE, "inv/group_vars/k8s_cluster/main.yml": "helm_version: v3.16.4\n"})
+    symlink(f"inv/{name}", "gone")
+    entry = report("upgrade", "inv", "--from", "2.27", "--to", "2.28")
+    assert list(unchecked(entry)) == [f"inv/{name}"]
+    assert ["`helm_version`" in item["message"] for item in findings(entry, "hidden-file")] == [True] * outranks
+
+
 def test_groups_are_not_renamed_away_from_a_hidden_file():
     old = HOSTS.replace("k8s_cluster", "k8s-cluster").replace("kube_node", "kube-node")
     write(
