@@ -10,6 +10,15 @@ import pytest
 from tests.support import FIXTURES, HOSTS, ROOT, commit_all, git, program, read, write
 
 pytestmark = pytest.mark.packaging
+PARSED_CATALOG_AGREES = """
+import pathlib, yaml
+from migrator.catalog import files
+from migrator.values import same
+
+del files.load_plain
+paths = list(pathlib.Path(files.FOLDER).rglob("*.yml"))
+assert paths and all(same(files.read_file(str(path))[1], yaml.safe_load(path.read_bytes())) for path in paths)
+"""
 
 
 def call(*command, code=0, **options):
@@ -41,6 +50,7 @@ def test_an_installed_copy_tunes_and_upgrades(source, tmp_path, kind):
     page = call("venv/bin/python", "-m", "migrator", "upgrade", "prod", "--from", "2.24", "--write", "--format", "html")
     assert "<style" in page
     assert "kube_memory_reserved: 4Gi" in read("prod")["group_vars/kube_control_plane.yml"]
+    call("venv/bin/python", "-c", PARSED_CATALOG_AGREES)
 
 
 def test_the_hook_runs_under_real_pre_commit(source, tmp_path):

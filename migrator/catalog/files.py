@@ -1,6 +1,7 @@
 """Reading the catalog's own files."""
 
 import os
+import zlib
 from functools import cache
 from typing import Any
 
@@ -16,8 +17,18 @@ def read_file(*parts: str) -> tuple[SchemaFile, Any]:
     path = os.path.join(FOLDER, *parts)
     with open(path, encoding="utf-8") as file:
         text = file.read()
-    data = msgspec.json.decode(text) if path.endswith(".json") else load_plain(text)
+    data = msgspec.json.decode(text) if path.endswith(".json") else _from_yaml(path, text)
     return SchemaFile(path, text), data
+
+
+def _from_yaml(path: str, text: str) -> Any:
+    """A wheel holds each file parsed already, under the checksum of its text. See hatch_build.py."""
+    name = f"{os.path.basename(path).removesuffix('.yml')}-{zlib.crc32(text.encode()):08x}.json"
+    try:
+        with open(os.path.join(FOLDER, "parsed", name), "rb") as file:
+            return msgspec.json.decode(file.read())
+    except FileNotFoundError:
+        return load_plain(text)
 
 
 def read_data(name: str, shape: type[Shape]) -> Shape:

@@ -99,6 +99,8 @@ class Cohort(Struct, eq=False, dict=True):
 
 def with_references(cluster: Cluster, names: frozenset[str]) -> frozenset[str]:
     """These variables, and those that they refer to at any depth."""
+    if cluster.references.keys().isdisjoint(names):
+        return names
     closure, pending = set(), list(names)
     while pending:
         if (name := pending.pop()) not in closure:
