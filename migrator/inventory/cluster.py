@@ -13,7 +13,7 @@ from migrator.inventory.hosts_files import Saved
 from migrator.inventory.layer import Layer, Protection, Tier
 from migrator.inventory.passed import Passed
 from migrator.inventory.reader import Reader
-from migrator.inventory.sources import Hosts, Sources, read_hosts
+from migrator.inventory.sources import Hosts, Sources, is_hidden_folder, read_hosts
 from migrator.inventory.tree import Tree
 from migrator.inventory.vars_files import VarsFolder, file_layer
 from migrator.inventory.wrappers import Doubt, describe
@@ -144,7 +144,10 @@ class Cluster:
         bases = [(base, tier) for base in self.sources.folders()]
         if self.sources.playbook_folder:
             bases.append((self.sources.playbook_folder, playbook_tier))
-        return [(VarsFolder(self.tree, self.reader, base, kind, n), tier) for n, (base, tier) in enumerate(bases)]
+        # What lies beside a hidden folder is not read, as it would be beside a hosts file.
+        hidden = [n for n, path in enumerate(self.sources.inventories) if is_hidden_folder(self.tree.disk, path)]
+        numbered = ((n, base, tier) for n, (base, tier) in enumerate(bases) if n not in hidden)
+        return [(VarsFolder(self.tree, self.reader, base, kind, n), tier) for n, base, tier in numbered]
 
     def _is_any_for_hosts(self, paths: set[str], earlier: "Cluster") -> bool:
         if not paths.isdisjoint(earlier.own.paths):

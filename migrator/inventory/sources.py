@@ -11,7 +11,7 @@ from migrator.inventory.graph import Graph
 from migrator.inventory.hosts_files import PLUGIN, SCRIPT, YAML_SUFFIXES, Saved, read_hosts_file
 from migrator.inventory.reader import Reader
 from migrator.inventory.settings import AnsibleSettings
-from migrator.inventory.tree import Tree
+from migrator.inventory.tree import Disk, Tree
 from migrator.inventory.wrappers import Wrappers
 
 # Ansible tries any file. Of one that we cannot see, only the ending tells whether it may hold hosts.
@@ -79,6 +79,19 @@ def read_hosts(sources: Sources, tree: Tree, reader: Reader) -> Hosts:
         hosts.incomplete = True
     hosts.graph.check()
     return hosts
+
+
+def is_hidden_folder(disk: Disk, source: str) -> bool:
+    """Whether this checkout hides a source with the variables that go with it, and not just a hosts file."""
+    if not disk.gap(source):
+        return False
+    folder, name = os.path.split(source)
+    if disk.gap(folder):
+        return True
+    if name in (skipped := disk.gaps.skipped_in(folder)):
+        return skipped[name]
+    # Nothing tells what a broken link would lead to, but for its name and what lies beside it.
+    return not os.path.splitext(name)[1] and "group_vars" not in disk.entries(folder)
 
 
 def _note_hidden(hosts: Hosts, path: str) -> None:

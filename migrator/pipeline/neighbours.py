@@ -9,11 +9,12 @@ from migrator.catalog.rules import ACTION_REQUIRED, WARNING, Level
 from migrator.editing import jinja
 from migrator.errors import MigratorError
 from migrator.inventory.gaps import SPARSE
+from migrator.inventory.sources import is_hidden_folder
 from migrator.paths import ancestors, folder_of, is_within, repository_of
 from migrator.plan.findings import Finding, quoted
 from migrator.plan.model import Plan
 from migrator.project.discovery import SEARCH_DEPTH, VARS_FOLDERS
-from migrator.project.hidden import hidden_readers, is_left_out
+from migrator.project.hidden import hidden_readers
 from migrator.project.targets import Candidate, Project
 
 SEARCH_DEPTH_OUTSIDE_GIT = 1
@@ -133,7 +134,7 @@ class Neighbours:
             for place in (*self._variables_of(folder), *self._linked_files(folder)):
                 readers.setdefault(place, set()).add(folder)
         for entry in self._project.config_for(config).inventories if config else ():
-            if is_left_out(self._project.tree.disk, entry.path):
+            if is_hidden_folder(self._project.tree.disk, entry.path):
                 continue
             layered = (place for source in entry.sources for place in self._variables_of(folder_of(source)))
             for place in (*map(os.path.realpath, (*entry.extra_vars, *entry.sources)), *layered):

@@ -11,6 +11,8 @@ import msgspec
 from migrator.catalog.tuning import Tuning, validate
 from migrator.effective.target import Acknowledgement, Pin
 from migrator.errors import FileError
+from migrator.inventory.gaps import SPARSE
+from migrator.inventory.sources import is_hidden_folder
 from migrator.inventory.tree import Disk
 from migrator.limits import LimitExceeded
 from migrator.syntax.document import BOM
@@ -171,6 +173,8 @@ def _inventory(file: SchemaFile, disk: Disk, entry: _InventoryEntry, position: i
     if entry.playbooks is not None:
         playbooks = tuple(location(text, "playbooks", index) for index, text in enumerate(entry.playbooks))
     path, pin = location(entry.path, "path"), None
+    if (gap := disk.gap(path)) and gap is not SPARSE and is_hidden_folder(disk, path):
+        raise FileError(file.path, f"names {entry.path}, which is {gap.reason}", file.line(*here, "path"))
     if entry.release:
         with file.at(*here, "release"):
             pin = Pin.parse(entry.release, FILE_NAME, file.path, file.line(*here, "release"))

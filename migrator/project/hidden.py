@@ -5,19 +5,11 @@ from collections.abc import Iterator, Sequence
 
 from migrator.effective.target import Target
 from migrator.git.sparse import skipped_links
+from migrator.inventory.sources import is_hidden_folder
 from migrator.inventory.tree import Disk
 from migrator.paths import ancestors, folder_of
 from migrator.project.config import FILE_NAME, Config
 from migrator.project.discovery import VARS_FOLDERS
-
-
-def is_left_out(disk: Disk, inventory: str) -> bool:
-    """Whether nothing of a listed inventory is here, not even the folder of its hosts file."""
-    if os.path.exists(inventory):
-        return False
-    folder, name = os.path.split(inventory)
-    entry = disk.hidden(folder).get(name)
-    return not os.path.isdir(folder) or bool(entry and entry.is_folder)
 
 
 def hidden_readers(disk: Disk, root: str, config: Config) -> dict[str, str]:
@@ -29,7 +21,7 @@ def hidden_readers(disk: Disk, root: str, config: Config) -> dict[str, str]:
         *folders, name = os.path.relpath(link, root).split(os.sep)
         if not set(VARS_FOLDERS).isdisjoint([*folders, name]) or "hosts" in name or "inventory" in name:
             found[target] = link
-    for entry in (entry for entry in config.inventories if is_left_out(disk, entry.path)):
+    for entry in (entry for entry in config.inventories if is_hidden_folder(disk, entry.path)):
         layered = (os.path.join(folder_of(source), name) for source in entry.sources for name in VARS_FOLDERS)
         found |= dict.fromkeys(map(os.path.realpath, (*entry.extra_vars, *entry.sources, *layered)), entry.path)
     return found

@@ -12,7 +12,7 @@ from migrator.effective.target import Target
 from migrator.errors import MigratorError, UsageError
 from migrator.inventory.reader import Reader
 from migrator.inventory.settings import AnsibleSettings, find_settings
-from migrator.inventory.sources import Sources
+from migrator.inventory.sources import Sources, is_hidden_folder
 from migrator.inventory.tree import Disk, Tree
 from migrator.paths import ancestors, folder_of, is_within, repository_of
 from migrator.project import checkout
@@ -20,7 +20,7 @@ from migrator.project.config import FILE_NAME, Config, ConfiguredInventory, read
 from migrator.project.configured import ConfiguredSources
 from migrator.project.discovery import Finder, Found
 from migrator.project.entries import entry_for
-from migrator.project.hidden import hidden_settings, is_left_out
+from migrator.project.hidden import hidden_settings
 from migrator.project.installation import InstallationFinder
 from migrator.project.releases import ReleaseFinder
 from migrator.project.selection import Selection
@@ -126,7 +126,7 @@ class Project:
         """The configured inventories at or below a path, then those that a search adds."""
         config = self.config_for(path)
         entries = [entry for entry in config.inventories if is_within(entry.path, path)]
-        entries = [entry for entry in entries if not is_left_out(self.tree.disk, entry.path)]
+        entries = [entry for entry in entries if not is_hidden_folder(self.tree.disk, entry.path)]
         for entry in entries:
             if entry.sources:
                 yield Candidate(self.finder.layered(entry.sources)._replace(path=entry.path), config, entry)

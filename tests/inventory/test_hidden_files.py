@@ -250,6 +250,25 @@ def test_what_the_configuration_names():
     assert_said(report("tune", "--release", "2.31"), "vars/extra.yml", "sparse")
 
 
+@pytest.mark.parametrize("cause", ["sparse", "broken"])
+def test_a_folder_among_the_sources(cause):
+    config = "version: 1\ninventories:\n  - {path: inv, sources: [inv/hosts.ini, common]}\n"
+    write(".", {"inv/hosts.ini": HOSTS, CONFIG: config})
+    if cause == "sparse":
+        write("common", {"group_vars/all.yml": MAPPING})
+        leave_out("common/")
+    else:
+        symlink("common", "../gone")
+    assert_said(report(*TUNE, "--write"), "common", cause)
+    assert [path for path in read(".") if "group_vars" in path] == ["inv/group_vars/k8s_cluster.yml"]
+
+
+def test_a_listed_inventory_behind_a_broken_link_is_not_passed_over():
+    write(".", {**BASE, CONFIG: "version: 1\ninventories:\n  - {path: other}\n"})
+    symlink("other", "../gone")
+    assert "names other, which is a broken link" in run("tune", code=3).stderr
+
+
 def test_a_file_that_a_wrapper_loads():
     wrapper = "- hosts: all\n  tasks:\n    - include_vars: vars/extra.yml\n- import_playbook: kubespray/cluster.yml\n"
     write(".", {**BASE, "site.yml": wrapper, "vars/extra.yml": MAPPING})
