@@ -73,6 +73,7 @@ def main(arguments: list[str] | None = None) -> None:
 def run_as_program() -> None:
     # Nearly all that we allocate lives to the end, so neither frequent collections nor freeing it are worth their time.
     gc.set_threshold(200_000, 20, 20)
+    gc.enable()
     codes: list[int] = []
     atexit.register(_leave, codes)  # the first to be registered runs last
     streams.guard()

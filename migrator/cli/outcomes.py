@@ -5,7 +5,6 @@ from collections.abc import Iterator, Sequence
 
 from migrator.delivery.submodules import SubmoduleMove, git_command, moves_in, update_command
 from migrator.plan.model import Plan, Step
-from migrator.reports.message import subject
 from migrator.reports.text import count, printable
 
 
@@ -55,6 +54,8 @@ def patched(plan: Plan, paths: Sequence[str]) -> Iterator[str]:
 
 
 def committed(plan: Plan, commits: Sequence[tuple[Step, str]], branch: str | None) -> Iterator[str]:
+    from migrator.reports.message import subject
+
     where = printable(branch) if branch else "a detached HEAD (keep the work with `git switch -c NAME`)"
     yield f"Committed to {where}:"
     for step, commit in commits:

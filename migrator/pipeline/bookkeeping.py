@@ -9,7 +9,6 @@ from functools import cache, partial
 from migrator.inventory.tree import FileEdit, Tree
 from migrator.pipeline.recorded_releases import RecordedReleases
 from migrator.plan.model import Plan, Step
-from migrator.reports.message import release_note
 
 _UNRELEASED = re.compile(r"^#+ \[?Unreleased\b.*\n(?:[ \t\r]*\n)*", re.MULTILINE | re.IGNORECASE)
 _FIRST_SECTION = re.compile(r"^## ", re.MULTILINE)
@@ -45,6 +44,8 @@ class Ledger:
                 if entries:
                     yield os.path.realpath(file), partial(self._releases_in(file).moved, entries, step.release)
         if self._changelog and step.is_commit:
+            from migrator.reports.message import release_note
+
             line = f"- `{plan.name}`: {release_note([step])}"
             yield self._changelog, lambda text: _with_note(text, line)
 

@@ -66,7 +66,7 @@ class Story(Struct, frozen=True):
     """The estimates for programs, by their field in the JSON."""
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False, repr=False)
 class Step:
     """Proved edits that belong together. Only `Draft.finish` makes one."""
 
@@ -121,7 +121,7 @@ class Step:
         return replace(self, findings=merge_findings([*self.findings, *findings]))
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False, repr=False)
 class Plan:
     """What there is to do and to say for one estate."""
 

@@ -9,16 +9,18 @@ from migrator.effective.cohort import HostId
 from migrator.effective.target import Target
 from migrator.plan.findings import Finding
 from migrator.plan.model import Change, PinMove, Plan
+from migrator.regex import Regex
 from migrator.values import MISSING
 
-_CONTROL = re.compile("[\x00-\x08\x0a-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069\udc80-\udcff]")
+_CONTROL = Regex("[\x00-\x08\x0a-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069\udc80-\udcff]")
 # Not inside code, where an odd number of backticks would follow.
-_SENTENCE_END = re.compile(r"(?<=\.) (?=[^`]*(?:`[^`]*`[^`]*)*$)")
+_SENTENCE_END = Regex(r"(?<=\.) (?=[^`]*(?:`[^`]*`[^`]*)*$)")
 
 
 def printable(text: object) -> str:
     """One line without control characters, which an inventory could use to forge output."""
-    return _CONTROL.sub("\ufffd", str(text))
+    line = str(text)
+    return line if line.isprintable() else _CONTROL.sub("\ufffd", line)
 
 
 def code(text: object) -> str:

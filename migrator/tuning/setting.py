@@ -33,7 +33,6 @@ from migrator.plan.proof import ProofError
 from migrator.plan.refusal import Refusal
 from migrator.tuning.requests import Force, Request
 from migrator.tuning.traces import keeping_originals
-from migrator.tuning.unwiring import withdraw_wiring
 from migrator.tuning.wiring import allow_entry_to_change, with_entry
 from migrator.values import MISSING, is_template
 
@@ -60,6 +59,8 @@ class SettingTuner(Struct, dict=True):
         with self.draft.change(self._about(), fragile=[setting.mapping]):
             allow_entry_to_change(self.draft, setting)
             if self._native and self._native == set(range(len(estate.members))):
+                from migrator.tuning.unwiring import withdraw_wiring
+
                 withdraw_wiring(self.draft, setting)
             with keeping_originals(self.draft, setting.mapping):
                 refusals = self._wire()

@@ -6,7 +6,6 @@ from collections.abc import Callable, Collection, Iterator, Mapping
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
-from migrator.editing.references import computed_name_starts
 from migrator.effective.cohort import HostId
 from migrator.effective.comparison import Pair
 from migrator.effective.estate import Estate
@@ -86,6 +85,8 @@ class Comparison:
         names = [*self.changing, *(name for name in references if isinstance(name, str))]
         found = set()
         for holder in {name for word in ("hostvars", "vars", "varnames") for name in users.get(word, ())}:
+            from migrator.editing.references import computed_name_starts
+
             texts = {
                 leaf for item in self._before.definitions(holder) for leaf in leaves(item.value) if is_template(leaf)
             }
