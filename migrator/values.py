@@ -36,6 +36,8 @@ def same(left: Any, right: Any) -> bool:
     """Equality that tells 1 from 1.0 and True, as a template would."""
     if left is right:
         return True
+    if type(left) is str:  # as most are
+        return type(right) is str and left == right
     if isinstance(left, dict) and isinstance(right, dict):
         return left.keys() == right.keys() and all(same(item, right[key]) for key, item in left.items())
     if isinstance(left, list | tuple) and isinstance(right, list | tuple):
@@ -45,6 +47,8 @@ def same(left: Any, right: Any) -> bool:
 
 def frozen(value: Any) -> Hashable:
     """A key that is equal only for values that no template or message could tell apart."""
+    if type(value) is str:
+        return value
     if isinstance(value, dict):
         return type(value), *map(frozen, value.keys()), *map(frozen, value.values())
     if isinstance(value, list | tuple):

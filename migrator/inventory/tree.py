@@ -85,7 +85,8 @@ def _read(path: str) -> str | None:
         if status.st_size > limits.FILE_BYTES:
             raise FileError(path, f"is larger than the limit of {limits.FILE_BYTES >> 20} MiB a file")
         with open(path, "rb", buffering=0) as file:
-            return decode(file.read())
+            data = file.read(status.st_size + 1)  # to read "all" asks the system for the size again, and for the end
+            return decode(data if len(data) == status.st_size else data + file.read())
     except OSError as error:
         if error.errno in _NOT_THERE:
             return None

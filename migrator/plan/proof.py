@@ -68,8 +68,11 @@ def prove(before: Estate, after: Estate, intent: Intent) -> list[Difference]:
             if not same(old, new):
                 found.append(Difference(name, pair))
             if name in intent.values:
+                intended, proved = intent.values[name], new
                 for host in pair.hosts:
-                    _require(name, host, intent.values[name].get(host, old), new)
+                    if (expected := intended.get(host, old)) is not proved:  # most hosts share one object
+                        _require(name, host, expected, new)
+                        proved = expected
             else:
                 _require(name, pair.hosts[0], old, new)
     return found

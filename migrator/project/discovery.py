@@ -54,6 +54,7 @@ class Found(NamedTuple):
 class Finder:
     def __init__(self, tree: Tree, reader: Reader) -> None:
         self._tree, self._reader = tree, reader
+        self._found: dict[tuple[str, bool], list[Found]] = {}
 
     def find(self, path: str) -> list[Found]:
         """What a PATH on the command line stands for."""
@@ -124,6 +125,11 @@ class Finder:
                 yield from self.folders_below(entry.path, depth - 1, with_checkouts)
 
     def in_folder(self, folder: str, is_named: bool = False) -> list[Found]:
+        if (folder, is_named) not in self._found:
+            self._found[folder, is_named] = self._search(folder, is_named)
+        return list(self._found[folder, is_named])
+
+    def _search(self, folder: str, is_named: bool) -> list[Found]:
         entries = self._tree.entries(folder)
         is_likely = is_named or self._has_variables(folder) or "inventor" in os.path.basename(folder)
         texts = dict(self._hosts_like(folder, is_likely))

@@ -12,6 +12,8 @@ from migrator.regex import Regex
 SECTION = Regex(r"\[([^:\]\s]+)(?::(\w+))?\]\s*(?:#.*)?")
 CHILD = Regex(r"([^:\]\s]+)\s*(?:#.*)?")
 _WORD = Regex(r"""(?:[^ \t\r\n'"\\#]|\\.|'[^']*'|"(?:[^"\\]|\\.)*")+""")
+_SPECIAL = Regex(r"""['"\\#]""")
+_BARE_WORD = Regex(r"[^ \t\r\n]+")
 _SPACE = Regex(r"[ \t\r\n]*")
 # Most values are names and addresses; these are never Python literals.
 _PLAIN = Regex(r"(?!True|False|None)[A-Za-z/][\w./-]*|\d+\.\d+\.\d+[\w.-]*")
@@ -25,6 +27,8 @@ class Word(NamedTuple):
 
 def split_words(line: str) -> list[Word]:
     """The words of a host line, as a shell would see them. Raises ValueError for an open quote."""
+    if not _SPECIAL.search(line):
+        return [Word(match[0], *match.span()) for match in _BARE_WORD.finditer(line)]
     words: list[Word] = []
     position = 0
     while True:
