@@ -6,7 +6,8 @@ Its `vars`, its `vars_files` and the group_vars beside it end with the play.
 import os
 import re
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
+from itertools import count
 from typing import Any
 
 from migrator.errors import FileError
@@ -22,6 +23,9 @@ _ARGUMENT = re.compile(r"""(?:^|\s)(\w+)=((?:\{\{.*?\}\}|"[^"]*"|'[^']*'|\S)*)""
 _NESTED_TASKS = ("import_tasks", "include_tasks", "include")
 _NESTED_ROLES = ("import_role", "include_role")
 _ACTIONS = ("include_vars", "set_fact", *_NESTED_TASKS, *_NESTED_ROLES)
+
+# Files that each take in the next one twice double at every level.
+MOST_FILES, MOST_LEVELS = 5_000, 20
 
 Lasting = Inclusion | Doubt
 
@@ -57,6 +61,15 @@ class Context:
     condition: str | None = None
     """Why it may not run."""
     callers: tuple[str, ...] = ()
+    _entered: Iterator[int] = field(default_factory=count)
+
+    def entering(self, path: str) -> "Context | None":
+        """For a playbook or a file of tasks that this one takes in. None if that leads in a circle."""
+        callers = (*self.callers, self.path)
+        if next(self._entered) >= MOST_FILES or len(callers) > MOST_LEVELS:
+            cause = f"takes in more than the limit of {MOST_FILES:,} files, or of {MOST_LEVELS} levels"
+            raise FileError(callers[0], cause)
+        return None if path in callers else replace(self, path=path, callers=callers)
 
     def below(self, keywords: Mapping[str, Any]) -> "Context":
         """For what a play, an import, a block or a task holds."""
@@ -154,13 +167,13 @@ def _task_files(name: str, context: Context) -> Iterator[Lasting]:
 
 
 def _task_file(path: str, context: Context) -> Iterator[Lasting]:
-    if path in (*context.callers, context.path):
+    if not (inner := context.entering(path)):
         return
     try:
         tasks = document.load(path, context.disk.text(path) or "")
     except FileError:  # the play would stop here, before the import
         return
-    yield from _tasks(tasks, (), replace(context, path=path, callers=(*context.callers, context.path)))
+    yield from _tasks(tasks, (), inner)
 
 
 def _role(name: str, start: str, context: Context) -> Iterator[Lasting]:

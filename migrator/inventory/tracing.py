@@ -5,7 +5,6 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from typing import Any, NamedTuple, Protocol
 
-from migrator.errors import FileError
 from migrator.inventory.included_files import filled_in
 from migrator.inventory.lasting import Context, Lasting, left_by_play, listed, role_name, short_name
 from migrator.inventory.tree import Disk
@@ -13,9 +12,6 @@ from migrator.inventory.wrappers import Block, Doubt, Inclusion, Run
 from migrator.syntax import document
 from migrator.syntax.outline import scalars
 from migrator.values import Route, is_template
-
-# Imports that repeat each other double at every level.
-MOST_PLAYBOOKS = 1_000
 
 
 class Upstream(Protocol):
@@ -33,8 +29,8 @@ class _Frame(NamedTuple):
 
     path: str
     variables: Block | None
-    lasting: int
-    """How much had been left behind before this playbook began."""
+    plays: int
+    """How many had come before this playbook began."""
     entries: int
 
 
@@ -51,18 +47,16 @@ class Trace:
     stranded: list[Doubt] = field(default_factory=list)
     imported: set[str] = field(default_factory=set)
     """The repository's own playbooks that it imports, at any depth."""
-    _lasting: list[Lasting] = field(default_factory=list)
-    _opened: int = 0
+    _plays: list[tuple[Mapping[str, Any], Route, Context]] = field(default_factory=list)
+    _left: list[list[Lasting]] = field(default_factory=list)
+    """What each of the plays leaves behind. Their roles are only read once an import follows."""
 
     def follow(self, path: str) -> "Trace":
         self._playbook(Context(self.disk, self.top, {"inventory_dir": self.inventory_folder}, path), ())
         return self
 
     def _playbook(self, context: Context, frames: tuple[_Frame, ...]) -> None:
-        path, start, earlier_runs = context.path, len(self._lasting), len(self.runs)
-        self._opened += 1
-        if self._opened > MOST_PLAYBOOKS:
-            raise FileError(path, f"is one of more than the limit of {MOST_PLAYBOOKS:,} imports in a playbook")
+        path, start, earlier_runs = context.path, len(self._plays), len(self.runs)
         entries = listed(document.load(path, self.disk.text(path) or ""))
         folder = os.path.dirname(path)
         context = replace(context, playbook_folder=folder, known={**context.known, "playbook_dir": folder})
@@ -89,23 +83,28 @@ class Trace:
             self.runs.append(self._run(imported, name, frames))
             return
         path = os.path.realpath(os.path.join(context.playbook_folder, name))
-        if self.disk.allows(path) and os.path.isfile(path) and all(frame.path != path for frame in frames):
-            self.imported.add(path)
-            self._playbook(replace(context, path=path), frames)
+        if self.disk.allows(path) and os.path.isfile(path):
+            if inner := context.entering(path):
+                self.imported.add(path)
+                self._playbook(inner, frames)
         elif is_template(name) and (block := frames[-1].variables):
             reason = "passes variables to a playbook whose name only the play knows"
             self.doubts.append(context.doubt(block.route, reason, blocks=(block,)))
 
     def _run(self, imported: str, written: str, frames: tuple[_Frame, ...]) -> Run:
+        for play, route, context in self._plays[len(self._left) :]:
+            self._left.append(list(left_by_play(play, route, context)))
+            self.stranded += _ending_with(play, route, context)
+        lasting = [item for items in self._left for item in items]
         needed = list(frames)
-        while len(needed) > 1 and not needed[0].variables and needed[1].lasting == 0:
+        while len(needed) > 1 and not needed[0].variables and not any(self._left[: needed[1].plays]):
             del needed[0]
         return Run(
             needed[0].path,
             imported,
             tuple(frame.variables for frame in reversed(frames) if frame.variables),
-            tuple(item for item in self._lasting if isinstance(item, Inclusion)),
-            tuple(item for item in self._lasting if isinstance(item, Doubt)),
+            tuple(item for item in lasting if isinstance(item, Inclusion)),
+            tuple(item for item in lasting if isinstance(item, Doubt)),
             any(frame.entries > 1 for frame in needed),
             written,
         )
@@ -114,11 +113,7 @@ class Trace:
         if any(map(self.upstream.has_role, self._roles(play, route, context))):
             self.doubts += _beside_roles(play, route, context)
         else:
-            self._lasting += left_by_play(play, route, context)
-            if (play.get("vars") or play.get("vars_files")) and play["hosts"] != "localhost":
-                reason = "a play's `vars` and `vars_files` end with that play"
-                files, block = _vars_files(play, context), Block(context.path, (*route, "vars"))
-                self.stranded.append(context.doubt(route, reason, files=tuple(files), blocks=(block,)))
+            self._plays.append((play, route, context))
 
     def _roles(self, play: Mapping[str, Any], route: Route, context: Context) -> Iterator[str]:
         yield from map(role_name, listed(play.get("roles")))
@@ -127,6 +122,13 @@ class Trace:
             is_role = len(place) > 2 and place[-1] == "name" and short_name(place[-2]).endswith("_role")
             if is_role and place[:1] == route:
                 yield value
+
+
+def _ending_with(play: Mapping[str, Any], route: Route, context: Context) -> Iterator[Doubt]:
+    if (play.get("vars") or play.get("vars_files")) and play["hosts"] != "localhost":
+        reason = "a play's `vars` and `vars_files` end with that play"
+        files, block = _vars_files(play, context), Block(context.path, (*route, "vars"))
+        yield context.doubt(route, reason, files=tuple(files), blocks=(block,))
 
 
 def _vars_files(play: Mapping[str, Any], context: Context) -> list[str]:

@@ -1,6 +1,7 @@
 """What a wrapper playbook passes to the playbook that it imports. `tracing` finds that out, and this makes layers."""
 
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from typing import Any, NamedTuple
 
 from migrator.errors import FileError
@@ -77,12 +78,13 @@ class Doubt(NamedTuple):
             yield None
         yield Layer(self.path, dict.fromkeys(self.names), Tier.INCLUDED, "")
         yield from (block.layer(tree) for block in self.blocks)
+        layers = []
         for path in self.files:
-            try:
-                layer = file_layer(tree, reader, path, Tier.INCLUDED, "", 0)
-            except FileError:  # no file of variables, so the play would stop at it
-                continue
-            yield None if layer.is_unread else layer
+            with suppress(FileError):  # no file of variables, so it cannot be the one
+                layers.append(file_layer(tree, reader, path, Tier.INCLUDED, "", 0))
+        if self.files and not layers:
+            yield None
+        yield from (None if layer.is_unread else layer for layer in layers)
 
 
 class Run(NamedTuple):

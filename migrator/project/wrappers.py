@@ -101,7 +101,7 @@ class WrapperFinder:
 
         trace = Trace(self._disk, self._kubespray, self._top, inventory_folder)
         try:
-            trace.follow(path)
+            _follow(trace, path)
         except FileError as error:
             trace.imported.clear()  # they may still run on their own
             if "kubespray" in _text(self._disk, path).lower():
@@ -222,6 +222,13 @@ class WrapperFinder:
         """Whether the two lie in projects side by side, each with an ansible.cfg."""
         theirs, ours = self._settings_of(os.path.dirname(wrapper)), self._settings_of(folder)
         return bool(theirs and ours and not is_within(folder, theirs) and not is_within(wrapper, ours))
+
+
+def _follow(trace: "Trace", path: str) -> None:
+    try:
+        trace.follow(path)
+    except (ValueError, RecursionError):  # a NUL in a path; blocks within blocks, in file after file
+        raise FileError(path, "names a path that cannot exist, or nests too deep") from None
 
 
 def _usualness(run: Run) -> tuple[int, bool]:

@@ -142,3 +142,23 @@ def test_imports_in_a_circle_or_that_double_come_to_an_end():
     files = {f"p{n}.yml": importing(f"p{n + 1}.yml") * 2 for n in range(1, 14)}
     repository({**files, "p0.yml": importing(CLUSTER, "a: 1") + importing("p0.yml") + importing("p1.yml")})
     assert "more than the limit" in "".join(site().cluster.unchecked().values())
+
+
+@pytest.mark.parametrize("task", ["include_tasks: t0.yml", 'include_vars: {dir: "a\\0b"}'])
+def test_tasks_that_double_or_name_no_possible_path_are_unchecked(task):
+    files = {f"t{n}.yml": f"- include_tasks: t{n + 1}.yml\n" * 2 for n in range(30)}
+    repository({**files, "site.yml": play(task) + importing()})
+    assert "cannot be followed" in "".join(site().cluster.unchecked().values())
+
+
+def test_nothing_outside_the_clone_of_another_is_read(workplace):
+    write(".", {"secret.yml": "kube_version: 1.31.4\n", "outer.yml": importing(CLUSTER, "kube_version: 1.30.1")})
+    tasks = ("include_vars: ../secret.yml", "include_vars: link.yml", "include_vars: '../{{ name }}.yml'")
+    wrapper = play(*tasks) + importing("../outer.yml") + importing()
+    clone = write("clone", {"inventory/hosts.ini": MIXED_HOSTS, "site.yml": wrapper})
+    (clone / "link.yml").symlink_to(workplace / "secret.yml")
+    project = Project(Selection(paths=("clone/inventory",), release="2.28", untrusted_root=str(clone.resolve())))
+    found = read_site(project, project.candidates[0])
+    assert not any(ours(found, ["kube_version"]).values())
+    assert [doubt.line for doubt in found.cluster.doubts] == [4, 5, 6]
+    assert not any(path.endswith("secret.yml") for doubt in found.cluster.doubts for path in doubt.files)
