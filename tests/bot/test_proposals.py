@@ -42,6 +42,18 @@ def test_each_inventory_and_kind_of_work_has_a_pull_request_unless_files_are_sha
     assert [pull.state for pull in repo.pulls()] == ["open"] * 4
 
 
+def test_inventories_share_a_pull_request_only_for_work_that_edits_their_wrapper(world):
+    wrapper = {"site.yml": "- import_playbook: kubernetes_sigs.kubespray.cluster\n  vars: {etcd_version: v3.5.12}\n"}
+    repo = world.repository(inventory("prod") | inventory("staging") | wrapper | recorded(prod="2.27", staging="2.27"))
+    assert sorted((item["work"], item["inventories"]) for item in repo.bot("--tune", "--to", "2.28")) == [
+        ("tune", ["inventory/prod"]),
+        ("tune", ["inventory/staging"]),
+        ("upgrade", ["inventory/prod", "inventory/staging"]),
+    ]
+    (upgrade,) = (pull for pull in repo.pulls() if "upgrade" in pull.branch)
+    assert "{etcd_version: 3.5.12}" in repo.text(upgrade.branch, "site.yml")
+
+
 def test_the_commit_is_the_one_that_the_local_command_makes(world):
     repo = world.repository(inventory() | {CONFIG: "version: 1\ntuning:\n  api_qps: 70\n  api_burst: 90\n"})
     repo.bot("--tune", "--api-burst", 120)
