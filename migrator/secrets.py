@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Container, Iterable, Iterator, Mapping, Sequence
+from functools import lru_cache
 from typing import Any
 
 from migrator.secret_shapes import Span, secret_spans
@@ -46,7 +47,11 @@ _PAIR_PART = (
 
 
 def is_secret_name(name: object) -> bool:
-    text = str(name)
+    return _names_secret(str(name))
+
+
+@lru_cache(maxsize=4096)
+def _names_secret(text: str) -> bool:
     if not text.islower():
         text = re.sub(r"(?<=[a-z])(?=[A-Z])", "_", text).lower()
     text = text.replace("-", "_")
@@ -111,10 +116,10 @@ def mask_lines(lines: list[str], name: str = "", wanted: Container[str] | None =
             shown = body[: len(body) - len(body.lstrip())] + MASK
         elif (entry := _ENTRY.match(body)) and (is_secret_name(entry[2]) or (starts and entry[2].lower() == "value")):
             lead = entry[1].removeprefix("\ufeff")
-            shown = body if re.match(_BLOCK_HEADER, body[entry.end() :]) else _mask_line(body, name, starts)
+            shown = body if re.match(_BLOCK_HEADER, body[entry.end() :]) else _mask_line(body, name, *starts)
         else:
             owner = previous if previous.endswith((":", ">-")) else name
-            shown = _mask_line(body, owner, [*starts, *_argument(previous, body)]) if is_wanted else MASK
+            shown = _mask_line(body, owner, *starts, *_argument(previous, body)) if is_wanted else MASK
             lead = lead if body.lstrip()[0] == "#" and "#" not in (lead or "") else None
         in_private_key = fences[-1] == "BEGIN" if fences else in_private_key
         masked.append(shown + lines[number][len(body) :])
@@ -197,10 +202,11 @@ def _argument(previous: str, line: str) -> Iterator[int]:
         yield start.end()
 
 
-def _mask_line(line: str, name: str, starts: list[int]) -> str:
-    """A named secret takes the rest of the line. `starts` has those that another line names."""
+@lru_cache(maxsize=4096)  # thousands of hosts and inventories have the same lines
+def _mask_line(line: str, name: str, *named_elsewhere: int) -> str:
+    """A named secret takes the rest of the line. The numbers are where those start that another line names."""
     named = [*_ASSIGNMENT.finditer(line), *(re.finditer(_FLAG_BEFORE_VALUE, line) if "-" in line else ())]
-    starts = [*starts, *(match.end() for match in named if is_secret_name(match[1]))]
+    starts = [*named_elsewhere, *(match.end() for match in named if is_secret_name(match[1]))]
     spans = list(secret_spans(line, name))
     for start in sorted(starts):
         if start < len(line) and not _HARMLESS.match(line, start) and not re.compile(_PLACE).match(line, start):
