@@ -68,11 +68,12 @@ class Disk:
         """Why this checkout does not show a file or folder, if it does not. Such a one has no text."""
         folder, name = os.path.split(path)
         entry = self._folders.get(folder, {}).get(name)
-        if entry and not (entry.is_folder or entry.is_link):
-            text = self.text(path)
-            if text is not None and not may_be_link(text):
-                return None
-        if gap := self.gaps.at(path):
+        try:
+            text = self.text(path) if entry and not (entry.is_folder or entry.is_link) else None
+            gap = self.gaps.at(path) if text is None or may_be_link(text) else None
+        except FileError:  # it is there, and whoever needs its text reports why that cannot be read
+            return None
+        if gap:
             self._texts[path] = None
         return gap
 

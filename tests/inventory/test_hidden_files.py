@@ -6,6 +6,7 @@ from pathlib import Path
 
 import pytest
 
+from migrator import limits
 from tests.support import HOSTS, commit_all, findings, git, read, report, run, write
 
 TUNE = "tune", "inv", "--release", "2.31"
@@ -267,6 +268,13 @@ def test_a_listed_inventory_behind_a_broken_link_is_not_passed_over():
     write(".", {**BASE, CONFIG: "version: 1\ninventories:\n  - {path: other}\n"})
     symlink("other", "../gone")
     assert "names other, which is a broken link" in run("tune", code=3).stderr
+
+
+def test_a_listed_hosts_file_that_cannot_be_read_stops_no_other_inventory():
+    write(".", {**BASE, "other/hosts.ini": "", CONFIG: "version: 1\ninventories:\n  - {path: other/hosts.ini}\n"})
+    commit_all()
+    os.truncate("other/hosts.ini", limits.FILE_BYTES + 1)
+    assert report(*TUNE)["unchecked"] == []
 
 
 def test_a_file_that_a_wrapper_loads():
