@@ -81,7 +81,8 @@ def inventory(name, text):
 
 
 def run_capped(*arguments):
-    command = [sys.executable, "-c", f"import sys; sys.path.insert(0, {str(ROOT)!r}); import migrator.__main__"]
+    start = f"import sys; sys.path.insert(0, {str(ROOT)!r}); from migrator.__main__ import run; run()"
+    command = [sys.executable, "-c", start]
     cap = capped if sys.platform == "linux" else None
     return subprocess.run([*command, *arguments], preexec_fn=cap, capture_output=True, text=True)
 
