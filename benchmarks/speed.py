@@ -185,7 +185,7 @@ ROWS = {
     "growth-inventories": _growth("`tune`, 200 against 20 inventories", tune_all, "size", 200),
     "growth-listed": _growth("`upgrade`, 400 against 40 listed inventories", upgrade_listed, "size", 400, pairs=0),
     "edits-host-vars": _against_first_release(
-        "`upgrade`, 3,000 hosts with four edits each, in `host_vars`", host_vars="old names"
+        "`upgrade`, 3,000 hosts with four edits each in `host_vars`, against 0.1.0", host_vars="old names"
     ),
     "edits-inline": _against_first_release("The same, on the lines of the INI file", inline=old_names),
 }

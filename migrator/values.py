@@ -53,7 +53,8 @@ def frozen(value: Any) -> Hashable:
         return type(value), *map(frozen, value.keys()), *map(frozen, value.values())
     if isinstance(value, list | tuple):
         return type(value), *map(frozen, value)
-    return type(value), repr(value)
+    kind: object = type(value)
+    return kind, repr(value)
 
 
 @dataclass(frozen=True, slots=True)

@@ -43,7 +43,7 @@ def assignment(text: str, route: Route) -> tuple[int, int, Any]:
 
 def section_start(text: str, route: Route) -> int:
     """Where the heading above the line starts."""
-    return _lines(text)[route[0] - 1].section_start
+    return _lines(text)[int(route[0]) - 1].section_start
 
 
 class _Line(NamedTuple):
