@@ -1,5 +1,7 @@
 """What reaches the plays of an imported playbook, and at what rank. Real ansible-playbook is the judge."""
 
+from pathlib import Path
+
 import pytest
 
 from migrator.effective.estate import Estate
@@ -9,7 +11,7 @@ from migrator.project.targets import Project
 from migrator.values import MISSING
 from tests.support import write
 from tests.support.inventories import MIXED_HOSTS
-from tests.support.wrappers import CLUSTER, importing, play, played, repository
+from tests.support.wrappers import CLUSTER, COLLECTION, importing, play, played, repository
 
 NAMES = [
     *("over_host", "refers", "nested", "inner_only", "mapping", "layered", "in_folder", "over_import", "by_extra"),
@@ -95,6 +97,19 @@ def test_every_host_gets_what_ansible_gives_it(behaviour, monkeypatch):
 def test_group_vars_beside_a_wrapper_reach_nothing_whatever_the_root():
     repository({"playbooks/site.yml": importing(CLUSTER, "a: 1"), "playbooks/group_vars/all.yml": "b: 1\n"})
     assert played("playbooks/site.yml", "ab", ANSIBLE_PLAYBOOK_VARS_ROOT="all") == ours(site(), "ab")
+
+
+def test_the_ranks_that_we_rely_on_without_a_layer_for_them():
+    """A role's vars stand between an import's and an included file's, and facts above all three."""
+    own = play("set_fact: {c: fact}", "include_vars: a.yml")
+    repository({"site.yml": own + importing(CLUSTER, "a: import", "b: import"), "a.yml": "b: file\nc: file\n"})
+    mock = Path(COLLECTION, "playbooks/cluster.yml")
+    mock.write_text(mock.read_text() + "  roles: [with_vars]\n")
+    write(COLLECTION, {"roles/with_vars/vars/main.yml": "a: role\nb: role\nc: role\n"})
+    assert played("site.yml", "abc")["w1"] == {"a": "role", "b": "file", "c": "fact"}
+    write(".", {"site.yml": importing() + "  vars_files: [a.yml]\n"})
+    with pytest.raises(AssertionError, match="'vars_files' is not a valid attribute"):
+        played("site.yml", "abc")
 
 
 def test_a_play_before_the_import_lacks_the_groups_that_kubespray_adds():
