@@ -59,12 +59,8 @@ def names_in_checkouts(folders: list[str]) -> set[str]:
 
 def files_with(name: str, folders: list[str]) -> dict[str, str]:
     """The texts of the checkouts' roles and playbooks that have the name, by their paths in there."""
-    return {os.path.relpath(path, folder): text for folder in folders for path, text in _texts(folder) if name in text}
-
-
-@lru_cache(maxsize=2)
-def _texts(folder: str) -> list[tuple[str, str]]:
-    return list(checkout.source_files(folder))
+    files = ((folder, path, text) for folder in folders for path, text in checkout.source_files(folder))
+    return {os.path.relpath(path, folder): text for folder, path, text in files if name in text}
 
 
 def is_read_by_fork(name: str, release: Release, folders: list[str]) -> bool:

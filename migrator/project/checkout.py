@@ -3,7 +3,7 @@
 import os
 import re
 from collections.abc import Callable, Iterator, Sequence
-from functools import cache
+from functools import cache, lru_cache
 
 from migrator.catalog.files import read_data
 from migrator.catalog.release import Release, Version, releases, split_release
@@ -31,8 +31,9 @@ _DEFAULT_KUBERNETES = {
         "roles/kubespray_defaults/vars/main/checksums.yml",
     ),
 }
-_COMMENTS = Regex(r"\{#.*?#\}|^[ \t]*#[^\n]*", re.DOTALL | re.MULTILINE)
-_EXPRESSIONS = Regex(r"\{\{.*?\}\}|\{%.*?%\}|\b(?:when|that):[^\n]*", re.DOTALL)
+# Each branch starts with a plain character, which lets the matcher skip the rest of some megabytes.
+_COMMENTS = Regex(r"\{#.*?#\}|\n[ \t]*#[^\n]*", re.DOTALL)
+_EXPRESSIONS = Regex(r"\{\{.*?\}\}|\{%.*?%\}|when:(?<!\wwhen:)[^\n]*|that:(?<!\wthat:)[^\n]*", re.DOTALL)
 _KEYS = Regex(r"^([a-z_]\w*):", re.MULTILINE)
 
 
@@ -75,7 +76,14 @@ def playbook_vars(folder: str) -> str | None:
     return place if os.path.isdir(os.path.join(place, "group_vars")) else None
 
 
-def source_files(folder: str) -> Iterator[tuple[str, str]]:
+@lru_cache(maxsize=2)
+def source_files(folder: str) -> list[tuple[str, str]]:
+    """The roles and playbooks, each as its path and its text."""
+    disk = Disk()
+    return [(path, disk.text(path) or "") for path in _source_paths(folder)]
+
+
+def _source_paths(folder: str) -> Iterator[str]:
     for top in ("roles", "playbooks"):
         if os.path.islink(os.path.join(folder, top)):
             continue
@@ -83,7 +91,7 @@ def source_files(folder: str) -> Iterator[tuple[str, str]]:
             folders[:] = [name for name in folders if name not in ("molecule", "files")]
             for path in (os.path.join(parent, name) for name in names if name.endswith((".yml", ".yaml", ".j2"))):
                 if os.path.isfile(path) and not os.path.islink(path):
-                    yield path, Disk().text(path) or ""
+                    yield path
 
 
 @cache
@@ -104,7 +112,8 @@ def known_names(folder: str) -> frozenset[str]:
 
 
 def _used_words(text: str) -> set[str]:
-    return {word for part in _EXPRESSIONS.findall(_COMMENTS.sub("", text)) for word in re.findall(r"\w+", part)}
+    expressions = _EXPRESSIONS.findall(_COMMENTS.sub("", f"\n{text}"))
+    return set(re.findall(r"\w+", " ".join(expressions)))
 
 
 def is_checkout(folder: str) -> bool:
