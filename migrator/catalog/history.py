@@ -8,6 +8,7 @@ from msgspec import Struct
 
 from migrator.catalog.files import read_data
 from migrator.catalog.release import Release, releases
+from migrator.catalog.spans import covers
 
 
 class VariableHistory(Struct):
@@ -57,8 +58,13 @@ def readers(name: str) -> frozenset[Release]:
 
 
 def _is_in(table: str, name: str, release: Release) -> bool:
-    spans: list[str] = getattr(release.generated("variables.json", VariableHistory), table).get(name, [])
-    return any(map(release.is_in, spans))
+    spans = getattr(release.generated("variables.json", VariableHistory), table).get(name)
+    return _any_covers(release.minor, *spans) if spans else False
+
+
+@cache
+def _any_covers(minor: int, *spans: str) -> bool:
+    return any(covers(span, minor, None) for span in spans)
 
 
 def is_listed(name: str, release: Release) -> bool:

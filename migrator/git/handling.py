@@ -60,11 +60,13 @@ def is_ignored(path: str) -> bool:
 
 
 def _copy_rules(root: str, paths: list[str], text_of: Callable[[str], str | None], tree: str) -> None:
+    """Git takes every part of a path but the last for a folder, so those without rules need not exist."""
+    os.mkdir(tree)
     for folder in sorted({folder for path in paths for folder in ancestors(os.path.dirname(path), root)}):
         copy = os.path.normpath(os.path.join(tree, os.path.relpath(folder, root)))
-        os.mkdir(copy)
         for name in _RULE_FILES:
             if text := text_of(os.path.join(folder, name)):
+                os.makedirs(copy, exist_ok=True)
                 with open(os.path.join(copy, name), "wb") as file:
                     file.write(encode(text))
 

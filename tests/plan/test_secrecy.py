@@ -1,7 +1,10 @@
 """What is encrypted or kept out of git reaches no place where it is not."""
 
+import os
+
 import pytest
 
+from migrator.git.handling import handling
 from tests.support import commit_all, findings, git, read, run, write
 from tests.support.inventories import CLUSTER_VARS, OLD_HOSTS, encrypted, inventory, places, upgrade
 
@@ -103,3 +106,13 @@ def test_values_are_shown_where_the_filter_covers_other_files(folder):
     commit_all()
     git("worktree", "add", "--quiet", "linked")
     assert "v1.31.4 -> 1.31.4" in run("upgrade", f"{folder}/hosts.ini", "--from", "2.27", "--to", "2.28").stderr
+
+
+def test_rules_for_folders_reach_files_in_folders_that_do_not_exist():
+    git("init", "--quiet")
+    rules = {".gitignore": "private/\n/a/*\n!/a/b/\n", ".gitattributes": "a/b/** filter=crypt\n"}
+    texts = {os.path.abspath(name): text for name, text in rules.items()}
+    paths = [os.path.abspath(name) for name in ("x/private/y/v.yml", "x/private", "a/c/v.yml", "a/b/v.yml")]
+    found = handling(paths, texts.get, is_own=True)
+    assert [found[path].is_ignored for path in paths] == [True, False, True, False]
+    assert [found[path].filter for path in paths] == [None, None, None, "crypt"]
