@@ -7,6 +7,8 @@ from itertools import pairwise
 from migrator.editing.operations import Splice, in_order, spliced
 
 _BLANK_LINES = re.compile(r"(?:^[ \t]*\r?\n)+", re.MULTILINE)
+_ONLY_THE_START = re.compile(r"---\s*")
+_ONLY_THE_END = re.compile(r"\s*(?:\.\.\.\s*)?\Z")
 
 
 def closed_up(text: str, splices: list[Splice]) -> str:
@@ -26,10 +28,11 @@ def _holes(text: str, splices: list[Splice]) -> Iterator[int]:
 
 def _one_part(run: re.Match[str], holes: Collection[int]) -> str:
     text, (start, end) = run.string, run.span()
-    inner = sorted(hole for hole in holes if start <= hole <= end)
+    if not (inner := [position for position in range(start, end + 1) if position in holes]):
+        return run[0]
     parts = [text[left:right] for left, right in pairwise([start, *inner, end])]
-    if text[end:].strip() in ("", "..."):
+    if _ONLY_THE_END.match(text, end):
         return parts[-1]
-    if start == 0 or text[:start].rstrip() == "---":
+    if start == 0 or _ONLY_THE_START.fullmatch(text, 0, start):
         return parts[0]
     return max(parts, key=lambda part: part.count("\n"))
