@@ -15,13 +15,13 @@ _WORD = rf"(?:{_REFERENCE}|\S)+"
 _DIGEST = r"(?i)@(?:sha\d+:|\{\{ ?[\w.]{0,80}(?:digest|sha|checksum))"
 _PORT = r":(?:\d*|\{\{[\w .|]*port[\w .|]{0,40}\}\})$"
 _DOMAIN = r"(?:[\w-]+\.)+[A-Za-z]{2,}(?![\w.-])"
-_HOST = r"(?!v\d)[A-Za-z\[{]|\d+\.\d+\.\d+\.\d"
-_USER = r"(?:(?<![\w.%+@/-])([\w.%+@-]+)|\}\}):"
+_HOST = rf"(?!v\d+(?![A-Za-z\d]))[A-Za-z\[{{]|\d+\.\d+\.\d+\.\d|{_DOMAIN}"
+_USER = r"(?:(?<![\w.%+@/-])([\w.%+@-]+)|\}\}|^[\"']?):"
 # What stands before a colon and a mail address without being a user.
 _LABELS = {"email", "group", "mail", "mailto", "oidc", "serviceaccount", "sip", "system"}
 _SIGNATURE = (
-    r"(?i)(?:^|[\s\"'?&;])(?:sig|(?:x-amz-|x-goog-)?signature)=([^&\s\"']+)"
-    r"|[?&;](?:auth|code|hmac|jwt|sas|sign|temp_url_sig|token)=([^&\s\"']+)"
+    r"(?i)(?:^|[\s\"'?&;])(?:sig|(?:[xq]-(?:[a-z]{2,5}-)?)?signature)=([^&\s\"']+)"
+    r"|[?&;~](?:auth|code|hmac|jwt|sas|sign|temp_url_sig|token)=([^&\s\"']+)"
 )
 _WEBHOOK = (
     r"(?i)(?:hooks\.slack\.com/\w+/|hooks\.zapier\.com/|/api/webhooks/|\.office\.com/webhook\w{0,2}/"
@@ -46,6 +46,7 @@ _OPTIONS = {
     "openssl": r"(?:-k\s+|pass:)",
     "curl ctr etcdctl": r"(?:-[a-zA-Z]{0,6}[uU]|--user|--proxy-user)[\s=]{0,9}[^\s:]{0,100}:",
 }
+_PASSWORD_AFTER_USER = r"(?<![\w-])(?:-u|--user|--username)[ =][^\s-]\S{0,100} -p (?![\d-])"
 _PROGRAMS = {program: option for programs, option in _OPTIONS.items() for program in programs.split()}
 
 
@@ -114,7 +115,7 @@ def _webhooks(line: str, name: str) -> Iterator[Span]:
     if "hook" in (name + label).lower():
         guesses += _groups(_LAST_SEGMENT, line)
     # A path such as /hooks/v1/validate is made of words.
-    yield from (span for span in guesses if re.search(r"[A-Z]|\d\d|[a-z]{2}\d", line[slice(*span)]))
+    yield from (span for span in guesses if re.search(r"[A-Z]|\d\d|[a-z]{2}\d|[a-z]{24}", line[slice(*span)]))
 
 
 def _passwords_in_commands(line: str) -> Iterator[Span]:
@@ -122,5 +123,7 @@ def _passwords_in_commands(line: str) -> Iterator[Span]:
     for program, option in _PROGRAMS.items():
         if program in line and (match := re.search(rf"\b{program}\b.{{0,200}}?\s{option}(?=\S)", line)):
             yield match.end(), len(line)
+    if " -p " in line and (match := re.search(_PASSWORD_AFTER_USER, line)):
+        yield match.end(), len(line)
     if "--password-stdin" in line and (echo := re.search(r"\b(?:echo|printf) ([^|]{1,500}?) ?\|", line)):
         yield echo.span(1)

@@ -12,7 +12,7 @@ MASK = "********"
 # Names are matched in lower case, with underscores between their words.
 _NAME = re.compile(
     r"pass_?w|pass_?phrase|(?:^|_)pass(?:$|_)|secret|token|credential|private|authorization|psk"
-    r"|(?:^|_)(?:auth|key|pwd|pw|creds|cookie|storepass|keypass)$"
+    r"|(?:^|_)(?:auth|key|pwd|pw|creds|cookie|storepass|keypass|requirepass|masterauth)$"
     r"|(?:api|access|encryption|license|client)_?key|(?:account|activation|auth)key$"
 )
 # Settings whose names merely speak of secrets.

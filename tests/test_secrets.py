@@ -22,6 +22,13 @@ SHAPES = [
     "proxy: 'me@example.org:hunter2@192.0.2.1:3128'",
     "proxy: '{{ user }}:a/hunter2@{{ proxy }}'",
     "env: [HTTP_PROXY=me:hunter2@proxy]",
+    "url: https://cdn.example.org/x?hdnts=exp=1~hmac=hunter2",
+    "url: https://cos.example.org/x?q-sign-algorithm=sha1&q-signature=hunter2",
+    "proxy: me:hunter2@v6proxy:3128",
+    "proxy: me:hunter2@1st.example.org:3128",
+    "cache: ':hunter2@redis:6379'",
+    "args: -u me -p hunter2",
+    "args: --requirepass hunter2",
     "dsn: me:hunter2@tcp(db:3306)/x",
     "storage: AccountName=a;AccountKey=hunter2",
     "env:\n  - name: DB_PASSWORD\n    value: hunter2",
@@ -82,6 +89,8 @@ SECRET_TEXTS = [
     *SHAPES,
 ]
 NEEDED_BY_REVIEWERS = [
+    "args: -u me -p 2222",
+    "run: sudo -u me mkdir -p /data",
     "image: nginx:1.27@sha256:" + "0a" * 32,
     "image: docker://registry.example.org:5000/app:v1@sha256:" + "0a" * 32,
     "image: 'app:{{ tag }}@{{ app_digest }}'",
