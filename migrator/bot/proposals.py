@@ -41,6 +41,15 @@ class Proposal:
         return sorted(target.name for target in self.plan.targets)
 
     @property
+    def layers(self) -> list[str]:
+        """The sources that ansible.cfg lists, and their folders. Each may once have been taken for an inventory."""
+        names = set()
+        for target in self.plan.targets:
+            for source in target.sources.inventories if target.sources.own_folder else ():
+                names |= {target.relative(source), target.relative(folder_of(source))}
+        return sorted(names)
+
+    @property
     def outside_pin(self) -> Pin | None:
         """The pin that the plan starts from, where that is not the recorded release, which a merge would move."""
         pins = (target.pin for target in self.plan.targets if target.pin and target.config_entry is None)

@@ -2,7 +2,7 @@
 
 from collections.abc import Collection, Sequence
 
-from migrator.bot.branches import Branches, slug
+from migrator.bot.branches import UPGRADE, Branches, slug
 from migrator.bot.clone import Clone, Commit
 from migrator.bot.decision import current_pull, is_declined
 from migrator.bot.forges.base import Forge, Pull, Repo
@@ -14,6 +14,7 @@ class Survey:
         self, forge: Forge, repo: Repo, clone: Clone, proposals: Sequence[Proposal], kinds: Collection[str]
     ) -> None:
         self._clone = clone
+        self._inventories = {name for proposal in proposals for name in proposal.inventories}
         self._names = Branches(None if clone.base_branch == repo.default_branch else clone.base_branch)
         self.branches = {name: work for name in clone.tips if (work := self._names.parse(name)) and work.kind in kinds}
         """Ours, among the kinds of work that this run was given."""
@@ -37,7 +38,7 @@ class Survey:
 
     def branches_of(self, proposal: Proposal) -> list[str]:
         """Those that exist for its inventories and kind of work, to whichever release."""
-        inventories = set(map(slug, proposal.inventories))
+        inventories = set(map(slug, (*proposal.inventories, *self._layers(proposal))))
         return [name for name, work in self.branches.items() if work.kind == proposal.kind and work.slug in inventories]
 
     def open_pulls(self, proposal: Proposal) -> list[Pull]:
@@ -62,9 +63,16 @@ class Survey:
         return bool(commits) and clone.tree_after_merging(commits[0]) != clone.read(clone.base).tree
 
     def _choices(self, proposal: Proposal) -> list[str]:
-        return [self._names.name(inventory, proposal.plan.destination) for inventory in proposal.inventories]
+        return [self._names.name(inventory, proposal.plan.destination) for inventory in self._owners(proposal)]
 
     def _passed(self, proposal: Proposal) -> list[str]:
         """Where no recorded release moves with a merge, only the earlier releases' pull requests show one."""
         steps = proposal.plan.steps[:-1] if proposal.outside_pin else ()
-        return [self._names.name(inventory, step.release) for step in steps for inventory in proposal.inventories]
+        return [self._names.name(inventory, step.release) for step in steps for inventory in self._owners(proposal)]
+
+    def _owners(self, proposal: Proposal) -> list[str]:
+        """A layer's upgrade is part of this one. To decline its tuning said nothing about the cluster's."""
+        return [*proposal.inventories, *(self._layers(proposal) if proposal.kind == UPGRADE else ())]
+
+    def _layers(self, proposal: Proposal) -> list[str]:
+        return [name for name in proposal.layers if name not in self._inventories]

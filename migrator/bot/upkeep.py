@@ -9,7 +9,8 @@ from migrator.bot.forges.base import Forge, Pull, Repo, ReviewerRefused, Text
 from migrator.bot.marker import Marker, join_body, split_body
 
 ACTION_LABEL = "release-note-action-required"
-_WITHDRAWN = "**kubespray-migrator closed this, because it is no longer needed.** It is proposed again if that changes."
+_WITHDRAWN = "**kubespray-migrator closed this, because "
+_NOT_NEEDED = "it is no longer needed.** It is proposed again if that changes."
 
 
 def _key(kind: str, name: str) -> str:
@@ -81,10 +82,11 @@ class Upkeep:
         return refusals
 
 
-def withdraw(forge: Forge, repo: Repo, pull: Pull) -> None:
+def withdraw(forge: Forge, repo: Repo, pull: Pull, successor: str | None) -> None:
     """The marker tells later runs that no person declined it."""
     ours, marker, theirs = split_body(pull.body)
-    ours = f"{ours.replace(_WITHDRAWN, '').rstrip()}\n\n{_WITHDRAWN}"
+    reason = f"{successor} replaces it.**" if successor else _NOT_NEEDED
+    ours = f"{ours.partition(_WITHDRAWN)[0].rstrip()}\n\n{_WITHDRAWN}{reason}"
     forge.close(repo, pull, _within(forge.body_limit, ours, replace(marker, is_closed_by_us=True), theirs))
 
 

@@ -109,7 +109,8 @@ class _Visit:
             is_replaced = outcome is not None and outcome.status in _IN_PLACE
             # After a failure, a branch that nothing has replaced may well belong to what failed.
             if is_replaced or not has_failed:
-                outcomes += filter(None, [self._retire(branch, proposal.inventories if proposal else ())])
+                successor = outcome.url if outcome and is_replaced else None
+                outcomes += filter(None, [self._retire(branch, proposal.inventories if proposal else (), successor)])
         return outcomes
 
     def _handle(self, proposal: Proposal) -> Outcome:
@@ -213,7 +214,7 @@ class _Visit:
             outcome.is_pushed = True
         return reason
 
-    def _retire(self, branch: str, inventories: Sequence[str]) -> Outcome | None:
+    def _retire(self, branch: str, inventories: Sequence[str], successor: str | None) -> Outcome | None:
         """None for a leftover branch that is not ours to delete and that nobody is waiting on."""
         pull, work = self.survey.pull(branch), self.survey.branches[branch]
         is_open = pull is not None and pull.state == "open"
@@ -224,11 +225,12 @@ class _Visit:
             if decision is not Decision.WITHDRAW:
                 outcome.settle(Status.LEFT_ALONE, f"no longer needed, but {reason}")
                 return outcome if is_open else None
-            outcome.details.append("it was merged" if pull and pull.state == "merged" else "no longer needed")
+            reason = f"replaced by {successor}" if successor else "no longer needed"
+            outcome.details.append("it was merged" if pull and pull.state == "merged" else reason)
             if not self.is_dry_run:
                 # In this order: a forge closes the pull request of a deleted branch, which would look declined.
                 if pull and is_open:
-                    withdraw(self.forge, self.repo, pull)
+                    withdraw(self.forge, self.repo, pull, successor)
                 self.clone.push(branch, None)
                 outcome.is_pushed = True
         return outcome

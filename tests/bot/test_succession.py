@@ -62,3 +62,32 @@ def test_an_inventory_that_comes_to_share_files_joins_the_pull_request_or_its_re
     repo.delete(TUNE_BRANCH)
     assert repo.statuses("--tune") == ["declined"]
     assert states(repo) == ["closed"]
+
+
+LAYER = {"common/hosts": "", "common/group_vars/k8s_cluster.yml": NEEDS_28}
+LAYERING = {"ansible.cfg": "[defaults]\ninventory = common/hosts,inventory/prod/hosts.ini\n"}
+
+
+def with_pull_requests_for_a_layer(world, *options):
+    """As an earlier version left them, which took the layer for an inventory."""
+    repo = world.repository(inventory() | LAYER | requirements("2.27"))
+    repo.bot(*options)
+    repo.commit(LAYERING)
+    return repo, next(pull for pull in repo.pulls() if "/common-" in pull.branch)
+
+
+def test_the_upgrade_of_a_layer_becomes_the_inventorys(world):
+    repo, pull = with_pull_requests_for_a_layer(world, "--to", "2.28")
+    (outcome,) = repo.bot("--to", "2.28")
+    assert (outcome["status"], outcome["branch"]) == ("updated", pull.branch)
+    assert outcome["inventories"] == ["inventory/prod"]
+    repo.change(pull, state="closed")
+    assert repo.statuses("--to", "2.28") == ["declined"]
+
+
+def test_the_tuning_of_a_layer_gives_way_to_the_inventorys(world):
+    repo, pull = with_pull_requests_for_a_layer(world, "--tune")
+    kept, closed = repo.bot("--tune")
+    assert (kept["branch"], closed["branch"], closed["status"]) == (TUNE_BRANCH, pull.branch, "closed")
+    assert closed["details"] == [f"replaced by {kept['url']}"]
+    assert kept["url"] in next(item.body for item in repo.pulls() if item.state == "closed")
