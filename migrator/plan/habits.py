@@ -72,9 +72,9 @@ class Habits(NamedTuple):
         else:
             fit = Fit.GROUPS_MAIN_FILE if is_main_file else Fit.OTHER_FILE
         is_common = cluster.sources.is_common_layer(layer.source) and layer.form is Form.VARS_FILE
-        if is_common and layer.text is None:
+        if is_common and (layer.text is None or fit is Fit.OTHER_GROUP):
             return None
-        if is_common and Fit.HAS_USER < fit < Fit.COMMON_LAYER:  # inventories that we cannot see may be run with it too
+        if is_common and fit > Fit.HAS_USER:  # inventories that we cannot see may be run with it too
             fit = Fit.COMMON_LAYER
         is_declared, exists = layer.owner in cluster.graph.groups, layer.text is not None
         merits = [is_declared, layer.form is Form.VARS_FILE, *kinship, is_main_file, exists]

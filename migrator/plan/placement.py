@@ -11,7 +11,7 @@ from typing import Any, NamedTuple
 from migrator.editing.operations import CannotEdit
 from migrator.effective.cohort import Cohort, HostId
 from migrator.inventory.layer import Form, Layer, LayerKey, Tier, resolve
-from migrator.plan.habits import Habits
+from migrator.plan.habits import Fit, Habits
 from migrator.values import MISSING, same
 
 _PROBE = object()
@@ -88,9 +88,10 @@ class Placement:
         candidates = self._candidates(pending)
         existing = [item for item in candidates if self.name in item[0].values]
         homes = {self._habits.home(cohort) for cohort in pending}
+        own = [item for item in candidates if self._ranks[item[0]][0] is not Fit.COMMON_LAYER]
         # One definition for all is better than several, unless these stand where the ones that they replace did.
         rounds = [(existing, True), ([item for item in candidates if item[0].key in homes], False)]
-        for places, must_serve_all in (*rounds, (candidates, True), (candidates, False)):
+        for places, must_serve_all in (*rounds, (own, True), (candidates, False)):
             for layer, viewers in places:
                 if pending and (not must_serve_all or len(viewers) >= len(pending)):
                     self._try(layer, viewers, goal, pending, must_serve_all)
