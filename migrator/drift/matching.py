@@ -43,10 +43,8 @@ def hosts_of(site: Site) -> list[Host]:
     cohorts = cohorts_in(site, CLUSTER, [_OVERRIDE, "cloud_provider", *_NODE_ADDRESSES, *_OTHER_ADDRESSES])
     found = {name: _host(name, cohort) for cohort in cohorts if not cohort.is_assumed for name in cohort.hosts}
     if not found:
-        raise UsageError(
-            f"{site.target.path} lists no hosts that can be read without running it. Save them with"
-            " `ansible-inventory -i SOURCE --list --export --yaml` into a file beside it, and give that with -i."
-        )
+        cause = f"{site.target.path} lists no hosts that can be read without running or decrypting it"
+        raise UsageError(f"{cause}. {site.cluster.hosts.how_to_show()}")
     return [found[name] for name in site.cluster.graph.hosts if name in found]
 
 

@@ -17,10 +17,11 @@ from migrator.syntax.line_ends import ODD_INI_BREAK
 YAML_SUFFIXES = (".yml", ".yaml", ".json")
 _YAML_KEY_LINE = re.compile(r"^\w+:\s*$", re.MULTILINE)
 _SECTION_LINE = re.compile(r"^\ufeff?[ \t]*\[[^\]\n]+\][ \t\r]*(?:#.*)?$", re.MULTILINE)
-
+_SOPS_SECTION = r"(?ms)^\[sops\]\s.*^mac *= *ENC\["
 
 SCRIPT = "a dynamic inventory script, which is never run"
 PLUGIN = "the configuration of an inventory plugin, which is never run"
+SOPS = "encrypted with SOPS, so its hosts were not read: name a copy that `sops -d` has decrypted beside it"
 
 
 class Saved(enum.Enum):
@@ -38,6 +39,19 @@ def is_script(path: str, text: str) -> bool:
     return text.startswith("#!") and (os.access(path, os.X_OK) or not _has_line(_SECTION_LINE, text))
 
 
+def _is_sops_file(path: str, text: str) -> bool:
+    """SOPS adds a section to an INI file, and wraps a file of a format that it does not know in JSON."""
+    if "sops" not in text:
+        return False
+    if re.search(_SOPS_SECTION, ODD_INI_BREAK.sub("\n", text)):
+        return True
+    try:
+        data = document.load(path, text)
+    except FileError:
+        return False
+    return isinstance(data, dict) and is_sops(data)
+
+
 def read_hosts_file(
     graph: Graph, path: str, name: str, text: str, reader: Reader, is_saved: bool = False
 ) -> Saved | str | None:
@@ -50,6 +64,8 @@ def read_hosts_file(
     text, protection = reader.open(path, text)
     if protection is Protection.LOCKED:
         return reader.why_unchecked(protection)
+    if _is_sops_file(path, text):
+        return SOPS
     suffix = os.path.splitext(name)[1]
     if suffix == ".toml":
         return "a TOML inventory, which is not read"
@@ -64,8 +80,6 @@ def read_hosts_file(
         if isinstance(data, dict):
             if data.get("plugin"):
                 return PLUGIN
-            if is_sops(data):
-                return reader.why_unchecked(Protection.SOPS)
             file = Place(path, text, Form.YAML_HOSTS, (), protection)
             generated = file._replace(protection=Protection.GENERATED)
             if saved_lists.is_script_output(data, text):

@@ -8,6 +8,7 @@ from migrator.errors import FileError
 from migrator.inventory.graph import Graph, Place
 from migrator.syntax import document, outline
 
+SAVING = "ansible-inventory -i SOURCE --list --export"
 _SECTIONS = ("hosts", "vars", "children")
 _JSON_START = re.compile(r"\ufeff?\s*\{")
 _NODES = re.compile(r"kube[-_](?:node|master|control_plane)")

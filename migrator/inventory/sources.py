@@ -8,10 +8,12 @@ from msgspec import Struct, field
 
 from migrator.errors import FileError
 from migrator.inventory.graph import Graph
-from migrator.inventory.hosts_files import PLUGIN, SCRIPT, YAML_SUFFIXES, Saved, read_hosts_file
+from migrator.inventory.hosts_files import PLUGIN, SCRIPT, SOPS, YAML_SUFFIXES, Saved, read_hosts_file
 from migrator.inventory.reader import Reader
+from migrator.inventory.saved_lists import SAVING
 from migrator.inventory.settings import AnsibleSettings
 from migrator.inventory.tree import Disk, Tree
+from migrator.inventory.vault import is_vault
 from migrator.inventory.wrappers import Wrappers
 
 # Ansible tries any file. Of one that we cannot see, only the ending tells whether it may hold hosts.
@@ -54,10 +56,23 @@ class Hosts(Struct):
     """Some source has hosts that we cannot see."""
     hidden: list[str] = field(default_factory=list)
     """The hosts files and settings that this checkout does not show."""
+    encrypted: list[str] = field(default_factory=list)
+    """The hosts files that could not be opened."""
     dynamic: list[str] = field(default_factory=list)
     """The scripts and plugins."""
     saved: dict[str, Saved] = field(default_factory=dict)
     """Those of the files that are saved lists."""
+
+    def how_to_show(self) -> str:
+        """What to do where the cluster's hosts are not among these."""
+        if self.encrypted:
+            return f"The hosts file is {self.unchecked[self.encrypted[0]]}."
+        if self.saved:
+            return "Save the list again, from all sources and with the cluster's hosts in them."
+        return (
+            f"Save the hosts with `{SAVING} > hosts.json` beside group_vars, or name both the inventory and that file"
+            " or a static hosts file, each with -i."
+        )
 
 
 def read_hosts(sources: Sources, tree: Tree, reader: Reader) -> Hosts:
@@ -112,6 +127,8 @@ def _read_file(hosts: Hosts, path: str, name: str, tree: Tree, reader: Reader, i
             hosts.dynamic.append(path)
         else:
             hosts.incomplete = True
+        if outcome == SOPS or is_vault(text):
+            hosts.encrypted.append(path)
         return
     hosts.files.append(path)
     if outcome:

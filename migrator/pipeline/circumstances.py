@@ -9,10 +9,11 @@ from migrator.catalog.rules import INFO, WARNING, Level
 from migrator.effective.estate import Estate
 from migrator.effective.site import Site
 from migrator.effective.target import Target
+from migrator.inventory.cluster import Cluster
+from migrator.inventory.layer import Form
+from migrator.inventory.saved_lists import SAVING
 from migrator.plan.findings import Finding, all_quoted, quoted
 from migrator.project.config import FILE_NAME
-
-_SAVING = "ansible-inventory -i SOURCE --list --export"
 
 
 def circumstances(estate: Estate) -> list[Finding]:
@@ -99,12 +100,7 @@ def _assumptions(site: Site) -> Iterator[Finding]:
             f"{cause}, so Kubespray's standard groups were assumed, with any other group or host that has variables"
             " taken for workers."
         )
-        action = (
-            f"For a result that is proved on the real hosts, save them with `{_SAVING} > hosts.json` beside"
-            " group_vars, or add that file or a static hosts file with -i."
-        )
-        if cluster.hosts.saved:
-            action = "Save the list again, from all sources and with the cluster's hosts in them."
+        action = f"The result is not proved on the real hosts. {cluster.hosts.how_to_show()}"
         files = (layer.path for layer in cluster.shared_layers if layer.text is not None)
         file = next(files, None) if target.sources.vars_only else None
         yield Finding("assumed-groups", WARNING, message, action, file=file, line=1)
@@ -120,8 +116,21 @@ def _saved_lists(site: Site) -> Iterator[Finding]:
                 f" What it holds for {names} was taken for an old copy of the vars files, and set aside. That is wrong"
                 " if the dynamic inventory itself sets it."
             )
-        action = f"Save it again with `{_SAVING}` when hosts or variables change."
-        yield Finding("saved-hosts", INFO, message, action, file=path, line=1)
+        action = f"Save it again with `{SAVING}` when hosts or variables change."
+        level: Level = INFO
+        if _has_only_lists(cluster):
+            level = WARNING
+            message += (
+                " No script, plugin or variables came with it. A file that is created beside it has an effect only if"
+                " the dynamic inventory is in that folder too."
+            )
+            action = "Name the inventory's folder or its script as well, with a second -i."
+        yield Finding("saved-hosts", level, message, action, file=path, line=1)
+
+
+def _has_only_lists(cluster: Cluster) -> bool:
+    files = {layer.path for layer in cluster.layers() if layer.form is Form.VARS_FILE and layer.text is not None}
+    return not cluster.hosts.dynamic and files.union(cluster.hosts.files).issubset(cluster.hosts.saved)
 
 
 def _release_findings(site: Site, estate: Estate) -> Iterator[Finding]:

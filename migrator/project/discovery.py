@@ -98,16 +98,27 @@ class Finder:
 
     def layered(self, sources: tuple[str, ...]) -> Found:
         """What these stand for when each is given with -i."""
-        has_generator = any(dynamic_sources.is_generator(self._tree, source) for source in sources)
-        if len(sources) == 1:
-            return Found(sources[0], sources) if has_generator else self._with_partner(sources[0])
-        saved = dynamic_sources.saved_among(self._tree, sources, has_generator)
-        if not has_generator:  # then the variables beside a list are those beside its generator
+        generators = [source for source in sources if dynamic_sources.is_generator(self._tree, source)]
+        if len(sources) == 1 and not generators:
+            return self._with_partner(sources[0])
+        saved = dynamic_sources.saved_among(self._tree, sources, bool(generators))
+        if not generators:  # then the variables beside a list are those beside its generator
             saved = [path for path in saved if not self._has_variables(os.path.dirname(path))]
+        elif len(generators) == 1 and not saved:
+            pair = self._with_partner(generators[0])
+            saved = list(pair.saved) if set(pair.sources).issubset(sources) else []
         if not (others := tuple(source for source in sources if source not in saved)):
             return Found(sources[-1], sources)
         is_among_them = folder_of(sources[-1]) in map(folder_of, others)
         return Found(sources[-1] if is_among_them else others[-1], others, saved=tuple(saved))
+
+    def with_lists(self, found: Found, lists: tuple[str, ...]) -> Found | None:
+        """With these as its hosts. None unless they are saved lists, and it has no hosts of its own."""
+        is_dynamic = any(dynamic_sources.is_generator(self._tree, source) for source in found.sources)
+        are_lists = tuple(dynamic_sources.saved_among(self._tree, lists, is_dynamic)) == lists
+        if not are_lists or not (is_dynamic or found.vars_only):
+            return None
+        return found._replace(saved=lists, vars_only=False)
 
     def _has_variables(self, folder: str) -> bool:
         return any(name in self._tree.entries(folder) for name in VARS_FOLDERS)

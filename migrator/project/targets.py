@@ -42,6 +42,8 @@ class Candidate(NamedTuple):
     """Whether it was named with -i."""
     stack: "Stack | None" = None
     """The sources in Ansible's configuration, if it is among them."""
+    has_given_lists: bool = False
+    """Whether it was named by its path, and the saved lists of its hosts with -i."""
 
     @property
     def inventories(self) -> tuple[str, ...]:
@@ -98,8 +100,11 @@ class Project:
         found = [
             candidate for path in selection.paths for candidate in self.candidates_at(_absolute(path), is_named=True)
         ]
-        if selection.inventories:
-            found.append(self._given(tuple(map(_absolute, selection.inventories))))
+        given = tuple(map(_absolute, selection.inventories))
+        if given and len(found) == 1 and (completed := self.finder.with_lists(found[0].found, given)):
+            found = [found[0]._replace(found=completed, has_given_lists=True)]
+        elif given:
+            found.append(self._given(given))
         elif not selection.paths:
             found = list(self.candidates_at(os.path.realpath(os.getcwd())))
         if not found:
@@ -131,7 +136,7 @@ class Project:
             if entry.sources:
                 yield Candidate(self.finder.layered(entry.sources)._replace(path=entry.path), config, entry)
             else:
-                yield from self._searched(entry.path, config, is_named=True)
+                yield from self._searched(entry.path, config, is_named and entry.path == path)
         settled = {folder_of(place) for entry in entries for place in (entry.path, *entry.sources)}
         for candidate in self._searched(path, config, is_named):
             found = candidate.found
@@ -183,9 +188,12 @@ class Project:
             relative = os.path.relpath(path, selection.untrusted_root or os.path.realpath(os.getcwd()))
             return f"./{relative}" if relative.startswith("-") else relative
 
+        options = tuple(word for source in selection.inventories for word in ("-i", source))
         arguments: list[tuple[str, ...]] = [(near(found.path),)]
         if candidate.is_layered:
-            arguments = [tuple(word for source in selection.inventories for word in ("-i", source))]
+            arguments = [options]
+        elif candidate.has_given_lists:
+            arguments = [(near(found.path), *options)]
         arguments += [("-e", f"@{path}") for path in selection.extra_vars]
         for password in selection.passwords:  # a pipe will be gone by then
             arguments.append(("--vault-password-file", "YOUR-PASSWORD-FILE" if password.is_pipe else password.name))

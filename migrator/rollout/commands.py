@@ -57,13 +57,20 @@ class Playbooks:
         words = ["ansible-playbook", "-b"]
         words += [f"-i {self._path(path) if path else _SOME_HOSTS}" for path in self._inventories]
         words += [f"-e @{self._path(path)}" for path in sources.extra_vars]
-        words += ["--ask-vault-pass"] if self._needs_password else []
+        words += self._password_prompts() if self._needs_password else []
         words += map(self._playbook, playbooks)
         words += [options(tags, limit)] if tags or limit else []
         if self._folder == self._root:
             return " ".join(words)
         folder = _quoted(self._folder, self._root) if self._folder else _SOME_CHECKOUT
         return f"(cd {folder} && {' '.join(words)})"
+
+    def _password_prompts(self) -> list[str]:
+        """--ask-vault-pass takes only one, and Ansible stops at a file that it cannot open."""
+        count = len(self._site.cluster.reader.passwords)
+        if count < 2:
+            return ["--ask-vault-pass"]
+        return [f"--vault-id {number}@prompt" for number in range(1, count + 1)]
 
     @cached_property
     def _inventories(self) -> list[str | None]:
@@ -158,7 +165,9 @@ def own_command(site: Site, name: str, *more: str) -> str:
     words = [_quoted(target.path, target.root)]
     given = (*sources.inventories, *sources.saved_lists)
     is_in_ansible_cfg = sources.own_folder and not sources.settings.is_inventory_from_environment
-    if len(given) > 1 and not is_in_ansible_cfg:
+    if is_in_ansible_cfg:
+        words += [f"-i {_quoted(path, target.root)}" for path in sources.saved_lists]
+    elif len(given) > 1:
         words = [f"-i {_quoted(path, target.root)}" for path in given if path not in dict(sources.not_read)]
     words += [f"-e @{_quoted(path, target.root)}" for path in sources.extra_vars]
     if target.installation.fixed_version and target.installation.folder:

@@ -76,10 +76,8 @@ class _Side:
         self.numbers = host_sets.set_numbers(self.estate, self.names)
         self.answers = Answers()
         if not self.cohorts:
-            raise UsageError(
-                f"{label} has no static hosts, and verify never runs an inventory script or plugin. Save its hosts with"
-                " `ansible-inventory --list --export > hosts.json`, and keep that beside the script or add it with -i"
-            )
+            cause = f"{label} has no static hosts that can be read, and verify never runs an inventory script or plugin"
+            raise UsageError(f"{cause}. {self.cluster.hosts.how_to_show()}")
         if any(layer.protection is Protection.LOCKED for layer in self.cluster.layers()):
             raise UsageError(f"{label} has encrypted files, which Ansible must open: give --vault-password-file")
 

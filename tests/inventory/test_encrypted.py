@@ -1,10 +1,13 @@
+import json
 import os
+import re
+import subprocess
 from pathlib import Path
 
 import pytest
 
 from tests.inventory import resolving
-from tests.support import HOSTS, ansible, findings, read, report, run, write
+from tests.support import HOSTS, ansible, findings, program, read, report, run, write
 from tests.support.inventories import encrypted
 
 TUNE = ("tune", "prod", "--release", "2.31")
@@ -87,6 +90,22 @@ def test_several_passwords_and_one_from_a_pipe_that_is_needed_twice(two_vaults, 
     assert entry["unchecked"] == findings(entry, "locked-file") == []
 
 
+def test_the_rollout_asks_for_each_password(two_vaults):
+    said = run(*WITH_PASSWORD, "--vault-password-file", "second", "--write").stderr
+    command = next(line for line in said.splitlines() if "ansible-playbook" in line)
+    prompts = re.findall(r"--vault-id \S+|--ask-vault-pass", command)
+    done = subprocess.run(
+        [program("ansible-inventory"), "-i", "prod/hosts.ini", "--host", "w1", *" ".join(prompts).split()],
+        input="example\nsecond\n",
+        capture_output=True,
+        text=True,
+        env={**os.environ, "LC_ALL": "C.UTF-8"},
+        start_new_session=True,  # without a terminal, the prompts read standard input
+        check=True,
+    )
+    assert {"kubelet_max_pods": 50, "b": 2}.items() <= json.loads(done.stdout).items()
+
+
 def test_a_file_that_no_password_opens_is_unchecked(two_vaults):
     entry = report(*WITH_PASSWORD)
     [item] = entry["unchecked"]
@@ -128,3 +147,36 @@ def test_a_sops_file_needs_a_person_only_if_it_holds_a_mapping_of_ours(name, key
     assert [item["file"] for item in entry["unchecked"]] == [f"prod/group_vars/{name}"]
     assert bool(findings(entry, level="action-required")) == (key != "unrelated")
     assert Path("prod/group_vars", name).read_text() == text
+
+
+SEALED = "ENC[AES256_GCM,data:bWFj,iv:aXY=,tag:dGFn,type:str]"
+SOPS_HOSTS = {
+    "hosts.yml": f"kube_node:\n  hosts:\n    w1:\n      ip: {SEALED}\n{SOPS}",
+    "hosts.ini": f"[kube_node]\nw1 ip = {SEALED}\n\n[sops]\nversion = 3.9.0\nmac     = {SEALED}\n",
+    "hosts.cfg": f'{{\n\t"data": "{SEALED}",\n\t"sops": {{\n\t\t"mac": "{SEALED}"\n\t}}\n}}\n',
+}
+
+
+@pytest.mark.parametrize("line_end", ["\n", "\r\n"])
+@pytest.mark.parametrize("name", SOPS_HOSTS)
+def test_a_hosts_file_that_sops_encrypted(name, line_end):
+    os.remove("prod/hosts.ini")
+    write("prod", {name: SOPS_HOSTS[name].replace("\n", line_end)})
+    entry = report(*TUNE)
+    (unchecked,) = entry["unchecked"]
+    assert unchecked["file"] == f"prod/{name}"
+    assert "SOPS, so its hosts were not read" in unchecked["reason"]
+    assert "`sops -d`" in findings(entry, "assumed-groups")[0]["action"]
+    assert "vault" not in str(entry).lower()
+    write("prod", {"plain.ini": HOSTS})
+    assert not findings(report("tune", "prod/plain.ini", "--release", "2.31"), "assumed-groups")
+
+
+def test_a_group_may_be_called_sops():
+    write("prod", {"hosts.ini": f"{HOSTS}[sops]\nw1\n"})
+    assert not report(*TUNE)["unchecked"]
+
+
+def test_a_locked_hosts_file_asks_for_its_password():
+    write("prod", {"hosts.ini": encrypted(HOSTS)})
+    assert "--vault-password-file" in findings(report(*TUNE), "assumed-groups")[0]["action"]

@@ -111,6 +111,34 @@ def test_a_list_kept_elsewhere_brings_no_folder_and_is_in_no_command():
     assert all("inv/cloud.sh" in line and "saved.json" not in line for line in commands)
 
 
+@pytest.mark.parametrize("path", ["inv", "inv/cloud.sh", "variables only", "ansible.cfg"])
+def test_a_list_given_with_a_path_is_the_hosts_of_that_inventory(path):
+    dynamic("flat", place="cache")
+    if path == "variables only":
+        os.remove("inv/cloud.sh")
+    if path == "ansible.cfg":
+        write(".", {"ansible.cfg": "[defaults]\ninventory = inv/cloud.sh\n"})
+    arguments = (path if path.startswith("inv") else "inv", "-i", "cache/saved.json", "--release", "2.27")
+    assert not alarms(report("tune", *arguments))
+    said = run("tune", *arguments, "--write").stderr
+    assert list(read("cache")) == ["saved.json"]
+    (way_back,) = [line.split()[1:] for line in said.splitlines() if "--remove" in line]
+    assert not alarms(report(*way_back))
+    assert read("inv")["host_vars/w2.yml"] == VARS["host_vars/w2.yml"]
+
+
+def test_a_script_given_with_i_gets_the_list_beside_it():
+    dynamic("export")
+    assert not alarms(report("tune", "-i", "inv/cloud.sh", "--release", "2.27"))
+
+
+def test_a_list_alone_says_that_new_files_may_reach_no_host():
+    dynamic("script", place="cache")
+    (warning,) = findings(report("tune", "-i", "cache/saved.json", *RELEASE), "saved-hosts")
+    assert (warning["level"], "second -i" in warning["action"]) == ("warning", True)
+    assert not alarms(report("tune", "-i", "cache/saved.json", "-i", "inv", "--release", "2.27"))
+
+
 def test_without_the_script_the_commands_ask_for_it():
     dynamic("script")
     Path("inv/cloud.sh").unlink()

@@ -71,6 +71,18 @@ def test_new_variables_go_to_the_inventory_itself():
     assert "nodeStatusReportFrequency" in listing.host_vars()["w1"][MAPPING]
 
 
+def test_new_variables_stay_out_of_a_layer_that_several_inventories_share():
+    settings = "[defaults]\ninventory = ../common/hosts,hosts.ini\n"
+    layer = {f"common/group_vars/{group}.yml": "kube_network_plugin: calico\n" for group in ("k8s_cluster", "etcd")}
+    write(".", {**FILES, **STAGING, **layer, "inv/ansible.cfg": settings, "staging/ansible.cfg": settings})
+    commit_all()
+    before = read("common")
+    run("tune", *RELEASE, "--write")
+    assert read("common") == before
+    for folder, host in (("inv", "w1"), ("staging", "w9")):
+        assert "nodeStatusReportFrequency" in listing.host_vars(cwd=folder)[host][MAPPING]
+
+
 def test_the_environment_outranks_the_file(monkeypatch):
     repository("inv/hosts.ini")
     monkeypatch.setenv("ANSIBLE_INVENTORY", "common,inv/hosts.ini")
@@ -97,6 +109,11 @@ def test_our_entry_applies_whichever_layer_is_named():
     repository(**{".kubespray-migrator.yml": "version: 1\ninventories:\n  - {path: inv, release: '2.28'}\n"})
     assert clusters() == {"inv": LAYERS}
     assert not findings(report("check", "common", code=None), "release-unknown")
+
+
+def test_an_entry_for_a_layer_does_not_rename_the_inventory():
+    repository(**{".kubespray-migrator.yml": "version: 1\ninventories:\n  - path: inv\n  - path: common\n"})
+    assert clusters() == {"inv": LAYERS}
 
 
 def test_an_inventory_that_is_not_listed_stays_alone():

@@ -6,7 +6,7 @@ import os
 import pytest
 
 from tests.support import HOSTS, commit_all, listing, run, write
-from tests.verify.test_verify import ansible_playbook, checks, set_of, verify  # noqa: F401
+from tests.verify.test_verify import MINI, ansible_playbook, checks, set_of, verify  # noqa: F401
 
 OUTPUT = {
     "kube_control_plane": ["cp1"],
@@ -42,3 +42,11 @@ def test_the_layers_and_group_names_of_ansible_cfg():
     entry = verify("inv", "--against", "HEAD")
     assert entry["agrees"]
     assert set_of(entry, "w1")["differences"] == [{"setting": "kubelet.maxPods", "before": 77, "after": 78}]
+
+
+def test_a_hosts_file_that_sops_encrypted_is_not_to_be_saved_as_a_list():
+    sealed = "kube_node:\n  hosts:\n    w1:\nsops:\n  mac: ENC[data:bWFj]\n"
+    write("inv", {"hosts.yml": sealed, "group_vars/k8s_cluster.yml": ""})
+    said = run("verify", "inv", "--kubespray", MINI, code=2).stderr
+    assert "`sops -d`" in said
+    assert "ansible-inventory" not in said
