@@ -127,11 +127,16 @@ NOT_IN_TUNE = {"jinja2", "subprocess", "shutil", "tempfile", "migrator.upgrade",
 def test_a_dry_run_loads_no_library_that_it_does_not_use(command, options, unused):
     git("init", "--quiet")
     write(".", {"hosts.ini": "[kube-master]\nn1\n[kube-node]\nn2\n", "group_vars/kube-node.yml": "a: 1\n"})
-    arguments = ["-X", "importtime", "-m", "migrator", command, "hosts.ini", *options]
-    done = subprocess.run([sys.executable, *arguments], capture_output=True, text=True)
-    loaded = {line.rpartition("|")[2].strip() for line in done.stderr.splitlines()}
-    assert done.returncode in (0, 1) and done.stdout and "click" in loaded
-    assert not loaded & (NEVER_IN_A_DRY_RUN | unused)
+    loaded = loaded_by("-m", "migrator", command, "hosts.ini", *options)
+    ours = loaded - loaded_by("-c", "import click, msgspec, yaml; print(1)")
+    assert "migrator.cli" in ours
+    assert not ours & (NEVER_IN_A_DRY_RUN | unused)
+
+
+def loaded_by(*arguments):
+    done = subprocess.run([sys.executable, "-X", "importtime", *arguments], capture_output=True, text=True)
+    assert done.returncode in (0, 1) and done.stdout
+    return {line.rpartition("|")[2].strip() for line in done.stderr.splitlines()}
 
 
 def test_every_pattern_that_waits_for_its_first_use_compiles():
