@@ -60,19 +60,29 @@ class ConfiguredSources:
         """By folder, those of every ansible.cfg in the repository, since any may be where plays start."""
         if any((self._environ or {}).get(name) for name in ("ANSIBLE_CONFIG", "ANSIBLE_INVENTORY")):
             return {}
-        depth = SEARCH_DEPTH if self._tree.disk.boundary or os.path.exists(f"{root}/.git") else DEPTH_OUTSIDE_GIT
-        folders = (
-            [root, *self._finder.folders_below(root, depth, with_checkouts=True)] if os.access(root, os.R_OK) else []
-        )
         by_folder: dict[str, list[Stack]] = {}
-        for folder in dict.fromkeys([*folders, *filter(None, [self._checkout])]):
-            with suppress(FileError):
-                path = os.path.join(folder, "ansible.cfg")
-                if "ansible.cfg" in self._tree.entries(folder) and _SETTING.search(self._tree.disk.text(path) or ""):
-                    for stack in self._stacks_of(read_settings(self._tree.disk, path, self._environ)):
-                        for place in set(map(folder_of, stack.files)):
-                            by_folder.setdefault(place, []).append(stack)
+        for folder in self._places_to_start(root):
+            for stack in self._configured_in(folder):
+                for place in set(map(folder_of, stack.files)):
+                    by_folder.setdefault(place, []).append(stack)
         return by_folder
+
+    def _places_to_start(self, root: str) -> list[str]:
+        is_repository = self._tree.disk.boundary or os.path.exists(f"{root}/.git")
+        depth = SEARCH_DEPTH if is_repository else DEPTH_OUTSIDE_GIT
+        folders = []
+        if os.access(root, os.R_OK):
+            folders = [root, *self._finder.folders_below(root, depth, with_checkouts=True)]
+        if self._checkout and self._checkout not in folders:
+            folders.append(self._checkout)
+        return folders
+
+    def _configured_in(self, folder: str) -> "list[Stack]":
+        path = os.path.join(folder, "ansible.cfg")
+        with suppress(FileError):
+            if "ansible.cfg" in self._tree.entries(folder) and _SETTING.search(self._tree.disk.text(path) or ""):
+                return self._stacks_of(read_settings(self._tree.disk, path, self._environ))
+        return []
 
     def all_in(self, root: str, folder: str) -> "list[Stack]":
         """Those of the repository, after those in force in the folder."""
@@ -85,27 +95,34 @@ class ConfiguredSources:
         """What a search of the path found, with layers joined to their inventories, and with what it missed."""
         seen = set()
         for found in searched:
-            stacks = self._holding(found, root_of(found.path))
+            root = root_of(found.path)
+            stacks = self._holding(found, root)
             if not stacks:
                 yield found, None
             for stack in stacks:
                 seen.add(stack.main.sources)
                 is_layer = folder_of(found.path) != folder_of(stack.main.path)
-                keeps_path = found.path == path and len(stacks) == 1 and (is_named or not is_layer)
-                is_only_named_there = stack.is_plain and stack not in self.in_force(folder_of(found.path))
-                if is_only_named_there and self._has_own_settings(found, root_of(found.path)):
+                if self._adds_nothing(stack, found, root):
                     yield found, None
+                elif found.path == path and len(stacks) == 1 and (is_named or not is_layer):
+                    yield stack.main._replace(path=path), stack
                 else:
-                    yield stack.main._replace(path=path) if keeps_path else stack.main, stack
+                    yield stack.main, stack
         is_one_inventory = any(found.path == path for found in searched) and path != root_of(path)
-        for stack in () if is_one_inventory else self.all_in(root_of(path), path):
+        if is_one_inventory:
+            return
+        for stack in self.all_in(root_of(path), path):
             is_missed = stack.has_hosts and stack.main.sources not in seen
             if is_missed and any(is_within(source, path) for source in stack.sources):
                 yield stack.main, stack
 
-    def _has_own_settings(self, found: Found, root: str) -> bool:
+    def _adds_nothing(self, stack: "Stack", found: Found, root: str) -> bool:
+        """Whether another ansible.cfg merely names the inventory, which has one of its own in the repository."""
+        folder = folder_of(found.path)
+        if not stack.is_plain or stack in self.in_force(folder):
+            return False
         with suppress(FileError):
-            return is_within(self._settings_near(folder_of(found.path)).path or "", root)
+            return is_within(self._settings_near(folder).path or "", root)
         return True
 
     def _holding(self, found: Found, root: str) -> "list[Stack]":

@@ -3,7 +3,6 @@
 import os
 import re
 from collections.abc import Iterator
-from contextlib import suppress
 from typing import NamedTuple
 
 from migrator.catalog.playbook import CLUSTER, CONTROL_PLANE, NODE, is_in
@@ -69,7 +68,7 @@ class StackBuilder:
                 wholes.append(member)
         if len(wholes) > 1:
             return [self._apart(whole, wholes, members) for whole in wholes]
-        if list(self._not_read) == sources[:1] and len(sources) == 1:
+        if len(sources) == 1 and list(self._not_read) == sources:
             return []  # a hosts file that is yet to be generated, and nothing else
         present = [member for member in reversed(members) if self._may_be_main(member.source)]
         if not present:
@@ -85,24 +84,28 @@ class StackBuilder:
         if len(names) != 1 or len(listed) < 2 or any(path.startswith("~") or "\0" in path for path in open_paths):
             return
         start = os.path.dirname(self._settings.path or "")
-        before, name, after = _VARIABLE.split(open_paths[0])[:3]
-        folder, prefix = os.path.split(os.path.join(start, before))
-        suffix = after.partition(os.sep)[0]
-        for entry in sorted(self._tree.entries(os.path.realpath(folder))) if self._tree.disk.allows(folder) else ():
-            if not (match := re.fullmatch(rf"{re.escape(prefix)}(\w[\w.-]*){re.escape(suffix)}", entry)):
-                continue
-            paths = {path: os.path.abspath(os.path.join(start, _VARIABLE.sub(match[1], path))) for path in open_paths}
-            if not self._tree.disk.allows(paths[open_paths[0]]) or not os.path.exists(paths[open_paths[0]]):
+        (name,) = names
+        for value in self._values_for(start, open_paths[0]):
+            paths = {path: os.path.abspath(os.path.join(start, _VARIABLE.sub(value, path))) for path in open_paths}
+            chosen = paths[open_paths[0]]
+            if chosen in listed or not self._tree.disk.allows(chosen) or not os.path.exists(chosen):
                 continue
             settings = self._settings._replace(inventory=tuple(paths.get(path, path) for path in listed))
             for stack in StackBuilder(settings, self._tree, self._reader, self._finder).stacks():
-                is_chosen = folder_of(stack.main.path) in map(folder_of, paths.values())
-                if (
-                    is_chosen
-                    and paths[open_paths[0]] not in listed
-                    and self._finder.in_folder(folder_of(stack.main.path))
-                ):
-                    yield stack._replace(assumed=f"{name}={match[1]}")
+                home = folder_of(stack.main.path)
+                if home in map(folder_of, paths.values()) and self._finder.in_folder(home):
+                    yield stack._replace(assumed=f"{name}={value}")
+
+    def _values_for(self, start: str, path: str) -> list[str]:
+        """Those with which the path's first variable names a file or folder that exists."""
+        before, _, after = _VARIABLE.split(path)[:3]
+        folder, prefix = os.path.split(os.path.join(start, before))
+        if not self._tree.disk.allows(folder):
+            return []
+        suffix = after.partition(os.sep)[0]
+        pattern = re.compile(rf"{re.escape(prefix)}(\w[\w.-]*){re.escape(suffix)}")
+        matches = map(pattern.fullmatch, sorted(self._tree.entries(os.path.realpath(folder))))
+        return [match[1] for match in matches if match]
 
     def _may_be_main(self, source: str) -> bool:
         """A missing file may, where it is yet to be generated: in a folder without other hosts."""
@@ -140,9 +143,8 @@ class StackBuilder:
             return self._in_place_of(os.path.realpath(written))
         source = os.path.join(folder_of(written), os.path.basename(written))
         if not os.path.exists(source):  # Ansible warns, and still reads the variables beside it
-            self._not_read[source] = "it does not exist" + " (only `;` starts a comment after a value)" * (
-                "#" in written
-            )
+            hint = " (only `;` starts a comment after a value)" if "#" in written else ""
+            self._not_read[source] = f"it does not exist{hint}"
         return [source]
 
     def _in_place_of(self, folder: str) -> list[str]:
@@ -168,16 +170,21 @@ class StackBuilder:
         return [os.path.join(source, name) if name in direct else path for name, path in files]
 
     def _member(self, source: str) -> _Member:
-        with suppress(FileError):  # which is reported once the cluster is read
+        try:
             hosts = read_hosts(Sources((source,), settings=self._settings), self._tree, self._reader)
-            graph = hosts.graph
-            closed = {key: graph.with_ancestors(key) for key in {frozenset(h.groups) for h in graph.hosts.values()}}
-            control_plane = (
-                name for name, host in graph.hosts.items() if is_in(closed[frozenset(host.groups)], CONTROL_PLANE)
-            )
-            live = frozenset().union(*closed.values())
-            return _Member(source, frozenset(control_plane), is_in(live, NODE), is_in(live, CLUSTER), hosts.incomplete)
-        return _Member(source, may_have_hosts=True)
+        except FileError:  # which is reported once the cluster is read
+            return _Member(source, may_have_hosts=True)
+        by_groups: dict[frozenset[str], list[str]] = {}
+        for name, host in hosts.graph.hosts.items():
+            by_groups.setdefault(frozenset(host.groups), []).append(name)
+        control_plane: set[str] = set()
+        live: set[str] = set()
+        for groups, names in by_groups.items():
+            all_groups = hosts.graph.with_ancestors(groups)
+            live.update(all_groups)
+            if is_in(all_groups, CONTROL_PLANE):
+                control_plane.update(names)
+        return _Member(source, frozenset(control_plane), is_in(live, NODE), is_in(live, CLUSTER), hosts.incomplete)
 
     def _found(self, source: str) -> Found:
         """As a search has it, if that finds it."""
