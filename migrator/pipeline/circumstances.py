@@ -124,7 +124,7 @@ def _saved_lists(site: Site) -> Iterator[Finding]:
                 " No script, plugin or variables came with it. A file that is created beside it has an effect only if"
                 " the dynamic inventory is in that folder too."
             )
-            action = "Name the inventory's folder or its script as well, with a second -i."
+            action = "Name the inventory's folder or its script as well, and give each with -i."
         yield Finding("saved-hosts", level, message, action, file=path, line=1)
 
 

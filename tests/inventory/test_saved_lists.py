@@ -135,7 +135,7 @@ def test_a_script_given_with_i_gets_the_list_beside_it():
 def test_a_list_alone_says_that_new_files_may_reach_no_host():
     dynamic("script", place="cache")
     (warning,) = findings(report("tune", "-i", "cache/saved.json", *RELEASE), "saved-hosts")
-    assert (warning["level"], "second -i" in warning["action"]) == ("warning", True)
+    assert (warning["level"], "each with -i" in warning["action"]) == ("warning", True)
     assert not alarms(report("tune", "-i", "cache/saved.json", "-i", "inv", "--release", "2.27"))
 
 
