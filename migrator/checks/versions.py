@@ -26,7 +26,11 @@ Verdict = tuple[Level, str, str]
 def version_findings(estate: Estate, release: Release) -> Iterator[Finding]:
     tags = tags_in(downloads(release), release)
     names = version_names(estate, release)
-    for cohort in installing_cohorts(estate, names) if names else ():
+
+    def has_verdict(cohort: Cohort) -> bool:
+        return any(_Judge(cohort, names, tags).verdicts())
+
+    for cohort in installing_cohorts(estate, names, has_verdict) if names else ():
         for variables, verdict in _Judge(cohort, names, tags).verdicts():
             finding = Finding(RULE, *verdict, variables, source=release.source)
             yield finding.at(cohort.winner(variables[0])).on([cohort])

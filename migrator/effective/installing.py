@@ -11,6 +11,7 @@ from migrator.catalog.release import Release, all_rules, find_release
 from migrator.effective import conditions
 from migrator.effective.cohort import Cohort
 from migrator.effective.estate import Estate
+from migrator.effective.sifting import Test, sifted
 from migrator.effective.version_choice import spelt_for
 from migrator.effective.version_gaps import ARCHITECTURES, DOWNLOADS, Walk
 from migrator.inventory.layer import Tier
@@ -24,11 +25,19 @@ def version_names(estate: Estate, release: Release) -> set[str]:
     return estate.names & {*ARCHITECTURES, DOWNLOADS}.union(*(tag.names for tag in tags))
 
 
-def installing_cohorts(estate: Estate, names: Iterable[str]) -> list[Cohort]:
-    """The hosts that download, grouped by these variables and by all that decides what they need."""
+def installing_cohorts(estate: Estate, names: Iterable[str], may_matter: Test = lambda cohort: True) -> list[Cohort]:
+    """The hosts that download, grouped by these variables and by all that decides what they need, and sifted."""
     asked = (*VERSION_MATTERS.values(), *ASSERTED_WHEN.values(), *READ_WHEN.values())
-    cohorts = estate.cohorts(set(names).union([KUBERNETES], *map(conditions.names_in, asked)))
-    return [cohort for cohort in cohorts if is_in(cohort.groups, CLUSTER) or "etcd" in cohort.groups]
+
+    def test(cohort: Cohort) -> object:
+        return _downloads(cohort) and may_matter(cohort)
+
+    cohorts = sifted(estate, set(names).union([KUBERNETES], *map(conditions.names_in, asked)), test)
+    return list(filter(_downloads, cohorts))
+
+
+def _downloads(cohort: Cohort) -> bool:
+    return is_in(cohort.groups, CLUSTER) or "etcd" in cohort.groups
 
 
 def tag_for(release: Release, patch: int | None) -> Tag:

@@ -21,6 +21,7 @@ def reached(tmp_path, rule, own, shared="", groups="", release="2.31"):
         ("assertion-fails", "kubelet_max_pods: {}", "100", "900"),
         ("values-conflict", "kubelet_image_gc_low_threshold: {}", "70", "95"),
         ("flag-unavailable", "kubelet_custom_flags: [{}]", "--v=2", "--network-plugin=cni"),
+        ("version-pin", "runc_version: {}", "1.3.0", "0.0.1"),
         ("wrong-type", "node_labels: {}", "{a: b}", "[a]"),
     ],
 )
