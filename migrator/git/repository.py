@@ -35,6 +35,7 @@ class RepositoryRefused(MigratorError):
         # Its advice, such as the command for safe.directory, is for the user to take or leave.
         said = "\n".join(f"  {line.strip()}" for line in errors[-1500:].splitlines() if line.strip())
         super().__init__(f"git refuses the repository {root}:\n{said}")
+        self.said = said
 
 
 @contextlib.contextmanager

@@ -6,7 +6,7 @@ from collections.abc import Collection
 from contextlib import suppress
 from typing import NamedTuple
 
-from migrator.git.repository import OFFLINE, Repository
+from migrator.git.repository import OFFLINE, Repository, RepositoryRefused
 from migrator.paths import git_folder_of
 
 _LINK_MODE = "120000"
@@ -41,7 +41,14 @@ def read_index(root: str) -> Index:
     # In a hook, GIT_INDEX_FILE may name a temporary index.
     folder = git_folder_of(root)
     repository = Repository(root, {**OFFLINE, "GIT_INDEX_FILE": os.path.join(folder, "index")})
-    for item in filter(None, repository.run("ls-files", "-t", "--stage", "-z").split("\0")):
+    try:
+        listing = repository.run("ls-files", "-t", "--stage", "-z")
+    except RepositoryRefused:
+        # An index has other reasons to look as if it skipped files, and those must not stop a run.
+        if os.path.exists(os.path.join(folder, "info", "sparse-checkout")):
+            raise
+        return index
+    for item in filter(None, listing.split("\0")):
         facts, _, name = item.partition("\t")
         tag, mode, object_id, _ = facts.split()
         if tag == "S":

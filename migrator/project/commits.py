@@ -21,6 +21,8 @@ class Standing(NamedTuple):
     """The name of the file that shows it."""
     between: str = ""
     """For one on the way to that release, something that tells it from others on the way."""
+    refusal: RepositoryRefused | None = None
+    """Why its history could not be asked."""
 
 
 class Commit:
@@ -72,7 +74,11 @@ def standing_of_folder(folder: str, disk: Disk, commit: Commit | None = None) ->
     # In the midst of `git merge upstream`, the files are ahead of HEAD.
     commits = [commit] if commit else (Commit.find(folder, name) for name in ("MERGE_HEAD", "HEAD"))
     version = version_in(read)
-    return _standing(read, next((item for item in commits if item and version_in(item.read) == version), None))
+    try:
+        return _standing(read, next((item for item in commits if item and version_in(item.read) == version), None))
+    except RepositoryRefused as refusal:
+        by_files = _standing(read, None)
+        return by_files and by_files._replace(refusal=refusal)
 
 
 def standing_of_commit(commit: Commit) -> Standing | None:

@@ -8,6 +8,7 @@ from msgspec.structs import astuple
 from migrator.catalog.release import Release
 from migrator.effective.target import Pin, Remark
 from migrator.errors import UsageError
+from migrator.git.repository import RepositoryRefused
 from migrator.project.commits import Standing
 
 
@@ -26,6 +27,8 @@ class Evidence(Struct):
     checkouts: list[str] = field(default_factory=list)
     outdated_checkouts: list[str] = field(default_factory=list)
     remarks: list[Remark] = field(default_factory=list)
+    refusals: list[RepositoryRefused] = field(default_factory=list)
+    """Of the repositories that could have said more."""
 
     def __add__(self, other: "Evidence") -> "Evidence":
         return Evidence(*(ours + theirs for ours, theirs in zip(astuple(self), astuple(other), strict=True)))
@@ -41,6 +44,7 @@ class Evidence(Struct):
     def add_folder(self, standing: Standing | None, origin: str, folder: str) -> None:
         if standing:
             self.add(standing.version, origin, os.path.join(folder, standing.file), between=standing.between)
+            self.refusals += [standing.refusal] if standing.refusal else []
 
 
 def claim_of(pin: Pin) -> str:

@@ -4,13 +4,14 @@ from contextlib import suppress
 from functools import cache, cached_property, partial
 
 from migrator.catalog.release import Release, Version, releases
-from migrator.catalog.rules import WARNING
+from migrator.catalog.rules import INFO, WARNING
 from migrator.effective.cohort import Cohort
 from migrator.effective.estate import Estate
 from migrator.effective.site import Site
 from migrator.effective.target import Bump, Pin, Remark, Since, Target
 from migrator.effective.versions import describe_version, kubernetes_version
 from migrator.errors import MigratorError, UsageError
+from migrator.git.repository import RepositoryRefused
 from migrator.inventory.reader import Reader
 from migrator.inventory.sources import Sources
 from migrator.inventory.tree import Tree
@@ -60,6 +61,8 @@ class ReleaseFinder:
         hints = partial(self.pin_finder.hints, folder_of(found.sources[-1]), target.root, config)
         claims = Claims(evidence, recorded, hints, partial(self._objection, target, target.sources))
         given = self._given if target.is_asked_for else None if recorded else self._given
+        if evidence.refusals and not (given or recorded or claims.is_firm):
+            raise evidence.refusals[0]
         # A neighbour that nothing pins may be no Kubespray inventory, and must still be read for the proof.
         if self._selection.since is None or not (target.is_asked_for or claims.names_a_release):
             detected, goal, since = self._detected(target, claims, given), self._destination(), None
@@ -72,12 +75,13 @@ class ReleaseFinder:
             goal = goal._replace(release=with_data(goal.release, checkouts))
         if since and since.has_moved and pin and target.bump and self._has_raised_kubernetes(target, pin.release):
             target = target._replace(bump=Bump(keeps_kubernetes=True))
+        remarks = (*detected.remarks, *map(_unconfirmed, evidence.refusals[:1]))
         return target._replace(
             pin=pin,
             other_pins=detected.other_pins,
             destination=goal,
             since=since,
-            remarks=tuple(map(_for_bump, detected.remarks)) if target.bump else detected.remarks,
+            remarks=tuple(map(_for_bump, remarks)) if target.bump else remarks,
             doubts=detected.doubts,
         )
 
@@ -141,6 +145,13 @@ class ReleaseFinder:
         with suppress(MigratorError):  # reading the site for good says what is wrong with it
             return Estate([Site.read(target, release, self._tree, self._reader)]).cohorts(["kube_version"])
         return []
+
+
+def _unconfirmed(refusal: RepositoryRefused) -> Remark:
+    error, *advice = (line.strip() for line in refusal.said.split("\n"))
+    message = f'Git says "{error}", so Kubespray\'s commit cannot confirm the release.'
+    action = " ".join(f"`{line}`" if line.startswith("git ") else line for line in advice)
+    return Remark("release-doubtful", INFO, message, action)
 
 
 def _for_bump(remark: Remark) -> Remark:

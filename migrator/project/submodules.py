@@ -10,7 +10,7 @@ from migrator.catalog.release import Release, split_release
 from migrator.catalog.rules import INFO, WARNING
 from migrator.effective.target import Pin, Remark
 from migrator.errors import UsageError
-from migrator.git.repository import Repository
+from migrator.git.repository import Repository, RepositoryRefused
 from migrator.inventory.tree import Disk
 from migrator.project.checkout import is_checkout
 from migrator.project.commits import Commit, Standing, standing_of_commit, standing_of_folder
@@ -39,15 +39,24 @@ class SubmoduleReader:
         return evidence
 
     def _evidence(self, submodule: Declared) -> Evidence:
+        by_files = Evidence()
+        if self._disk.allows(submodule.place) and is_checkout(submodule.place):
+            place = os.path.realpath(submodule.place)
+            by_files.checkouts.append(place)
+            by_files.add_folder(standing_of_folder(place, self._disk), submodule.origin, place)
+        try:
+            return self._with_commit(submodule, by_files)
+        except RepositoryRefused as refusal:
+            return by_files + Evidence(refusals=[refusal])
+
+    def _with_commit(self, submodule: Declared, by_files: Evidence) -> Evidence:
         if self._revision:
             recorded = self._revision.submodules.get(submodule.place)
         else:
             recorded = Repository(submodule.folder).submodule_commit(submodule.place)
-        if not (self._disk.allows(submodule.place) and is_checkout(submodule.place)):
+        if not by_files.checkouts:
             return self._by_commit(submodule, recorded)
-        place = os.path.realpath(submodule.place)
-        by_files = Evidence(checkouts=[place])
-        by_files.add_folder(standing_of_folder(place, self._disk), submodule.origin, place)
+        (place,) = by_files.checkouts
         head = Commit.find(place, "HEAD")
         if not (recorded and head) or head.sha == recorded:
             return by_files

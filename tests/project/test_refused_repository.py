@@ -6,11 +6,10 @@ from pathlib import Path
 
 import pytest
 
-from tests.project.upstream import inventory, link
-from tests.support import FIXTURES, commit_all, git, report, run, write
+from tests.project.upstream import CONFIG, RECORD, add_submodule, inventory, link
+from tests.support import commit_all, findings, git, report, run, write
 
 PROD = "inventory/prod"
-MINI = FIXTURES / "mini-kubespray"
 
 
 def another_owner(monkeypatch):
@@ -61,7 +60,6 @@ def test_no_release_is_assumed_and_no_origin_is_missed(harm, said, monkeypatch):
         ["tune"],
         ["upgrade", "--to", "2.28"],
         ["explain", "kube_version"],
-        ["verify", "--kubespray", MINI],
         ["drift", "--snapshot", ".gitmodules"],
     ],
 )
@@ -104,6 +102,36 @@ def test_a_run_that_does_not_need_git_works(monkeypatch):
     commit_all()
     another_owner(monkeypatch)
     assert "dubious ownership" in run("tune", PROD, "--release", "2.27", "--write", "--format", "markdown").stdout
+
+
+@pytest.mark.parametrize("named_by", ["option", "configuration", "files", "checkout"])
+def test_a_release_that_is_known_without_git_is_used_and_the_error_is_shown(named_by, upstream, monkeypatch):
+    inventory()
+    if named_by == "files":
+        add_submodule(upstream, "v2.28.1")
+    elif named_by != "checkout":
+        link("v2.28.1")
+    if named_by == "configuration":
+        write(".", {CONFIG: RECORD.format("2.28")})
+    options = {"option": ["--release", "2.28"], "checkout": ["--kubespray", upstream]}.get(named_by, [])
+    another_owner(monkeypatch)
+    assert "dubious ownership" in run("tune", PROD, *options).stderr
+    entry = report("tune", PROD, *options, "--write")
+    assert entry["from"] == "2.28"
+    (finding,) = findings(entry, "release-doubtful", "info")
+    assert "`git config --global --add safe.directory /" in finding["action"]
+
+
+def test_the_index_is_needed_only_in_a_sparse_checkout(monkeypatch):
+    inventory()
+    commit_all()
+    git("update-index", "--index-version=4")
+    with monkeypatch.context() as patch:
+        another_owner(patch)
+        run("tune", PROD, "--release", "2.27")
+    git("sparse-checkout", "set", "--no-cone", "hosts.ini")
+    another_owner(monkeypatch)
+    assert "dubious ownership" in run("tune", PROD, "--release", "2.27", code=3).stderr
 
 
 def test_a_checkout_that_was_copied_out_of_its_repository_is_known_by_its_files(upstream):
