@@ -1,5 +1,7 @@
 """The finding about a file whose variables we do not know, because it is locked or hidden."""
 
+from collections.abc import Collection, Iterator
+
 from migrator.catalog.rules import Level
 from migrator.effective.cohort import Cohort, HostId
 from migrator.effective.estate import Estate
@@ -18,6 +20,26 @@ def unread_file(
         action = f"{gap.action} Then run this again."
         return Finding("hidden-file", level, message, action, names, path, hosts=hosts)
     return Finding("locked-file", level, f"This file is locked. {risk}", _UNLOCK, names, path, 1, hosts)
+
+
+def unread_by_host(cohort: Cohort) -> Iterator[tuple[str, str]]:
+    """Each with a host that it is read for."""
+    shared = [layer for layer in cohort.layers if layer.is_unread and not layer.is_for_host]
+    for host in cohort.hosts:
+        for layer in (*shared, *cohort.cluster.own.by_host.get(host, ())):
+            if layer.is_unread:
+                yield layer.path, host
+
+
+def unread_beside(estate: Estate, names: Collection[str]) -> list[str]:
+    """Those that are read for a host which has one of these variables."""
+    if not (unread := estate.locked_files()):
+        return []
+    met: set[str] = set()
+    for cohort in estate.cohorts(names):
+        if any(map(cohort.winner, names)):
+            met.update(path for path, _ in unread_by_host(cohort))
+    return [path for path in unread if path in met]
 
 
 def unread_above(cohort: Cohort, name: str) -> list[str]:

@@ -13,7 +13,7 @@ from migrator.catalog.kubernetes import (
 )
 from migrator.catalog.playbook import CLUSTER, is_in
 from migrator.catalog.rules import ACTION_REQUIRED, WARNING, Level
-from migrator.effective.cohort import Cohort
+from migrator.effective.cohort import Cohort, HostId
 from migrator.effective.components import (
     KUBELET_NAMES,
     disclosed,
@@ -26,7 +26,7 @@ from migrator.effective.disclosure import is_secret
 from migrator.effective.estate import Estate
 from migrator.inventory.expansion import Unknown
 from migrator.plan.findings import Finding
-from migrator.plan.unread import unread_file
+from migrator.plan.unread import unread_above, unread_by_host, unread_file
 from migrator.tuning.requests import Requests
 
 DEFAULT_UPDATE_SECONDS = 10
@@ -80,24 +80,21 @@ def _kubelet_findings(cohort: Cohort, requests: Requests) -> Iterator[Finding]:
         yield about("value-unknown", WARNING, message, action, NODE_MAPPING)
 
 
-def locked_file_findings(estate: Estate, settings: Sequence[Setting]) -> Iterator[Finding]:
+def locked_file_findings(estate: Estate, settings: Sequence[Setting], is_edited: bool) -> Iterator[Finding]:
     """A file that we cannot open may hide our entry, or hold a mapping that ours now hides."""
-    for number, cluster in enumerate(estate.clusters):
-        if not any(layer.is_unread for layer in (*cluster.shared_layers, *cluster.own.protected)):
-            continue
-        risks: dict[str, tuple[dict[str, None], dict[tuple[int, str], None]]] = {}
-        for cohort in estate.cohorts(setting.mapping for setting in settings):
-            mappings = [
-                setting.mapping for setting in settings if cohort.number == number and is_meant_for(setting, cohort)
-            ]
-            shared = [layer for layer in cohort.layers if not layer.is_for_host]
-            for host in cohort.hosts if mappings else ():
-                for layer in (*shared, *cluster.own.by_host.get(host, ())):
-                    if layer.is_unread:
-                        names, hosts = risks.setdefault(layer.path, ({}, {}))
-                        names.update(dict.fromkeys(mappings))
-                        hosts[number, host] = None
-        for path, (names, hosts) in risks.items():
-            listed = " or ".join(f"`{name}`" for name in names)
-            risk = f"If it defines {listed}, either it hides our entries or they hide its own."
-            yield unread_file(estate, path, ACTION_REQUIRED, risk, tuple(names), tuple(hosts))
+    if not estate.locked_files():
+        return
+    names: dict[str, dict[str, None]] = {}
+    hosts: dict[str, dict[HostId, None]] = {}
+    for cohort in estate.cohorts(setting.mapping for setting in settings):
+        mappings = [setting.mapping for setting in settings if is_meant_for(setting, cohort)]
+        above = {path for name in mappings for path in unread_above(cohort, name)}
+        for path, host in unread_by_host(cohort) if mappings else ():
+            # Without an edit, nothing new hides what a checkout leaves out.
+            if is_edited or path in above or not estate.tree.disk.gap(path):
+                names.setdefault(path, {}).update(dict.fromkeys(mappings))
+                hosts.setdefault(path, {})[cohort.number, host] = None
+    for path in names:
+        listed = " or ".join(f"`{name}`" for name in names[path])
+        risk = f"If it defines {listed}, either it hides our entries or they hide its own."
+        yield unread_file(estate, path, ACTION_REQUIRED, risk, tuple(names[path]), tuple(hosts[path]))

@@ -21,7 +21,7 @@ from migrator.plan.findings import Finding, quoted
 from migrator.plan.model import Step
 from migrator.plan.refusal import Refusal
 from migrator.plan.scope import our_definitions
-from migrator.plan.unread import unread_file
+from migrator.plan.unread import unread_beside, unread_file
 from migrator.project.config import FILE_NAME
 from migrator.tuning import remains
 from migrator.tuning.narrowing import configuration_warning, sites_covering
@@ -73,7 +73,7 @@ class _Remover:
         if component is KUBELET and UPDATE_FREQUENCY in before.names:
             self._remove_update_frequency(was_tuned=self.draft.estate is not before)
         if self.draft.estate is not before:
-            self.draft.findings += [*_locked_files(before), *_still_configured(before, component)]
+            self.draft.findings += [*_locked_files(before, self.draft.estate), *_still_configured(before, component)]
 
     def _remove_setting(self, setting: Setting) -> None:
         draft, before, name = self.draft, self.draft.estate, setting.variable
@@ -166,10 +166,10 @@ def _refuse_bad_value(before: Estate, after: Estate, setting: Setting, read: Cal
             raise Refusal(f"the value that would come back {problem}", place, pair.hosts, action=action)
 
 
-def _locked_files(estate: Estate) -> Iterator[Finding]:
+def _locked_files(before: Estate, after: Estate) -> Iterator[Finding]:
     risk = "If it refers to a variable that is taken out, the play fails."
-    for path in estate.locked_files():
-        yield unread_file(estate, path, ACTION_REQUIRED, risk)
+    for path in unread_beside(before, before.names - after.names):
+        yield unread_file(before, path, ACTION_REQUIRED, risk)
 
 
 def _still_configured(estate: Estate, component: Component) -> Iterator[Finding]:

@@ -42,7 +42,7 @@ def _tune(draft: Draft, options: Tuning) -> None:
         SettingTuner(draft, setting, asked, sites[setting.component]).run()
     after = draft.estate
     tuned = [setting for setting in (REPORT_FREQUENCY, kubernetes.rate_limit()[0]) if sites[setting.component]]
-    draft.findings += advice.locked_file_findings(after, tuned)
+    draft.findings += advice.locked_file_findings(after, tuned, is_edited=bool(draft.changes))
     draft.findings += about_sites(sites[KUBELET], advice.kubelet_advice(after, requests))
     draft.findings += about_sites(sites[CONTROLLER], controller_advice(draft.start, after, requests, options))
     draft.findings += unused_option_findings(after, options)

@@ -13,7 +13,7 @@ from migrator.effective.rows import VariableRows, host_sets
 from migrator.plan.draft import Draft
 from migrator.plan.findings import Finding
 from migrator.plan.model import Kind, Step, Story
-from migrator.plan.unread import unread_above, unread_file
+from migrator.plan.unread import unread_above, unread_beside, unread_file
 from migrator.rollout import components
 from migrator.upgrade import dropped, raising, removal
 from migrator.upgrade.context import Context
@@ -106,7 +106,7 @@ def _locked(draft: Draft) -> Iterator[Finding]:
         return
     names = " or ".join(f"`{name}`" for name in added)
     risk = f"If it sets {names}, either it hides our new value or ours hides its own."
-    for path in draft.estate.locked_files():
+    for path in unread_beside(draft.estate, added):
         yield unread_file(draft.estate, path, ACTION_REQUIRED, risk, tuple(added))
 
 

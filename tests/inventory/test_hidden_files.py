@@ -296,6 +296,28 @@ def test_an_upgrade_needs_action_only_where_its_edit_could_be_hidden(name, outra
     assert ["`helm_version`" in item["message"] for item in findings(entry, "hidden-file")] == [True] * outranks
 
 
+@pytest.mark.parametrize(("name", "outranks"), [("group_vars/all.yml", False), ("host_vars/w1.yml", True)])
+def test_a_tuning_that_is_written_already_needs_action_only_where_it_could_be_hidden(name, outranks):
+    write(".", BASE)
+    run(*TUNE, "--write")
+    symlink(f"inv/{name}", "gone")
+    entry = report(*TUNE, "--check", code=int(outranks))
+    assert list(unchecked(entry)) == [f"inv/{name}"]
+    assert len(findings(entry, "hidden-file")) == outranks
+
+
+@pytest.mark.parametrize(("group", "is_edited_for"), [("databases", False), ("kube_node", True)])
+@pytest.mark.parametrize("command", [(*TUNE, "--remove"), ("upgrade", "inv", "--from", "2.27", "--to", "2.28")])
+def test_a_file_of_hosts_that_no_edit_is_for_needs_no_action(command, group, is_edited_for):
+    variables = "enable_dual_stack_networks: true\n"
+    write("inv", {"hosts.ini": f"{HOSTS}[databases]\ndb1\n", "group_vars/k8s_cluster.yml": variables})
+    run(*TUNE, "--write")
+    symlink(f"inv/group_vars/{group}.yml", "gone")
+    entry = report(*command)
+    assert list(unchecked(entry)) == [f"inv/group_vars/{group}.yml"]
+    assert bool(findings(entry, "hidden-file")) == is_edited_for
+
+
 def test_groups_are_not_renamed_away_from_a_hidden_file():
     old = HOSTS.replace("k8s_cluster", "k8s-cluster").replace("kube_node", "kube-node")
     write(
