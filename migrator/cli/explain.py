@@ -7,8 +7,9 @@ import click
 from migrator.cli import console, output
 from migrator.cli.options import input_options, open_pipeline, path_argument, release_option
 from migrator.cli.verbosity import is_verbose
+from migrator.effective.site import Site
 from migrator.errors import UsageError
-from migrator.explain.explanation import explain_variable
+from migrator.explain.explanation import Explanation, explain_variable
 from migrator.explain.output import explanation_json, explanation_text
 from migrator.project.selection import Selection
 
@@ -41,7 +42,13 @@ def explain(selection: Selection, variable: str, host: str | None, format: str) 
         close = difflib.get_close_matches(host, {name for site in sites for name in site.cluster.graph.hosts})
         hint = f": did you mean {', '.join(close)}?" if close else ": without --host, every host is listed"
         raise UsageError(f"the inventory has no host {host!r}{hint}")
-    explanations = list(pipeline.each(chosen, "Explaining", lambda site: explain_variable(variable, site, host)))
+
+    def explained(site: Site) -> Explanation:
+        explanation = explain_variable(variable, site, host)
+        explanation.unchecked.update(pipeline.unloaded.that_may_set(variable, site))
+        return explanation
+
+    explanations = list(pipeline.each(chosen, "Explaining", explained))
     if format == "json":
         console.emit(explanation_json(variable, explanations, output.errors(failures)))
     else:

@@ -53,7 +53,7 @@ class Pipeline(Struct, dict=True):
 
     def __post_init__(self) -> None:
         self._neighbours = Neighbours(self.project)
-        self._unloaded = UnloadedFiles(self.project)
+        self.unloaded = UnloadedFiles(self.project)
         self._ledger = Ledger(self.project.tree, self.changelog)
         self._mover: Mover | None = None
         if self.project.selection.bump:
@@ -133,7 +133,7 @@ class Pipeline(Struct, dict=True):
         return [*self._neighbours.to_join(plan), *(self._mover.to_join(plan) if self._mover else ())]
 
     def _finished(self, work: Work, plan: Plan) -> Plan:
-        plan = self._unloaded.added_to(plan, partial(_plan, work))
+        plan = self.unloaded.added_to(plan, partial(_plan, work))
         plan = self._mover.added_to(plan) if self._mover else plan
         findings = [*plan.general_findings, *self._neighbours.findings(plan)]
         plan = acknowledge(replace(plan, general_findings=findings, is_read_after_edits=self.is_read_after_edits))

@@ -44,6 +44,15 @@ class UnloadedFiles:
                         )
         return replace(plan, steps=steps, general_findings=[*plan.general_findings, *warnings])
 
+    def that_may_set(self, name: str, site: Site) -> dict[str, str]:
+        """Each with the reason why it was left out."""
+        found = {}
+        for file in self._of(site).unloaded:
+            if name in file.layer.values or file.layer.is_unread:
+                how = _passed_by(site, file) if file.passed_at else "This would win if your plays get it with `-e`"
+                found[site.target.relative(file.layer.path)] = f"{how}, but it is not among the `extra_vars`"
+        return found
+
     def _of(self, site: Site) -> Extras:
         top = search_top(self._project.tree.disk, folder_of(site.target.path), site.target.root)
         return self._finder(top).of(site)

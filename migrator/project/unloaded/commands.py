@@ -4,13 +4,14 @@ Shell, make, CI and Python each write a command their own way, so no grammar is 
 are joined and split into words. A variable of any of them becomes `«NAME»`.
 """
 
+import os
 import re
 from collections.abc import Iterator, Mapping, Sequence
 from itertools import islice, pairwise
 from typing import NamedTuple
 
 VARIABLE = re.compile(r"«([^«»]*)»")
-_COMMENT = re.compile(r"(?:^|(?<=\s))(?:#|//\s).*")
+_QUOTED_OR_COMMENT = re.compile(r"""(?P<quoted>"[^"]*"|'[^']*')|(?<!\S)(?:@?#|//\s).*""")
 # Its output is most often a folder, as of $(dirname "$0"). One with an @ in it may be our command.
 _SUBSTITUTION = re.compile(r"\$\((?:pwd|[^()@\s]+\s[^()@\n]*)\)|`[^`@\n]*`")
 _REFERENCE = re.compile(
@@ -30,7 +31,15 @@ _EXTRA_VARS = re.compile(r"-[bvkKCD]*e|--extra(?:-v(?:a(?:rs?)?)?)?|extra[-_]var
 _INVENTORY = {"-i", "--inventory", "--inventory-file", "ANSIBLE_INVENTORY", "ANSIBLE_INVENTORY:", "inventory:"}
 _FOLDER = {"cd", "pushd", "working-directory:", "working_dir:", "dir:", "chdir:"}
 _STARTS_COMMAND = re.compile(r"(?:.*/)?ansible-playbook")
-_ONLY_PRINTS = {"echo", "@echo", "printf", "@printf"}
+_SEPARATORS = {"&&", "||", "|", ";"}
+# What may stand before a program: a keyword, a key of a CI file, or a step of a Jenkinsfile.
+_LEADS_TO_PROGRAM = {*_SEPARATORS, "if", "then", "else", "do", "{", "sudo", "sh", "run:", "script:", "command:", "cmd:"}
+_STARTS_TEXT = {"echo", "printf", "print", "usage:", "name:", "description:"}
+# Each has an -e or an -i of its own.
+_OTHER_PROGRAMS = {
+    *("ansible", "ansible-console", "ansible-inventory", "ansible-lint"),
+    *("curl", "docker", "grep", "perl", "podman", "rsync", "scp", "sed", "ssh"),
+}
 _MOST_READINGS, _DEEPEST, _LONGEST = 32, 12, 4000
 
 
@@ -54,7 +63,7 @@ class Script:
         self.values: dict[str, list[str]] = {}
         """All that each variable may hold. `«?NAME»` is whatever the caller gives it."""
         lines = (line[:_LONGEST] for line in text.removeprefix("\ufeff").split("\n"))
-        self._lines = [self._with_marked_variables(_COMMENT.sub("", line)) for line in lines]
+        self._lines = [self._with_marked_variables(_QUOTED_OR_COMMENT.sub(r"\g<quoted>", line)) for line in lines]
         for line in self._lines:
             for found in _DEFINITION.finditer(line):
                 self._define(found["name"], found["value"], is_default=found["sign"] == "?=")
@@ -84,7 +93,7 @@ class Script:
         folder = ""
         for words in statements:
             folder = next((after.text for word, after in pairwise(words) if word.text in _FOLDER), folder)
-            if not (files := _files(words)) or _only_prints(words):
+            if not (files := _files(words)) or not _is_for_ansible(words):
                 continue
             inventories = _inventories(words) or (elsewhere if len(elsewhere) == 1 else [])
             playbooks = _playbooks(words)
@@ -99,12 +108,13 @@ class Script:
         words: list[Word] = []
         previous = ""
         for number, line in enumerate(self._lines, 1):
-            if not (_GOES_ON.search(previous) or _BELONGS_ABOVE.match(line)):
+            belongs_above = _BELONGS_ABOVE.match(line) and not _STARTS_COMMAND.fullmatch(line.strip())
+            if not (_GOES_ON.search(previous) or belongs_above):
                 yield words
                 words = []
             for text in _split(line):
                 has_command = _STARTS_COMMAND.fullmatch(text) and any(_STARTS_COMMAND.fullmatch(w.text) for w in words)
-                if has_command or text in ("&&", "||", "|", ";"):
+                if has_command or text in _SEPARATORS:
                     yield words
                     words = []
                 words.append(Word(text, number))
@@ -113,20 +123,22 @@ class Script:
 
 
 def _split(line: str) -> Iterator[str]:
-    for text in _WORD.findall(re.sub("[\"']", "", line)):
-        if joined := re.fullmatch(r"(-e)([@«].*)|(-i)(.*[/.].*)", text):
+    for text in _WORD.findall(re.sub("[\"']", "", line).rstrip("} \r")):
+        if joined := re.fullmatch(r"(-[bvkKCD]*e)([@«].*)|(-i)(.*[/.].*)", text):
             yield from filter(None, joined.groups())
         elif text != "-":
             yield text
 
 
-def _only_prints(words: Sequence[Word]) -> bool:
-    return any(word.text in _ONLY_PRINTS for word in words[:2])
-
-
 def _is_for_ansible(words: Sequence[Word]) -> bool:
-    """ssh, sed and docker have -i too."""
-    return not any(word.text in ("ssh", "scp", "sed", "grep", "docker", "podman") for word in _of_ansible(words))
+    """Or may be: a program that we do not know may hand its options on, and so may a container."""
+    first = next((word.text for word in words if word.text not in _LEADS_TO_PROGRAM), "")
+    program = os.path.basename(first.lstrip("@")).lower()
+    if program in _STARTS_TEXT:
+        return False
+    if program in ("docker", "podman") and _playbooks(words):
+        return True
+    return program not in _OTHER_PROGRAMS or any(_STARTS_COMMAND.fullmatch(word.text) for word in words)
 
 
 def _of_ansible(words: Sequence[Word]) -> Sequence[Word]:

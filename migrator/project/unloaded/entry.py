@@ -1,6 +1,7 @@
 """The lines of the configuration file that give an inventory more extra variables."""
 
 import os
+import re
 from collections.abc import Sequence
 from functools import lru_cache
 from typing import NamedTuple
@@ -15,6 +16,8 @@ from migrator.project.entries import entry_for
 from migrator.project.targets import Candidate, Project
 from migrator.syntax.schema import SchemaFile
 
+_HAS_INVENTORIES = re.compile("^inventories:", re.MULTILINE)
+
 
 class EntryPlace(NamedTuple):
     """Where an inventory's entry is, or would be."""
@@ -27,9 +30,15 @@ class EntryPlace(NamedTuple):
     def line(self, key: str) -> int:
         return SchemaFile(self.file, self.text).line("inventories", self.entry.position if self.entry else 0, key)
 
+    def is_in_braces(self) -> bool:
+        return "{" in self._path_line().partition("path")[0]
+
+    def _path_line(self) -> str:
+        return self.text.split("\n")[self.line("path") - 1]
+
     def indent(self) -> int:
         """Of the keys in the entry, or in the first one."""
-        return max(self.text.split("\n")[self.line("path") - 1].find("path"), 2) if self.config.inventories else 4
+        return max(self._path_line().find("path"), 2) if self.config.inventories else 4
 
 
 @lru_cache(maxsize=1)
@@ -63,6 +72,8 @@ def lines_to_add(place: EntryPlace, target: Target, files: Sequence[str]) -> tup
     line = f"{indent}extra_vars: {listed([spellings.get(path, path) for path in paths])}"
     if place.entry:
         how = "put this in place of `extra_vars` in" if earlier else "add this to"
+        if place.is_in_braces():
+            return f"{how} its inventory's entry in `{name}`, inside the braces and after a comma", line.lstrip()
         return f"{how} its inventory's entry in `{name}`", line
     start = f"{indent[2:]}- path: "
     lines = [start + listed([target.path])[1:-1]]
@@ -74,5 +85,6 @@ def lines_to_add(place: EntryPlace, target: Target, files: Sequence[str]) -> tup
     if place.config.inventories:
         return f"add this under `inventories` in `{name}`", "\n".join(lines)
     if place.config.path:
-        return f"add this to `{name}`", "\n".join(["inventories:", *lines])
+        how = "put this in place of `inventories` in" if _HAS_INVENTORIES.search(place.text) else "add this to"
+        return f"{how} `{name}`", "\n".join(["inventories:", *lines])
     return f"save this as `{name}`", "\n".join(["version: 1", "inventories:", *lines])

@@ -14,9 +14,9 @@ from migrator.inventory.vars_files import file_layer
 from migrator.paths import ancestors, folder_of
 from migrator.project.config import Config
 from migrator.project.targets import Project
-from migrator.project.unloaded.nearby import Nearby, is_kubesprays, words_of
+from migrator.project.unloaded.nearby import Nearby, is_kubesprays, real_path, words_of
 from migrator.project.unloaded.scripts import scripts_below
-from migrator.values import leaves
+from migrator.project.unloaded.uses import is_known_to, is_used_by_code
 
 if TYPE_CHECKING:
     from migrator.project.unloaded.passing import Passing, PassingFinder
@@ -51,11 +51,13 @@ class UnloadedFinder:
         self._used_elsewhere: dict[str, bool] = {}
 
     def of(self, site: Site) -> Extras:
-        loaded = site.cluster.paths() | set(map(os.path.realpath, site.target.sources.extra_vars))
+        listed = set(map(os.path.realpath, site.target.sources.extra_vars))
+        # In a folder that is a source, Ansible tries every file for hosts. That sets none of its variables.
+        loaded = site.cluster.paths().difference(site.cluster.hosts.files) | listed
         places: dict[str, dict[tuple[str, int], None]] = {}
         for passing in self._passings_for(site):
             # A relative path starts from the inventory's folder.
-            path = os.path.realpath(os.path.join(folder_of(site.target.path), passing.file))
+            path = real_path(self._disk, os.path.join(folder_of(site.target.path), passing.file))
             places.setdefault(path, {})[passing.script, passing.line] = None
         near = self._nearby.around(folder_of(site.target.path), self._top, loaded)
         strays = [path for path in near if path not in places and self._is_stray(path, site)]
@@ -65,7 +67,6 @@ class UnloadedFinder:
                 layer = file_layer(self._project.tree, self._project.reader, path, Tier.EXTRA, "", 0)
                 if _matters(layer, site):
                     found[path] = Unloaded(layer, list(places.get(path, ())))
-        listed = set(map(os.path.realpath, site.target.sources.extra_vars))
         return Extras(list(found.values()), [path for path in (*strays, *places) if path in found or path in listed])
 
     def _passings_for(self, site: Site) -> Iterator["Passing"]:
@@ -115,8 +116,8 @@ class UnloadedFinder:
         if site.target.path not in (self._owners(path) or {site.target.path}):
             return False
         if path not in self._used_elsewhere:
-            self._used_elsewhere[path] = path in self._claimed or _is_used_by_code(path, site)
-        return not (self._used_elsewhere[path] or _is_known_to(path, site))
+            self._used_elsewhere[path] = path in self._claimed or is_used_by_code(path, site)
+        return not (self._used_elsewhere[path] or is_known_to(path, site))
 
     @cached_property
     def _claimed(self) -> set[str]:
@@ -180,33 +181,3 @@ def _matters(layer: Layer, site: Site) -> bool:
     """A passed file may hold only the connection's password, or what the team's own tasks need."""
     used = (name for names in site.cluster.references.values() for name in names if not name.startswith("ansible_"))
     return layer.is_unread or any(map(is_kubesprays, layer.values)) or not layer.values.keys().isdisjoint(used)
-
-
-def _is_known_to(path: str, site: Site) -> bool:
-    """Whether it is a copy of one of the inventory's files, or a value names it, as for a lookup."""
-    text, name = site.cluster.tree.text(path), os.path.basename(path)
-    for layer in site.cluster.shared_layers:
-        if layer.text == text:
-            return True
-        if name in (layer.text or "") and any(name in str(leaf) for leaf in leaves(dict(layer.values))):
-            return True
-    return False
-
-
-def _is_used_by_code(path: str, site: Site) -> bool:
-    """Whether a link leads to it, or a playbook or role names it or loads from its folder."""
-    from migrator.project.surroundings import surroundings_of
-
-    survey = surroundings_of(site)
-    folder, name = os.path.split(path)
-    places = set(ancestors(path))
-    for link, target in survey.links.items():
-        if target in places and any(os.path.basename(place).endswith("_vars") for place in ancestors(link)):
-            return True
-    texts = [file.text for file in survey.code if file.path != path and not file.is_template]
-    if not (texts := [text for text in texts if name in text or os.path.basename(folder) in text]):
-        return False
-    name, folder = re.escape(name), re.escape(os.path.basename(folder))
-    loading = re.compile(rf"(?<![\w.-]){name}(?![\w.-])|\b{folder}/[\w-]*(?:\{{\{{|\*)|\bdir[:=].*\b{folder}\b")
-    lines = (line for text in texts if loading.search(text) for line in text.splitlines())
-    return any(loading.search(line.partition("#")[0]) for line in lines)

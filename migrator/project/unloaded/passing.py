@@ -3,7 +3,6 @@
 import os
 import re
 from collections.abc import Iterator, Mapping, Sequence
-from contextlib import suppress
 from functools import cache
 from typing import NamedTuple
 
@@ -11,11 +10,13 @@ from migrator.errors import FileError
 from migrator.inventory.tree import Disk, Entry
 from migrator.paths import ancestors, is_within
 from migrator.project.unloaded.commands import VARIABLE, Command, Script
+from migrator.project.unloaded.nearby import real_path
 
 _LOADED = re.compile(r"(?:\bsource|\binclude|(?<!\S)\.)[ \t]+(.+)")
 # Those that build or change a cluster. What is passed only to reset.yml, say, is no setting of it.
 # https://github.com/kubernetes-sigs/kubespray/tree/v2.28.0/playbooks
 _KUBESPRAY_PLAYBOOK = re.compile(r"(?<![\w-])(?:cluster|upgrade[-_]cluster|scale)\.yml|kubespray\.(?:cluster|up|scale)")
+_OTHER_KUBESPRAY_PLAYBOOK = re.compile(r"(?:reset|remove[-_]node|recover[-_]control[-_]plane|facts)\.yml")
 _MOST_VARIABLES, _MOST_PARTS = 3, 40
 
 Bindings = Mapping[str, str]
@@ -43,7 +44,8 @@ class PassingFinder:
     def in_script(self, path: str, text: str) -> Iterator[Passing]:
         bases = list(ancestors(os.path.dirname(path), self._top))
         for command in Script(text).commands(self._inherited(path, text)):
-            is_for_cluster = self._runs_kubespray(command, bases)
+            verdicts = [self._may_run_kubespray(name, command.folder, bases) for name in command.playbooks]
+            is_for_cluster = any(verdicts) or not verdicts
             for passing in self._in_command(command, path, bases):
                 yield passing._replace(is_for_cluster=is_for_cluster)
 
@@ -55,16 +57,18 @@ class PassingFinder:
                 values |= self._parsed(loaded).values
         return values
 
-    def _runs_kubespray(self, command: Command, bases: Sequence[str]) -> bool:
-        """Or may: a playbook's name can be in a variable."""
-        for name in command.playbooks:
-            if _KUBESPRAY_PLAYBOOK.search(name) or VARIABLE.search(os.path.basename(name)):
-                return True
-            for path, _ in self._places(name, command.folder, bases):
-                with suppress(FileError):
-                    if "import_playbook" in (self._disk.text(os.path.realpath(path)) or ""):
-                        return True
-        return not command.playbooks
+    def _may_run_kubespray(self, playbook: str, folder: str, bases: Sequence[str]) -> bool:
+        """So may one that we cannot read, or whose name is in a variable."""
+        name = os.path.basename(playbook)
+        if _OTHER_KUBESPRAY_PLAYBOOK.fullmatch(name):
+            return False
+        if _KUBESPRAY_PLAYBOOK.search(name) or VARIABLE.search(name):
+            return True
+        try:
+            texts = [self._disk.text(os.path.realpath(path)) for path, _ in self._places(playbook, folder, bases)]
+        except FileError:
+            return True
+        return not texts or any(text is None or "import_playbook" in text for text in texts)
 
     def _in_command(self, command: Command, script: str, bases: Sequence[str]) -> Iterator[Passing]:
         given: list[tuple[str | None, Bindings]] = []
@@ -77,7 +81,7 @@ class PassingFinder:
             for inventory, bindings in given or [(None, {})]:
                 name, folder = _filled(file.text, bindings), _filled(command.folder, bindings)
                 for path, guessed in self._places(name, folder, bases):
-                    yield Passing(os.path.realpath(path), script, file.line, inventory, is_literal=not guessed)
+                    yield Passing(real_path(self._disk, path), script, file.line, inventory, is_literal=not guessed)
 
     def _inventories(self, name: str, folder: str, bases: Sequence[str]) -> list[tuple[str, Bindings]]:
         if VARIABLE.fullmatch(name):

@@ -15,13 +15,13 @@ _PASSED_OVER = {*VARS_FOLDERS, "roles", "molecule", "node_modules", "site-packag
 # A virtual environment, an installed collection, and another repository.
 _SIGNS_OF_OTHERS_FILES = {"pyvenv.cfg", "MANIFEST.json", ".git"}
 _SCRIPT_SUFFIXES = {
-    *("", ".sh", ".bash", ".zsh", ".ps1", ".mk", ".make", ".just", ".env"),
+    *("", ".sh", ".bash", ".zsh", ".ps1", ".bat", ".cmd", ".mk", ".make", ".just", ".env"),
     *(".py", ".groovy", ".jenkinsfile", ".tf", ".hcl", ".toml"),
 }
-_SCRIPT_NAMES = ("makefile", "jenkinsfile", "dockerfile", "containerfile")
+_SCRIPT_NAMES = ("makefile", "jenkinsfile", "dockerfile", "containerfile", "package.json", "tox.ini")
 _ABOUT_AUTOMATION = re.compile(
     r"(?<![a-z])(?:ci|cd|bin)(?![a-z])|git(?:hub|lab|ea)|forgejo|circleci|woodpecker|buildkite|tekton|semaphore|azure"
-    r"|pipeline|workflow|taskfile|compose|script|kubespray|ansible"
+    r"|jenkins|pipeline|workflow|taskfile|compose|script|kubespray|ansible"
 )
 # Further down, YAML is read only in places for automation: a repository may hold thousands of manifests.
 _LEVELS_OF_ANY_YAML = 2
