@@ -33,7 +33,7 @@ def _layers(site: Site) -> Iterator[tuple[str, Layer]]:
     cluster, wrappers = site.cluster, site.target.sources.wrappers
     if not wrappers.stranded:
         return
-    may_reach = {path for doubt in wrappers.all_doubts() for path in doubt.files}
+    may_reach = {path for doubt in cluster.passed.doubts for path in doubt.files}
     may_reach |= cluster.paths() | {layer.path for layer in cluster.dormant_layers}
     for place in wrappers.stranded:
         for layer in filter(None, place.definitions(cluster.tree, cluster.reader)):
@@ -44,7 +44,10 @@ def _layers(site: Site) -> Iterator[tuple[str, Layer]]:
 def _is_missed(estate: Estate, site: Site, layer: Layer, name: object) -> bool:
     if not isinstance(name, str) or name.startswith("ansible_") or not history.is_read(name, site.release):
         return False
-    return not any(same(item.value, layer.values[name]) for item in estate.definitions(name))
+    if any(item.layer.is_from_wrapper or same(item.value, layer.values[name]) for item in estate.definitions(name)):
+        return False
+    from_other_hosts = (item for other in estate.referrers(["hostvars"]) for item in estate.definitions(other))
+    return not any(name in repr(item.value) for item in from_other_hosts)
 
 
 def _is_used_by_own_code(estate: Estate, name: str) -> bool:

@@ -6,6 +6,7 @@ from typing import Any
 from migrator.catalog import history, kubernetes
 from migrator.catalog.release import EVERY_RULE
 from migrator.catalog.rules import ACTION_REQUIRED, Notice
+from migrator.inventory.cluster import Cluster
 from migrator.inventory.layer import Layer
 from migrator.inventory.wrappers import Doubt
 from migrator.plan.findings import Finding, all_quoted, quoted
@@ -18,22 +19,34 @@ _UNTIL_FOLLOWED = "Or load it by a plain path and without a condition, and run t
 
 def unfollowed_findings(step: Step) -> Iterator[Finding]:
     """Whatever a wrapper sets outranks the inventory."""
-    changed = {name for change in step.changes for name in change.variables}
+    if step.kind is Kind.SAMPLE:
+        return
     said = {(finding.file, name) for finding in step.actions for name in finding.variables}
-    for number, site in enumerate(step.after.members if step.kind is not Kind.SAMPLE else ()):
-        cluster, target = site.cluster, site.target
-        for doubt in target.sources.wrappers.all_doubts():
-            for layer in doubt.definitions(cluster.tree, cluster.reader):
-                if layer is None:
-                    names = _mappings_in_use(step, {}) if step.kind is Kind.TUNING else _added(step)
-                elif layer.key in {item.key for item in (*cluster.passed.layers, *cluster.shared_layers)}:
-                    continue  # it is edited anyway
-                else:
-                    names = _hiding(step, layer, changed) if step.kind is Kind.TUNING else _outdated(step, layer)
-                    names = [name for name in names if (layer.path, name) not in said]
-                if names:
-                    file = target.relative(layer.path) if layer and layer.path != doubt.path else None
-                    yield _finding(step, doubt, names, number, file, is_known=layer is not None)
+    for number, site in enumerate(step.after.members):
+        for doubt, layer in _unedited(step, site.cluster):
+            names = _at_risk(step, layer)
+            if layer:
+                names = [name for name in names if (layer.path, name) not in said]
+            if names:
+                file = site.target.relative(layer.path) if layer and layer.path != doubt.path else None
+                yield _finding(step, doubt, names, number, file, is_known=layer is not None)
+
+
+def _unedited(step: Step, cluster: Cluster) -> Iterator[tuple[Doubt, Layer | None]]:
+    """What each place may set, but for the layers that the step edits anyway."""
+    doubts = [doubt for doubt in cluster.passed.doubts if not doubt.is_faint]
+    if not doubts:
+        return
+    dormant = cluster.passed.layers if step.kind is Kind.TUNING else cluster.dormant_layers
+    edited = {layer.key for layer in (*cluster.shared_layers, *dormant)}
+    for doubt in doubts:
+        yield from ((doubt, layer) for layer in cluster.set_by(doubt) if layer is None or layer.key not in edited)
+
+
+def _at_risk(step: Step, layer: Layer | None) -> list[str]:
+    if step.kind is Kind.TUNING:
+        return _hiding(step, layer) if layer else _mappings_in_use(step, {})
+    return _outdated(step, layer) if layer else _added(step)
 
 
 def _added(step: Step) -> list[str]:
@@ -46,7 +59,8 @@ def _mappings_in_use(step: Step, given: Mapping[str, Any]) -> list[str]:
     return list(dict.fromkeys(item.mapping for item in settings if item.key not in repr(given.get(item.mapping))))
 
 
-def _hiding(step: Step, layer: Layer, changed: set[str]) -> list[str]:
+def _hiding(step: Step, layer: Layer) -> list[str]:
+    changed = {name for change in step.changes for name in change.variables}
     replaced = {name for name, value in layer.values.items() if name not in mentions(value)}
     mappings = {item.mapping for item in kubernetes.settings()}
     are_merged = all(cluster.merge for cluster in step.after.clusters)
@@ -66,7 +80,7 @@ def _finding(step: Step, doubt: Doubt, names: list[str], number: int, file: str 
     listed = all_quoted(names)
     if not is_known:
         message = f"This {doubt.reason}. If that sets {listed}, it hides what we wrote in the inventory."
-        action = "Look at what it loads, and make the same edit there."
+        action = "Look at what it sets, and make the same edit there."
     elif step.kind is Kind.TUNING:
         message = f"This {doubt.reason}. {quoted(file) if file else 'It'} sets {listed}, which would hide the tuning."
         action = "Give it the same entries and values there as the inventory has now."

@@ -217,8 +217,7 @@ def _doubts(variable: str, target: Target, cohort: Cohort, layers: Sequence[Laye
     cluster = cohort.cluster
     names = reached_from(cohort, [variable, setting.mapping] if setting else [variable]) if cluster.doubts else set()
     for doubt in cluster.doubts:
-        found = doubt.definitions(cluster.tree, cluster.reader)
-        if any(layer is None or not names.isdisjoint(layer.values) for layer in found):
+        if any(layer is None or not names.isdisjoint(layer.values) for layer in cluster.set_by(doubt)):
             yield f"{target.relative(doubt.path)}:{doubt.line} {doubt.reason}, and may change the value."
 
 

@@ -3,6 +3,7 @@
 import os
 from collections.abc import Collection, Hashable, Iterable, Iterator
 from dataclasses import dataclass
+from fnmatch import fnmatchcase
 from functools import cache, cached_property
 from typing import Protocol
 
@@ -268,13 +269,23 @@ class Cluster:
     @cached_property
     def doubts(self) -> list[Doubt]:
         """What we cannot follow in the wrappers, but for what only sets variables that the play has no use for."""
-        doubts = self.sources.wrappers.all_doubts()
+        doubts = self.passed.doubts
         used = set[str]().union(*self.references.values()) if doubts else set()
 
         def matters(layer: Layer | None) -> bool:
             return layer is None or any(name in used or self.playbook.defines(str(name)) for name in layer.values)
 
-        return [doubt for doubt in doubts if any(map(matters, doubt.definitions(self.tree, self.reader)))]
+        return [doubt for doubt in doubts if any(map(matters, self.set_by(doubt)))]
+
+    def set_by(self, doubt: Doubt) -> Iterator[Layer | None]:
+        """What it may set, also through the groups that it fills. None stands for a place that we cannot read."""
+        yield from doubt.definitions(self.tree, self.reader)
+        for pattern in doubt.groups:
+            # An expression such as `{{ ansible_os_family }}` is not there to name a group that has hosts.
+            layers = self.dormant_layers if "*" in pattern else (*self.shared_layers, *self.dormant_layers)
+            for layer in layers:
+                if layer.is_for_group and layer.owner != "all" and fnmatchcase(layer.owner, pattern):
+                    yield None if layer.is_unread else layer
 
     def unchecked(self) -> dict[str, str]:
         found = dict(self.hosts.unchecked)

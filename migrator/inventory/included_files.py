@@ -12,7 +12,6 @@ from typing import Any
 
 from migrator.errors import FileError
 from migrator.inventory.tree import Disk, Entry
-from migrator.values import is_template
 
 _EXTENSIONS = ("yaml", "yml", "json")
 _EXPRESSION = re.compile(r"\{%.*%\}|\{\{.*?\}\}", re.DOTALL)
@@ -32,6 +31,11 @@ def filled_in(text: str, known: Mapping[str, Any]) -> str:
         return value if isinstance(value, str) else found[0]
 
     return re.sub(r"\{\{\s*(\w+)\s*\}\}", replacement, text)
+
+
+def as_pattern(text: str) -> str:
+    """With a `*` for each expression."""
+    return _EXPRESSION.sub("*", text)
 
 
 @dataclass(frozen=True)
@@ -94,14 +98,14 @@ class Search:
         except FileError:
             return {}
 
-    def candidates(self, name: str, is_folder: bool = False) -> list[str]:
+    def candidates(self, name: str, is_folder: bool = False, kind: str = "vars") -> list[str]:
         """The files that a name could stand for, whatever its expressions come to. Empty if we cannot tell."""
-        pattern = _EXPRESSION.sub("*", name) if is_template(name) else name
+        pattern = as_pattern(name)
         if pattern == "*" and self.role:
-            pattern, is_folder = "vars", True
+            pattern, is_folder = os.path.join(self.role, kind), True
         elif pattern == "*" or pattern.startswith("*/"):
             return []
-        places = [self._folder(pattern)] if is_folder else self._places(pattern, "vars")
+        places = [self._folder(pattern)] if is_folder else self._places(pattern, kind)
         found = [path for place in places for path in self._matching(place)]
         if is_folder:
             levels = (entries for folder in found for _, entries in self._walk(folder, folder, -1, ()))

@@ -1,4 +1,4 @@
-"""What a play leaves behind for later plays: the variables of its `include_vars` and `set_fact` tasks.
+"""What a play leaves behind for later plays: the variables that its tasks load or set, and the groups that they fill.
 
 Its `vars`, its `vars_files` and the group_vars beside it end with the play.
 """
@@ -6,229 +6,62 @@ Its `vars`, its `vars_files` and the group_vars beside it end with the play.
 import os
 import re
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass, field, replace
-from itertools import count
-from typing import Any
+from dataclasses import replace
+from typing import Any, NamedTuple
 
 from migrator.errors import FileError
-from migrator.inventory.included_files import NotFollowed, Search, filled_in
-from migrator.inventory.tree import Disk
+from migrator.inventory.included_files import NotFollowed, as_pattern, filled_in
+from migrator.inventory.roles import is_in_collection, may_load_variables, role_name
+from migrator.inventory.task_context import Context, listed, short_name, words_in
 from migrator.inventory.wrappers import Block, Doubt, Inclusion, pattern_of
-from migrator.paths import ancestors, is_within
-from migrator.syntax import document
-from migrator.syntax.outline import outline
+from migrator.paths import is_within
 from migrator.values import Route, is_template, leaves
 
 _ARGUMENT = re.compile(r"""(?:^|\s)(\w+)=((?:\{\{.*?\}\}|"[^"]*"|'[^']*'|\S)*)""")
-_NESTED_TASKS = ("import_tasks", "include_tasks", "include")
-_NESTED_ROLES = ("import_role", "include_role")
-_ACTIONS = ("include_vars", "set_fact", *_NESTED_TASKS, *_NESTED_ROLES)
-
-# Files that each take in the next one twice double at every level.
-MOST_FILES, MOST_LEVELS = 5_000, 20
+_PLAIN_LOOPS = ("loop", "with_items", "with_list")
+# https://docs.ansible.com/ansible/latest/collections/ansible/builtin/add_host_module.html
+_NAMES_OF_HOST, _NAMES_OF_GROUPS = ("name", "host", "hostname"), ("groups", "group", "groupname")
 
 Lasting = Inclusion | Doubt
 
 
-def short_name(key: Any) -> str:
-    return str(key).removeprefix("ansible.builtin.").removeprefix("ansible.legacy.")
-
-
-def listed(value: Any) -> list[Any]:
-    return value if isinstance(value, list) else [] if value is None else [value]
-
-
-def role_name(entry: Any) -> str:
-    return str(entry.get("role") or entry.get("name") if isinstance(entry, dict) else entry)
-
-
-@dataclass(frozen=True)
-class Context:
-    """Where a task stands, and what it inherits."""
-
-    disk: Disk
-    top: str
-    """Files outside this folder are not the repository's, and are never edited."""
-    known: Mapping[str, Any]
-    """Variables that may stand in a path."""
-    path: str
-    playbook_folder: str = ""
-    role: str | None = None
-    hosts: str = ""
-    hosts_block: Block | None = None
-    sees_added_groups: bool = False
-    is_always_run: bool = False
-    condition: str | None = None
-    """Why it may not run."""
-    callers: tuple[str, ...] = ()
-    _entered: Iterator[int] = field(default_factory=count)
-
-    def entering(self, path: str) -> "Context | None":
-        """For a playbook or a file of tasks that this one takes in. None if that leads in a circle."""
-        callers = (*self.callers, self.path)
-        if next(self._entered) >= MOST_FILES or len(callers) > MOST_LEVELS:
-            cause = f"takes in more than the limit of {MOST_FILES:,} files, or of {MOST_LEVELS} levels"
-            raise FileError(callers[0], cause)
-        return None if path in callers else replace(self, path=path, callers=callers)
-
-    def below(self, keywords: Mapping[str, Any]) -> "Context":
-        """For what a play, an import, a block or a task holds."""
-        tags = {tag.strip() for item in listed(keywords.get("tags")) for tag in str(item).split(",")}
-        condition = self.condition
-        if listed(keywords.get("when")) not in ([], [True]):
-            condition = "under a `when`"
-        elif "never" in tags and "always" not in tags:
-            condition = "only under some tags"
-        elif keywords.get("delegate_facts"):
-            condition = "for another host"
-        is_always_run = self.is_always_run or "always" in tags
-        return replace(self, condition=condition, is_always_run=is_always_run)
+class _Task(NamedTuple):
+    keywords: Mapping[str, Any]
+    action: str
+    """The module's name, as written."""
+    route: Route
+    """To the action."""
 
     @property
-    def search(self) -> Search:
-        return Search(self.disk, self.playbook_folder, os.path.dirname(self.path), self.role)
+    def arguments(self) -> dict[str, Any]:
+        """A free-form argument comes as `file`."""
+        given, more = self.keywords[self.action], self.keywords.get("args")
+        if isinstance(given, str):
+            given = _parsed(given)
+        return {**(more if isinstance(more, dict) else {}), **(given if isinstance(given, dict) else {})}
 
-    def line(self, route: Route) -> int:
-        return outline(self.disk.text(self.path) or "").line(route)
+    @property
+    def loop(self) -> str | None:
+        return next((key for key in self.keywords if key == "loop" or str(key).startswith("with_")), None)
 
-    def doubt(self, route: Route, reason: str, **what: Any) -> Doubt:
-        return Doubt(self.path, self.line(route), reason, is_always_run=self.is_always_run, **what)
+    @property
+    def has_plain_loop(self) -> bool:
+        return self.loop in _PLAIN_LOOPS and isinstance(self.keywords[str(self.loop)], list)
 
-
-def left_by_play(play: Mapping[str, Any], route: Route, context: Context) -> Iterator[Lasting]:
-    hosts = pattern_of(play["hosts"])
-    block = None if hosts == "all" else Block(context.path, (*route, "hosts"))
-    context = replace(context.below(play), hosts=hosts, hosts_block=block)
-    if is_template(hosts) or "~" in hosts:
-        context = replace(context, condition="for hosts that only the play knows")
-    yield from _tasks(play.get("pre_tasks"), (*route, "pre_tasks"), context)
-    for entry in listed(play.get("roles")):
-        yield from _role(role_name(entry), "main", context.below(entry) if isinstance(entry, dict) else context)
-    for section in ("tasks", "post_tasks"):
-        yield from _tasks(play.get(section), (*route, section), context)
-
-
-def _tasks(tasks: Any, route: Route, context: Context) -> Iterator[Lasting]:
-    for index, task in enumerate(tasks if isinstance(tasks, list) else ()):
-        if not isinstance(task, dict):
-            continue
-        here, inner = (*route, index), context.below(task)
-        yield from _tasks(task.get("block"), (*here, "block"), inner)
-        yield from _tasks(task.get("rescue"), (*here, "rescue"), replace(inner, condition="only after a failure"))
-        yield from _tasks(task.get("always"), (*here, "always"), inner)
-        for key in (key for key in task if short_name(key) in _ACTIONS):
-            yield from _task(task, key, here, inner)
+    def in_each_round(self, argument: Any, context: Context) -> list[str]:
+        """What an argument comes to, as far as we know."""
+        texts = [str(argument)]
+        if self.loop:
+            texts = [filled_in(texts[0], {"item": item}) for item in _items(self.keywords[self.loop])]
+        return [filled_in(text, context.known) for text in texts]
 
 
-def _arguments(task: Mapping[str, Any], key: str) -> dict[str, Any]:
-    """A free-form argument comes as `file`."""
-    given = task[key]
-    if isinstance(given, str):
-        pairs = {name: value.strip("\"'") for name, value in _ARGUMENT.findall(given)}
-        rest = _ARGUMENT.sub("", given).strip()
-        given = {"file": given} if rest.count("{{") != rest.count("}}") else pairs | ({"file": rest} if rest else {})
-    more = task.get("args")
-    return {**(more if isinstance(more, dict) else {}), **(given if isinstance(given, dict) else {})}
-
-
-def _task(task: Mapping[str, Any], key: str, route: Route, context: Context) -> Iterator[Lasting]:
-    action, arguments = short_name(key), _arguments(task, key)
-    if action == "include_vars":
-        yield from _include_vars(task, arguments, (*route, key), context)
-    elif action == "set_fact":
-        # Its values are expanded in that play, which lacks groups and defaults that an edit of ours may rely on.
-        reason = "sets variables with `set_fact`, which we neither read nor edit"
-        if isinstance(task[key], dict):
-            yield context.doubt((*route, key), reason, blocks=(Block(context.path, (*route, key)),))
-        else:
-            yield context.doubt((*route, key), reason, names=tuple(arguments))
-    else:
-        if _loop_of(task):
-            context = replace(context, condition="in a loop")
-        if action.startswith("include_"):  # its tags are its own, and those under `apply` are for its tasks
-            applied = arguments.get("apply")
-            inner = replace(context, is_always_run=False).below(applied if isinstance(applied, dict) else {})
-            context = replace(inner, is_always_run=inner.is_always_run and context.is_always_run)
-        if action in _NESTED_ROLES:
-            yield from _role(str(arguments.get("name")), str(arguments.get("tasks_from", "main")), context)
-        else:
-            name = filled_in(str(arguments.get("file")), context.known)
-            yield from _task_files(name, context)
-
-
-def _task_files(name: str, context: Context) -> Iterator[Lasting]:
-    if is_template(name):
-        context = replace(context, condition="in tasks that only the play picks")
-        paths = context.search.candidates(name)
-    else:
-        paths = list(filter(None, [context.search.file(name, "tasks")]))
-    for path in paths:
-        yield from _task_file(path, context)
-
-
-def _task_file(path: str, context: Context) -> Iterator[Lasting]:
-    if not (inner := context.entering(path)):
-        return
-    try:
-        tasks = document.load(path, context.disk.text(path) or "")
-    except FileError:  # the play would stop here, before the import
-        return
-    yield from _tasks(tasks, (), inner)
-
-
-def _role(name: str, start: str, context: Context) -> Iterator[Lasting]:
-    """One of the repository's own. Those from elsewhere are taken to set only variables of their own."""
-    places = [os.path.join(folder, "roles", name) for folder in ancestors(context.playbook_folder, context.top)]
-    for role in map(os.path.realpath, (*places, os.path.join(context.playbook_folder, name))):
-        for path in (os.path.join(role, "tasks", start + suffix) for suffix in (".yml", ".yaml", "")):
-            if context.disk.allows(path) and os.path.isfile(path):
-                known = {**context.known, "role_path": role}
-                yield from _task_file(os.path.realpath(path), replace(context, role=role, known=known))
-                return
-
-
-def _loop_of(task: Mapping[str, Any]) -> str | None:
-    return next((key for key in task if key == "loop" or str(key).startswith("with_")), None)
-
-
-def _include_vars(
-    task: Mapping[str, Any], arguments: Mapping[str, Any], route: Route, context: Context
-) -> Iterator[Lasting]:
-    if name := arguments.get("name"):
-        yield context.doubt(route, "loads files into one variable, which we neither read nor edit", names=(str(name),))
-        return
-    is_folder = "dir" in arguments
-    names, condition = [str(arguments.get("dir" if is_folder else "file"))], context.condition
-    if loop := _loop_of(task):
-        names = [filled_in(names[0], {"item": item}) for item in _items(task[loop])]
-        if loop not in ("loop", "with_items", "with_list") or not isinstance(task[loop], list):
-            condition = "from files that only the play picks"
-    names = [filled_in(name, context.known) for name in names]
-    if any(map(is_template, names)):
-        condition = "from a path that only the play knows"
-    elif "hash_behaviour" in arguments:
-        condition = "with a `hash_behaviour` of its own"
-    try:
-        if condition:
-            raise NotFollowed(f"loads variables {condition}")
-        loaded = [_files(name, is_folder, arguments, context) for name in names]
-    except NotFollowed as error:
-        found = [context.search.candidates(name, is_folder) for name in names]
-        files = tuple(dict.fromkeys(path for paths in found for path in paths))
-        is_open = not (any(found) if loop == "with_first_found" else all(found))
-        yield context.doubt(route, str(error), files=files, is_open=is_open)
-        return
-    for paths in filter(None, loaded):
-        line = context.line(route)
-        yield Inclusion(
-            context.path,
-            line,
-            paths,
-            context.hosts,
-            context.hosts_block,
-            context.sees_added_groups,
-            context.is_always_run,
-        )
+def _parsed(line: str) -> dict[str, str]:
+    rest = _ARGUMENT.sub("", line).strip()
+    if rest.count("{{") != rest.count("}}"):  # the `=` was inside an expression
+        return {"file": line}
+    pairs = {name: value.strip("\"'") for name, value in _ARGUMENT.findall(line)}
+    return {**pairs, "file": rest} if rest else pairs
 
 
 def _items(loop: Any) -> Iterator[str]:
@@ -241,6 +74,71 @@ def _items(loop: Any) -> Iterator[str]:
             yield from map(str, leaves(item))
 
 
+def left_by_play(play: Mapping[str, Any], route: Route, context: Context) -> Iterator[Lasting]:
+    hosts = pattern_of(play["hosts"])
+    block = None if hosts == "all" else Block(context.path, (*route, "hosts"))
+    context = replace(context.below(play), hosts=hosts, hosts_block=block, roles_run=set())
+    if is_template(hosts) or "~" in hosts:
+        context = replace(context, condition="for hosts that only the play knows")
+    yield from _tasks(play.get("pre_tasks"), (*route, "pre_tasks"), context)
+    yield from _listed_roles(play.get("roles"), (*route, "roles"), context)
+    for section in ("tasks", "post_tasks"):
+        yield from _tasks(play.get(section), (*route, section), context)
+
+
+def _tasks(tasks: Any, route: Route, context: Context) -> Iterator[Lasting]:
+    for index, task in enumerate(tasks if isinstance(tasks, list) else ()):
+        if not isinstance(task, dict):
+            continue
+        here, inner = (*route, index), context.below(task)
+        yield from _tasks(task.get("block"), (*here, "block"), inner)
+        yield from _tasks(task.get("rescue"), (*here, "rescue"), replace(inner, condition="only after a failure"))
+        yield from _tasks(task.get("always"), (*here, "always"), inner)
+        for key in task:
+            if follow := _ACTIONS.get(short_name(key)):
+                yield from follow(_Task(task, key, (*here, key)), inner)
+
+
+def _include_vars(task: _Task, context: Context) -> Iterator[Lasting]:
+    arguments = task.arguments
+    if name := arguments.get("name"):
+        reason = "loads files into one variable, which we neither read nor edit"
+        yield context.doubt(task.route, reason, names=(str(name),))
+        return
+    is_folder = "dir" in arguments
+    names = task.in_each_round(arguments.get("dir" if is_folder else "file"), context)
+    try:
+        if condition := _condition_of(task, names, context):
+            raise NotFollowed(f"loads variables {condition}")
+        loaded = [_files(name, is_folder, arguments, context) for name in names]
+    except NotFollowed as error:
+        found = [context.search.candidates(name, is_folder) for name in names]
+        files = tuple(dict.fromkeys(path for paths in found for path in paths))
+        are_found = any(found) if task.loop == "with_first_found" else all(found)
+        yield context.doubt(task.route, str(error), files=files, is_open=not are_found)
+        return
+    for paths in filter(None, loaded):
+        yield Inclusion(
+            context.path,
+            context.line(task.route),
+            paths,
+            context.hosts,
+            context.hosts_block,
+            context.sees_added_groups,
+            context.is_always_run,
+        )
+
+
+def _condition_of(task: _Task, names: list[str], context: Context) -> str | None:
+    if any(map(is_template, names)):
+        return "from a path that only the play knows"
+    if "hash_behaviour" in task.arguments:
+        return "with a `hash_behaviour` of its own"
+    if task.loop and not task.has_plain_loop:
+        return "from files that only the play picks"
+    return context.condition
+
+
 def _files(name: str, is_folder: bool, arguments: Mapping[str, Any], context: Context) -> tuple[str, ...]:
     if is_folder:
         paths = context.search.files_in(name, arguments)
@@ -251,3 +149,113 @@ def _files(name: str, is_folder: bool, arguments: Mapping[str, Any], context: Co
     if not all(is_within(path, context.top) and context.disk.allows(path) for path in paths):
         raise NotFollowed("loads variables from outside the repository")
     return tuple(paths)
+
+
+def _set_fact(task: _Task, context: Context) -> Iterator[Lasting]:
+    # Its values are expanded in that play, which lacks groups and defaults that an edit of ours may rely on.
+    reason = "sets variables with `set_fact`, which we neither read nor edit"
+    if isinstance(task.keywords[task.action], dict):
+        yield context.doubt(task.route, reason, blocks=(Block(context.path, task.route),))
+    else:
+        yield context.doubt(task.route, reason, names=tuple(task.arguments))
+
+
+def _add_host(task: _Task, context: Context) -> Iterator[Lasting]:
+    arguments = task.arguments
+    groups = tuple(word for key in _NAMES_OF_GROUPS for word in _patterns(arguments.get(key)))
+    own = (str(name) for name in arguments if name not in (*_NAMES_OF_HOST, *_NAMES_OF_GROUPS))
+    names = tuple(name for name in own if not name.startswith("ansible_"))
+    reason = "gives hosts groups or variables with `add_host`, which we do not follow"
+    yield replace(context, hosts="").doubt(task.route, reason, names=names, groups=groups)
+
+
+def _group_by(task: _Task, context: Context) -> Iterator[Lasting]:
+    groups = (*_patterns(task.arguments.get("key")), *_patterns(task.arguments.get("parents")))
+    reason = "puts hosts into groups with `group_by`, which we do not follow"
+    yield context.doubt(task.route, reason, groups=groups)
+
+
+def _patterns(groups: Any) -> list[str]:
+    return words_in([as_pattern(str(name)) for name in listed(groups)])
+
+
+def _nested(task: _Task, context: Context) -> Context:
+    """For the tasks that this one takes in."""
+    if task.loop:
+        context = replace(context, condition="in a loop")
+    if not short_name(task.action).startswith("include_"):
+        return context
+    # Its tags are its own, and those under `apply` are for its tasks.
+    inner = replace(context, is_always_run=False).below(task.arguments.get("apply"))
+    return replace(inner, is_always_run=inner.is_always_run and context.is_always_run)
+
+
+def _nested_tasks(task: _Task, context: Context) -> Iterator[Lasting]:
+    inner, paths = _nested(task, context), []
+    for name in dict.fromkeys(task.in_each_round(task.arguments.get("file"), context)):
+        if is_template(name):
+            inner = replace(inner, condition="in tasks that only the play picks")
+            paths += context.search.candidates(name, kind="tasks")
+        elif path := context.search.file(name, "tasks"):
+            paths.append(path)
+    if not paths:
+        yield context.doubt(task.route, "takes in tasks that we cannot find", is_open=True, is_faint=True)
+    for path in dict.fromkeys(paths):
+        yield from _task_file(path, inner)
+
+
+def _task_file(path: str, context: Context) -> Iterator[Lasting]:
+    if inner := context.entering(path):
+        yield from _tasks(_content(inner), (), inner)
+
+
+def _content(context: Context) -> Any:
+    try:
+        return context.content()
+    except FileError:  # the play would stop here, before the import
+        return None
+
+
+def _nested_role(task: _Task, context: Context) -> Iterator[Lasting]:
+    start = str(task.arguments.get("tasks_from", "main"))
+    for name in dict.fromkeys(task.in_each_round(task.arguments.get("name"), context)):
+        yield from _role(name, start, task.route, _nested(task, context))
+
+
+def _listed_roles(entries: Any, route: Route, context: Context) -> Iterator[Lasting]:
+    """Those of a play, or a role's dependencies. A play runs each once, unless it is given other keywords."""
+    for index, entry in enumerate(listed(entries)):
+        name = filled_in(role_name(entry), context.known)
+        use = repr(entry) if isinstance(entry, dict) and len(entry) > 1 else name
+        if use not in context.roles_run:
+            context.roles_run.add(use)
+            yield from _role(name, "main", (*route, index), context.below(entry))
+
+
+def _role(name: str, start: str, route: Route, context: Context) -> Iterator[Lasting]:
+    roles = context.roles
+    role = roles.find(name, context.playbook_folder, context.role)
+    if roles.is_upstreams(role or name):
+        return
+    if not role:
+        if may_load_variables(name):
+            yield context.doubt(route, "runs a role that we cannot find", is_open=True, is_faint=True)
+        return
+    context = replace(context, role=role, known={**context.known, "role_path": role})
+    if is_in_collection(name):  # the next installation would undo an edit
+        context = replace(context, condition="in an installed collection")
+    path = roles.file(role, "meta")
+    if path and (inner := context.entering(path)) and isinstance(meta := _content(inner), dict):
+        yield from _listed_roles(meta.get("dependencies"), ("dependencies",), inner)
+    if path := roles.file(role, "tasks", start):
+        yield from _task_file(path, context)
+
+
+_ACTIONS = {
+    "include_vars": _include_vars,
+    "set_fact": _set_fact,
+    "add_host": _add_host,
+    "group_by": _group_by,
+    **dict.fromkeys(("import_tasks", "include_tasks", "include"), _nested_tasks),
+    **dict.fromkeys(("import_role", "include_role"), _nested_role),
+}

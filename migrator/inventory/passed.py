@@ -8,9 +8,7 @@ from migrator.inventory.layer import Layer
 from migrator.inventory.reader import Reader
 from migrator.inventory.selection import members_of, selected_by
 from migrator.inventory.tree import Tree
-from migrator.inventory.wrappers import Block, Inclusion, Wrappers, pattern_of
-
-_CONTROLLER = ("localhost", "127.0.0.1")
+from migrator.inventory.wrappers import CONTROLLER, Block, Doubt, Inclusion, Wrappers, pattern_of
 
 
 class Passed:
@@ -27,9 +25,9 @@ class Passed:
         chosen = wrappers.run.layers(tree, reader) if wrappers.run else ()
         self._chosen = [(layer, self._audience(item)) for layer, item in chosen if not self.is_for_controller(item)]
 
-    def is_for_controller(self, inclusion: Inclusion | None) -> bool:
+    def is_for_controller(self, task: Inclusion | Doubt | None) -> bool:
         """What a play on the machine that runs Ansible loads is no host's, today or later."""
-        return inclusion is not None and inclusion.hosts in _CONTROLLER and inclusion.hosts not in self._graph.hosts
+        return task is not None and task.hosts in CONTROLLER and task.hosts not in self._graph.hosts
 
     def _audience(self, inclusion: Inclusion | None) -> set[str] | None:
         """None for all hosts."""
@@ -68,6 +66,10 @@ class Passed:
         runs = (*self._wrappers.runs, *self._wrappers.idle)
         found = (item for run in runs for item in run.layers(self._tree, self._reader))
         return list({layer.key: layer for layer, item in found if not self.is_for_controller(item)}.values())
+
+    @cached_property
+    def doubts(self) -> list[Doubt]:
+        return [doubt for doubt in self._wrappers.all_doubts() if not self.is_for_controller(doubt)]
 
     @cached_property
     def patterns(self) -> list[Block]:

@@ -38,6 +38,9 @@ class Sources(NamedTuple):
     """An ansible.cfg or a configuration file of ours that would be in force if this checkout had it."""
     wrappers: Wrappers = Wrappers()
 
+    def run_with(self, wrappers: Wrappers) -> "Sources":
+        return self._replace(wrappers=wrappers, playbook_folder=wrappers.playbook_folder or self.playbook_folder)
+
     def folders(self) -> list[str]:
         """Where group_vars and host_vars are looked for. A linked hosts file counts where the link is."""
         return [os.path.realpath(path if os.path.isdir(path) else os.path.dirname(path)) for path in self.inventories]

@@ -12,6 +12,8 @@ from migrator.inventory.vars_files import file_layer
 from migrator.syntax import document
 from migrator.values import Route
 
+CONTROLLER = ("localhost", "127.0.0.1")
+
 
 class Block(NamedTuple):
     """A value inside a playbook, usually a mapping of variables."""
@@ -68,8 +70,14 @@ class Doubt(NamedTuple):
     blocks: tuple[Block, ...] = ()
     names: tuple[str, ...] = ()
     """Variables that it sets to values that we do not know."""
+    groups: tuple[str, ...] = ()
+    """Those that it may put hosts into. A `*` stands for an expression."""
     is_open: bool = False
     """Whether it may set any variable at all."""
+    is_faint: bool = False
+    """Whether nothing shows that it sets any. It is listed, but asks for no action."""
+    hosts: str = ""
+    """The pattern of the hosts that get what it sets. Empty if they may be any."""
     is_always_run: bool = True
 
     def definitions(self, tree: Tree, reader: Reader) -> Iterator[Layer | None]:
@@ -103,6 +111,9 @@ class Run(NamedTuple):
     """The imported playbook's name or path."""
     all_imported: tuple[str, ...] = ()
     """All such playbooks that a run of the wrapper gets to."""
+    folder_of_plays: str | None = None
+    beside_plays: tuple[str, ...] = ()
+    """The files of the group_vars and host_vars in that folder, which any run of the imported playbook gets."""
 
     @property
     def has_variables(self) -> bool:
@@ -131,6 +142,9 @@ class Wrappers(NamedTuple):
     """About playbooks for which we have no run."""
     stranded: tuple[Doubt, ...] = ()
     """Variables that only the wrappers' own plays get."""
+    playbook_folder: str | None = None
+    """That of the imported plays, if it has variables."""
+    beside_plays: tuple[str, ...] = ()
     chosen: int = 0
     """The number of the run that the inventory is read for."""
 
@@ -153,7 +167,7 @@ class Wrappers(NamedTuple):
         runs = (*self.runs, *self.idle)
         included = (path for run in runs for item in run.inclusions for path in item.files)
         blocks = [block for run in runs for block in (*run.imports, *(item.hosts_block for item in run.inclusions))]
-        return {*included, *(block.path for block in blocks if block)}
+        return {*included, *self.beside_plays, *(block.path for block in blocks if block)}
 
     def all_doubts(self) -> list[Doubt]:
         return list(dict.fromkeys([*(doubt for run in self.runs for doubt in run.doubts), *self.doubts]))

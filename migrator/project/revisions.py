@@ -100,4 +100,4 @@ def sources_at(revision: str, sources: Sources, scratch: str) -> tuple[Sources, 
     tree, known = Tree(), [then(run.wrapper) for run in sources.wrappers.runs]
     finder = WrapperFinder(Finder(tree, Reader()), tree.disk, os.path.realpath(then(root)))
     wrappers = finder.find(earlier.inventories[-1], earlier, list(filter(os.path.isfile, known)) or None)
-    return earlier._replace(wrappers=wrappers), [*borrowed, *untracked]
+    return earlier.run_with(wrappers), [*borrowed, *untracked]

@@ -5,6 +5,7 @@ import os
 import re
 from contextlib import suppress
 from functools import lru_cache
+from itertools import pairwise
 from typing import NamedTuple
 
 import yaml
@@ -13,7 +14,7 @@ from msgspec import Struct, field
 from migrator.effective.site import Site
 from migrator.errors import FileError
 from migrator.inventory.tree import Disk
-from migrator.paths import ancestors, folder_of, repository_of
+from migrator.paths import ancestors, folder_of, is_within, repository_of
 from migrator.project.checkout import is_upstreams
 from migrator.project.discovery import VARS_FOLDERS
 from migrator.project.playbooks import has_playbook, is_playbook
@@ -33,6 +34,8 @@ _FILE_NAME = re.compile(r"[\w.-]+\.\w+")
 _LOADS_FILE = re.compile(r"template|include|import|vars_files")
 # Outside git, the current folder counts only this far above the inventory, as for inventory/prod.
 _LEVELS_OUTSIDE_GIT = 2
+# The project that holds one of these counts from any folder.
+_INVENTORY_FOLDERS = ("inventory", "inventories")
 
 
 class _Holds(enum.Enum):
@@ -68,8 +71,15 @@ def surroundings_of(site: Site) -> Survey:
 
 def search_top(disk: Disk, folder: str, root: str) -> str:
     """The folder below which the files around an inventory are searched."""
+    if repository := disk.boundary or repository_of(folder):
+        return repository
     near = list(ancestors(folder))[: _LEVELS_OUTSIDE_GIT + 1]
-    return disk.boundary or repository_of(folder) or (root if root in near else folder)
+    top = root if root in near else folder
+    for inner, outer in pairwise(near):
+        if os.path.basename(inner) in _INVENTORY_FOLDERS and is_within(top, inner):
+            with suppress(FileError):
+                return outer if _is_ansible_project(disk, outer) else top
+    return top
 
 
 def files_named_in(text: str) -> set[str]:

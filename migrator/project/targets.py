@@ -230,7 +230,7 @@ class Project:
         )
         named = entry.playbooks if entry else None
         wrappers = self.wrappers_around(found.path).find(found.path, target.sources, named, config.exclude)
-        target = target._replace(sources=target.sources._replace(wrappers=wrappers))
+        target = target._replace(sources=target.sources.run_with(wrappers))
         hidden = hidden_settings(self.tree.disk, target)
         target = target._replace(sources=target.sources._replace(hidden_settings=hidden))
         target = self.releases.added_to(target, evidence, found, config, entry)

@@ -3,25 +3,26 @@
 import os
 import re
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from fnmatch import fnmatchcase
 from functools import cache, cached_property
 from typing import TYPE_CHECKING
 
-from migrator.catalog.rollout import COLLECTION, CONFIGURING_PLAYBOOKS, CONFIGURING_ROLES, OTHER_PLAYBOOKS, short_name
+from migrator.catalog.rollout import CONFIGURING_PLAYBOOKS, CONFIGURING_ROLES
 from migrator.errors import FileError
+from migrator.inventory.settings import read_settings
 from migrator.inventory.sources import Sources
 from migrator.inventory.tree import Disk
 from migrator.inventory.wrappers import Doubt, Run, Wrappers
 from migrator.paths import ancestors, folder_of, is_within
 from migrator.project.checkout import is_upstreams
 from migrator.project.discovery import NEVER_SEARCHED, SEARCH_DEPTH, Finder, Found
-from migrator.project.gitmodules import declared_in
+from migrator.project.imports import PLAYBOOKS, Kubespray
 
 if TYPE_CHECKING:
     from migrator.inventory.tracing import Trace
 
-_PLAYBOOKS = (*CONFIGURING_PLAYBOOKS, *OTHER_PLAYBOOKS)
-_SIGNS_OF_A_WRAPPER = ("import_playbook", *CONFIGURING_ROLES)
+_SIGNS_OF_A_WRAPPER = ("import_playbook", "kubespray.kubernetes.", *CONFIGURING_ROLES)
 # Of a virtual environment, an installed collection, another repository and a Helm chart.
 _SIGNS_OF_OTHER_FILES = {"pyvenv.cfg", "MANIFEST.json", ".git", "Chart.yaml"}
 # A wrapper in one of these is not what deploys the cluster.
@@ -31,37 +32,9 @@ _DEPTH_OUTSIDE_GIT = 2
 _WORD = re.compile(r"[^\W_]+")
 # An inventory with such a name says nothing about a playbook with it.
 _COMMON_NAMES = {
-    *(name.replace("_", " ") for name in _PLAYBOOKS),
+    *(name.replace("_", " ") for name in PLAYBOOKS),
     *("ansible", "hosts", "inventory", "k8s", "kubernetes", "kubespray", "main", "playbooks", "site", "upgrade", "yml"),
 }
-
-
-class _Kubespray:
-    """Tells its playbooks and roles from the repository's own."""
-
-    def __init__(self, disk: Disk, top: str) -> None:
-        self._disk, self._top = disk, top
-
-    @cached_property
-    def _submodules(self) -> list[str]:
-        return [item.place for item in declared_in(self._top, self._disk)]
-
-    def playbook(self, name: str, folder: str) -> str | None:
-        if name.startswith(f"{COLLECTION}."):
-            return name.removeprefix(f"{COLLECTION}.").removesuffix(".yml")
-        stem = short_name(name)
-        if stem not in _PLAYBOOKS:
-            return None
-        path = os.path.realpath(os.path.join(folder, name))
-        if self._disk.allows(path) and os.path.isfile(path):
-            return stem if is_upstreams(*os.path.split(path)) else None
-        # A submodule that is not initialised, a clone that a script makes, or a folder that a variable names.
-        is_named_so = "kubespray" in name.lower()
-        return stem if is_named_so or any(is_within(path, place) for place in self._submodules) else None
-
-    def has_role(self, name: str) -> bool:
-        name = name.removeprefix(f"{COLLECTION}.")
-        return any(name == role or name.endswith(f"roles/{role}") for role in CONFIGURING_ROLES)
 
 
 class WrapperFinder:
@@ -69,7 +42,7 @@ class WrapperFinder:
 
     def __init__(self, finder: Finder, disk: Disk, top: str) -> None:
         self._finder, self._disk, self._top = finder, disk, top
-        self._kubespray = _Kubespray(disk, top)
+        self._kubespray = Kubespray(disk, top)
         self._trace = cache(self._traced)
         self._project_of = cache(self._project_around)
         self._files_by_owner = cache(self._by_name)
@@ -89,17 +62,20 @@ class WrapperFinder:
         traces = [self._trace(path, folder if self._needs_folder(path, folder) else None) for path in paths]
         runs = list(dict.fromkeys(self._narrowed(run, inventory) for trace in traces for run in trace.runs))
         configuring = sorted((run for run in runs if run.imported in CONFIGURING_PLAYBOOKS), key=_usualness)
+        with_folder = next((run for run in configuring if run.beside_plays), None)
         return Wrappers(
             tuple(configuring) if any(run.has_variables for run in configuring) else (),
             tuple(run for run in runs if run.imported not in CONFIGURING_PLAYBOOKS and run.has_variables),
             tuple(dict.fromkeys(doubt for trace in traces for doubt in trace.doubts)),
             tuple(dict.fromkeys(place for trace in traces for place in trace.stranded)),
+            with_folder.folder_of_plays if with_folder else None,
+            with_folder.beside_plays if with_folder else (),
         )
 
     def _traced(self, path: str, inventory_folder: str | None) -> "Trace":
         from migrator.inventory.tracing import Trace
 
-        trace = Trace(self._disk, self._kubespray, self._top, inventory_folder)
+        trace = Trace(self._disk, self._kubespray, self._top, inventory_folder, self._roles_path(path))
         try:
             _follow(trace, path)
         except FileError as error:
@@ -109,11 +85,18 @@ class WrapperFinder:
                 trace.doubts.append(Doubt(error.path, error.line or 1, reason, is_open=True))
         return trace
 
+    def _roles_path(self, playbook: str) -> Sequence[str]:
+        with suppress(FileError):  # an inventory that this ansible.cfg is for says what is wrong with it
+            if folder := self._settings_of(os.path.dirname(playbook)):
+                return read_settings(self._disk, os.path.join(folder, "ansible.cfg"), None).roles_path
+        return ()
+
     def _needs_folder(self, path: str, folder: str | None) -> bool:
         """Whether the playbook comes to something else for an inventory in this folder."""
         trace = self._trace(path, None)
         files = {path, *trace.imported, *(doubt.path for run in trace.runs for doubt in run.doubts)}
-        return any(os.path.dirname(file) == folder or "inventory_dir" in _text(self._disk, file) for file in files)
+        folders = {*map(os.path.dirname, files), *(run.folder_of_plays for run in trace.runs if run.beside_plays)}
+        return folder in folders or any("inventory_dir" in _text(self._disk, file) for file in files)
 
     def _narrowed(self, run: Run, inventory: str) -> Run:
         """Of the files that fit `vars/{{ env }}.yml`, those that are named after other inventories are theirs."""
@@ -147,8 +130,7 @@ class WrapperFinder:
     @cached_property
     def has_variables(self) -> bool:
         """Whether any wrapper has variables. Without, it does not matter whose they are."""
-        traces = (self._trace(path, None) for path in self._wrappers)
-        return any(trace.doubts or trace.stranded or any(run.has_variables for run in trace.runs) for trace in traces)
+        return any(self._trace(path, None).has_variables for path in self._wrappers)
 
     def _playbooks(self, folder: str, depth: int) -> Iterator[str]:
         try:

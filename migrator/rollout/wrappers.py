@@ -21,7 +21,7 @@ class OwnPlaybooks:
         for run in self._runs:
             tasks: list[Inclusion | Doubt] = [doubt for doubt in run.doubts if doubt in cluster.doubts]
             tasks += [item for item in run.inclusions if not cluster.passed.is_for_controller(item)]
-            self._tasks += tasks
+            self._tasks += [task for task in tasks if not (isinstance(task, Doubt) and task.is_faint)]
             if tasks or run.imports:
                 self._holders.add(run.wrapper)
 

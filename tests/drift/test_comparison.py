@@ -6,6 +6,7 @@ import yaml
 from tests.drift.stand_in import Api, Node, control_plane
 from tests.support import report, run
 from tests.support.inventories import CLUSTER_VARS, CONTROLLER, KUBELET, encrypted, inventory
+from tests.support.wrappers import CLUSTER, SCALE, importing
 
 REPORT, UPDATE = "nodeStatusReportFrequency", "nodeStatusUpdateFrequency"
 API_ARGS, WORKER_VARS = "kube_kubeadm_apiserver_extra_args", "host_vars/w1.yml"
@@ -295,3 +296,14 @@ def test_the_default_version_counts_once_it_has_reached_a_node(connect):
 def test_the_api_server_gets_its_own_step_where_the_playbook_applies_no_flags(pod, release, by_hand):
     steps = pod({API_ARGS: {"goaway-chance": "0.001"}}, "kube-apiserver", "", release)["rollout"]
     assert any("control-plane apiserver" in command for step in steps for command in step["commands"]) == by_hand
+
+
+def test_a_wrappers_values_are_expected_and_other_wrappers_are_named(kubelet):
+    files = {
+        "site.yml": importing(CLUSTER, "kubelet_max_pods: 9", "kube_version: 1.34.3"),
+        "scale.yml": importing(SCALE),
+    }
+    entry = kubelet({"kubelet_max_pods": 50}, {"maxPods": 110}, files=files)
+    assert entry["rows"] == {"maxPods": (9, 110)}
+    assert "This goes by the variables of site.yml. Those of scale.yml differ, and were left out." in entry["notes"]
+    assert " site.yml " in commands(entry)[-1]

@@ -150,7 +150,7 @@ def test_what_only_sets_variables_of_its_own_is_not_listed():
 def test_a_play_that_runs_kubesprays_roles_itself_is_unchecked():
     text = "- hosts: all\n  vars_files: [node.yml]\n  roles: [kubernetes_sigs.kubespray.kubernetes/node]\n"
     repository({"site.yml": text, "node.yml": "kubelet_max_pods: 50\n"})
-    assert "runs the roles itself" in "".join(site().cluster.unchecked().values())
+    assert "runs Kubespray's roles itself" in "".join(site().cluster.unchecked().values())
 
 
 def test_imports_in_a_circle_or_that_double_come_to_an_end():
