@@ -50,7 +50,7 @@ def test_an_installed_copy_tunes_and_upgrades(source, tmp_path, kind):
     page = call("venv/bin/python", "-m", "migrator", "upgrade", "prod", "--from", "2.24", "--write", "--format", "html")
     assert "<style" in page
     assert "kube_memory_reserved: 4Gi" in read("prod")["group_vars/kube_control_plane.yml"]
-    call("venv/bin/python", "-c", PARSED_CATALOG_AGREES)
+    call("venv/bin/python", "-I", "-c", PARSED_CATALOG_AGREES)
 
 
 def test_the_hook_runs_under_real_pre_commit(source, tmp_path):
