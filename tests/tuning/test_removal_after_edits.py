@@ -26,7 +26,6 @@ def notes(result):
         (CLUSTER_VARS, f"{{\n# Before tuning: {UPDATE}: 15s, other: 1\n{UPDATE}: 20s}}\n", 2),
         ("group_vars/no_hosts.yml", f"{{\n# Before tuning: {UPDATE}: 15s, other: 1\n{UPDATE}: 20s}}\n", 2),
         (CLUSTER_VARS, f"{{\n# Before tuning: {UPDATE}: 15s #\n{UPDATE}: 20s, other: 1\n}}\n", 2),
-        (CLUSTER_VARS, f"# Before tuning: {UPDATE}: 15s\rother: 1\n{UPDATE}: 20s\n", 1),
         (CLUSTER_VARS, f"# Before tuning: {UPDATE}: [\n{UPDATE}: 20s\n", 1),
         (CLUSTER_VARS, f"# Before tuning: {UPDATE}: |\n{UPDATE}: 20s\n  # why\n", 1),
         (CLUSTER_VARS, f"#Before tuning: {UPDATE}: 15s\n{UPDATE}: 20s\n", 1),
@@ -43,6 +42,12 @@ def test_a_comment_that_cannot_be_trusted_changes_nothing_and_is_named(name, con
     assert places(result, "own-value-kept", "warning") == {(name, line)}
     assert not findings(result, "cannot-edit")
     assert read(".") == before
+
+
+def test_a_carriage_return_ends_the_comment():
+    inventory({CLUSTER_VARS: f"# Before tuning: {UPDATE}: 15s\rother: 1\n{UPDATE}: 20s\n"})
+    tune("--remove")
+    assert text(CLUSTER_VARS) == f"other: 1\n{UPDATE}: 15s\n"
 
 
 def test_a_remark_in_the_comment_comes_along():
