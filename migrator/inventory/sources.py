@@ -148,7 +148,8 @@ def _read_folder(hosts: Hosts, folder: str, settings: AnsibleSettings, tree: Tre
                 raise
             hosts.unchecked[path] = f"is no hosts file, so Ansible passes over it with a warning ({error.cause})"
     for name, entry in sorted(tree.entries(folder).items()):
-        if name.endswith(".ini") and settings.ignores(name) and not name.startswith("."):
+        is_skipped = name.endswith(".ini") and settings.ignores(name) and not name.startswith(".")
+        if is_skipped and entry.path not in hosts.files:
             hosts.unchecked[entry.path] = "Ansible skips .ini files when it is given a folder: name it with -i"
 
 

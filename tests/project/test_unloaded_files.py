@@ -321,6 +321,7 @@ def test_a_passed_file_behind_a_broken_link():
 def test_a_file_in_a_folder_that_is_a_source_is_not_loaded_by_that():
     repository({EXTRA: MAPPING, "ansible.cfg": f"[defaults]\ninventory = {PROD}\n"})
     assert files_by_inventory() == {PROD: [EXTRA]}
+    assert report("tune", "--release", "2.31")["unchecked"] == []
 
 
 @pytest.mark.parametrize(("variable", "files"), [("kubernetes_audit", [EXTRA]), ("cluster_name", [])])
