@@ -269,13 +269,17 @@ class Cluster:
     @cached_property
     def doubts(self) -> list[Doubt]:
         """What we cannot follow in the wrappers, but for what only sets variables that the play has no use for."""
-        doubts = self.passed.doubts
-        used = set[str]().union(*self.references.values()) if doubts else set()
+        return [doubt for doubt in self.passed.doubts if any(map(self.matters, self.set_by(doubt)))]
 
-        def matters(layer: Layer | None) -> bool:
-            return layer is None or any(name in used or self.playbook.defines(str(name)) for name in layer.values)
+    def matters(self, layer: Layer | None) -> bool:
+        """Whether the play may have a use for one of its variables."""
+        if layer is None or layer.is_unread:
+            return True
+        return any(name in self._used_names or self.playbook.defines(str(name)) for name in layer.values)
 
-        return [doubt for doubt in doubts if any(map(matters, self.set_by(doubt)))]
+    @cached_property
+    def _used_names(self) -> set[str]:
+        return set[str]().union(*self.references.values())
 
     def set_by(self, doubt: Doubt) -> Iterator[Layer | None]:
         """What it may set, also through the groups that it fills. None stands for a place that we cannot read."""
@@ -283,8 +287,9 @@ class Cluster:
         for pattern in doubt.groups:
             # An expression such as `{{ ansible_os_family }}` is not there to name a group that has hosts.
             layers = self.dormant_layers if "*" in pattern else (*self.shared_layers, *self.dormant_layers)
+            parents = self.graph.with_ancestors([pattern]) - {"all"} if pattern in self.graph.groups else ()
             for layer in layers:
-                if layer.is_for_group and layer.owner != "all" and fnmatchcase(layer.owner, pattern):
+                if layer.is_for_group and (layer.owner in parents or fnmatchcase(layer.owner, pattern)):
                     yield None if layer.is_unread else layer
 
     def unchecked(self) -> dict[str, str]:

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from migrator.catalog import rollout
 from migrator.catalog.rollout import Instruction
 from migrator.effective.site import Site
+from migrator.inventory.cluster import Cluster
 from migrator.inventory.wrappers import Doubt, Inclusion
 from migrator.plan.findings import all_quoted
 
@@ -20,7 +21,7 @@ class OwnPlaybooks:
         self._holders: set[str] = set()
         for run in self._runs:
             tasks: list[Inclusion | Doubt] = [doubt for doubt in run.doubts if doubt in cluster.doubts]
-            tasks += [item for item in run.inclusions if not cluster.passed.is_for_controller(item)]
+            tasks += [item for item in run.inclusions if _is_needed(item, cluster)]
             self._tasks += [task for task in tasks if not (isinstance(task, Doubt) and task.is_faint)]
             if tasks or run.imports:
                 self._holders.add(run.wrapper)
@@ -72,3 +73,12 @@ class OwnPlaybooks:
                 f"First add `tags: always` at {all_quoted(places)}. Otherwise `--tags` skips that, and Kubespray"
                 " configures the nodes without those variables."
             )
+
+
+def _is_needed(inclusion: Inclusion, cluster: Cluster) -> bool:
+    """Not if only the wrapper's own tasks use what it loads."""
+    if cluster.passed.is_for_controller(inclusion):
+        return False
+    layers = inclusion.layers(cluster.tree, cluster.reader, 0)
+    says_how_to_connect = any(str(name).startswith("ansible_") for layer in layers for name in layer.values)
+    return says_how_to_connect or any(map(cluster.matters, layers))

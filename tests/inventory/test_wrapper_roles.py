@@ -3,7 +3,7 @@
 import pytest
 
 from tests.inventory.test_wrappers import ours, site
-from tests.support import findings, read, report, write
+from tests.support import HOSTS, findings, read, report, write
 from tests.support.inventories import KUBELET, places
 from tests.support.wrappers import COLLECTION, importing, play, played, repository
 
@@ -86,6 +86,7 @@ def test_code_that_we_cannot_find_is_listed_and_asks_for_nothing(before):
     [
         ("group_by: key=size_{{ 'big' }}", "all"),
         ("group_by: {key: own, parents: [size_big]}", "all"),
+        ("group_by: key=child", "all"),
         ("add_host: {name: w1, groups: 'own, size_big'}", "localhost"),
         (f"add_host: {{name: w1, {OWN_MAPPING.strip()}}}", "localhost"),
         (f"{{set_fact: {{{OWN_MAPPING.strip()}}}, delegate_to: w1, delegate_facts: true}}", "localhost"),
@@ -98,10 +99,25 @@ def test_what_hides_the_tuning_at_run_time_is_a_required_action(task, hosts):
         "roles/own/tasks/main.yml": "- include_tasks: \"{{ 'big.yml' }}\"\n",
         "roles/own/tasks/big.yml": f"- set_fact:\n    {OWN_MAPPING}",
     }
-    repository({**files, "site.yml": play(task, hosts=hosts) + importing()})
+    repository(
+        {**files, "site.yml": play(task, hosts=hosts) + importing()}, HOSTS + "[child]\n[size_big:children]\nchild\n"
+    )
     entry = report(*TUNE, "--write")
     assert played("site.yml", [KUBELET])["w1"] == {KUBELET: {"maxOpenFiles": 5000}}
     assert entry["unchecked"] and findings(entry, "wrapper-not-followed", "action-required")
+
+
+@pytest.mark.parametrize(
+    ("text", "is_needed"), [("our_packages: [vim]", False), ("ansible_user: ops", True), ("our_name: prod", True)]
+)
+def test_a_rollout_needs_the_wrapper_only_for_what_the_play_uses(text, is_needed):
+    files = {
+        "inventory/prod/group_vars/k8s_cluster.yml": "cluster_name: '{{ our_name }}'\n",
+        **loading("roles/a", text),
+    }
+    repository({**files, "site.yml": with_roles("a") + importing()})
+    rollout = str(report(*TUNE)["steps"][0]["rollout"])
+    assert ("site.yml" in rollout, "tags: always" in rollout) == (is_needed, is_needed)
 
 
 def test_upgrade_edits_the_variables_of_a_group_that_a_wrapper_fills():

@@ -272,3 +272,13 @@ def test_variables_that_end_with_the_wrappers_own_play_are_named_and_stay():
         ("playbooks/group_vars/k8s_cluster.yml", KUBELET),
     }
     assert files.items() <= read(".").items()
+
+
+def test_bump_raises_kubernetes_in_a_wrapper_and_asks_for_the_pin_in_it():
+    source = "collections:\n- {name: https://github.com/kubernetes-sigs/kubespray, type: git, version: v2.27.0}\n"
+    wrapper = importing(UPGRADE, "kube_version: v1.31.4", "kubespray_version: v2.27.0")
+    write(".", {"inventory/prod/hosts.ini": HOSTS, "requirements.yml": source, "site.yml": wrapper})
+    commit_all()
+    entry = report("upgrade", "--to", "2.28", "--bump", "--commit")
+    assert "kube_version: 1.32." in read(".")["site.yml"] and "version: v2.28." in read(".")["requirements.yml"]
+    assert places(entry, "pin-not-moved", "action-required") == {("site.yml", 4)}
