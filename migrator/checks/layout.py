@@ -1,6 +1,5 @@
 """Values that are lost to the way Ansible reads files."""
 
-import os
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
@@ -51,7 +50,8 @@ def replaced_mappings(estate: Estate, release: Release) -> Iterator[Finding]:
                 if lost := [key for key in loser.value if key not in (effective or {})]:
                     keys = "entries" if cohort.site.is_secret(loser.layer) else _some_of(lost)
                     line = "" if _is_edited(estate, loser.layer) else f":{loser.line}"
-                    origin = quoted(os.path.join(*loser.layer.path.split(os.sep)[-2:]) + line)
+                    path = cohort.site.target.relative(loser.layer.path)
+                    origin = quoted("/".join(path.split("/")[-2:]) + line)
                     message = f"This `{name}` replaces the one in {origin} whole, so these hosts lose {keys}."
                     action = "Repeat the entries here if these hosts need them."
                     yield (

@@ -282,3 +282,10 @@ def test_bump_raises_kubernetes_in_a_wrapper_and_asks_for_the_pin_in_it():
     entry = report("upgrade", "--to", "2.28", "--bump", "--commit")
     assert "kube_version: 1.32." in read(".")["site.yml"] and "version: v2.28." in read(".")["requirements.yml"]
     assert places(entry, "pin-not-moved", "action-required") == {("site.yml", 4)}
+
+
+def test_a_wrapper_at_the_top_is_named_without_the_folder_of_the_clone():
+    wrapper = play("include_vars: own.yml") + importing(CLUSTER, OWN_MAPPING)
+    repository({"site.yml": wrapper, "own.yml": f"{KUBELET}: {{}}"})
+    [lost] = findings(report("check", "--release", "2.28", code=None), "mapping-replaced")
+    assert "the one in `site.yml:7`" in lost["message"]
