@@ -21,14 +21,14 @@ _USER = r"(?:(?<![\w.%+@/-])([\w.%+@-]+)|\}\}|^[\"']?):"
 _LABELS = {"email", "group", "mail", "mailto", "oidc", "serviceaccount", "sip", "system"}
 _SIGNATURE = (
     r"(?i)(?:^|[\s\"'?&;])(?:sig|(?:[xq]-(?:[a-z]{2,5}-)?)?signature)=([^&\s\"']+)"
-    r"|[?&;~](?:auth|code|hmac|jwt|sas|sign|temp_url_sig|token)=([^&\s\"']+)"
+    r"|[?&;~](?:auth|code|hmac|jwt|sas|sign|temp_url_sig|token)=([^&\s\"']+)|[?&]md5=([\w=-]{1,44})&expires="
 )
 _WEBHOOK = (
     r"(?i)(?:hooks\.slack\.com/\w+/|hooks\.zapier\.com/|/api/webhooks/|\.office\.com/webhook\w{0,2}/"
     r"|api\.telegram\.org/bot|\.pagerduty\.com/integration/|hc-ping\.com/)([^\s\"']+)"
 )
 _HOOK_PATH = r"/(?:web)?hooks?/([\w/=-]+)(?![\w/=.-])"
-_LAST_SEGMENT = r"/([\w=-]{16,})/?(?![^\s\"'?])"
+_LAST_SEGMENT = r"/(?!v\d(?:alpha|beta))([\w=-]{6,})/?(?![^\s\"'?])"
 _TOKEN = (
     r"(?<![\w-])((?:gh[opsur]_|github_pat_|glpat-|xox[abprs]-|hvs\.|dckr_pat_|tskey-|AGE-SECRET-KEY-)[\w-]{16,}"
     r"|A[KS]IA[A-Z0-9]{16}\b|eyJ[\w-]{8,}\.[\w-]{8,}\.[\w-]+)|\bBearer ([\w.~+/=-]*\d[\w.~+/=-]*)"
@@ -47,6 +47,8 @@ _OPTIONS = {
     "curl ctr etcdctl": r"(?:-[a-zA-Z]{0,6}[uU]|--user|--proxy-user)[\s=]{0,9}[^\s:]{0,100}:",
 }
 _PASSWORD_AFTER_USER = r"(?<![\w-])(?:-u|--user|--username)[ =][^\s-]\S{0,100} -p (?![\d-])"
+# Not a user with a group, as in `--user 1000:1000` or `--user root:root`, nor one of Kubernetes' own.
+_USER_OPTION = r"""--(?:proxy-)?user[\s=]{1,9}["']?(?!system:)([\w.@-]{1,100}):(?!\d+\b|\1\b|root\b|nogroup\b)(\S+)"""
 _PROGRAMS = {program: option for programs, option in _OPTIONS.items() for program in programs.split()}
 
 
@@ -62,6 +64,8 @@ def secret_spans(line: str, name: str = "") -> Iterator[Span]:
         yield from _webhooks(line, name)
     if any(hint in line for hint in _TOKEN_HINTS):
         yield from _groups(_TOKEN, line)
+    if "-user" in line:
+        yield from _groups(_USER_OPTION, line)
     if " -" in line:
         yield from _passwords_in_commands(line)
 
