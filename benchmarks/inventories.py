@@ -68,6 +68,16 @@ def old_names(number):
     return {**ssh_address(number), **dict(zip(RENAMED, values, strict=True))}
 
 
+def mixed_edits(number):
+    """From 2.27 to 2.28: a version, a rename, a removal and a reshaped value, which is another on each host."""
+    return {
+        "kube_version": f"v1.31.{number % 5}",
+        "enable_dual_stack_networks": False,
+        "krew_enabled": False,
+        "runc_binary_checksum": f"a{number:063x}",
+    }
+
+
 def _hosts_file(names, groups, inline, as_yaml):
     control_plane, node, both = groups
     members = {control_plane: names[:3], "etcd": names[:3], node: names[3:]}
@@ -107,14 +117,16 @@ def _host_vars(number, kind):
         text += "kubelet_config_extra_args:\n  maxPods: 110\n"
     if kind == "old names":
         text += "".join(f"{name}: {value}\n" for name, value in old_names(number).items() if name in RENAMED)
+    if kind == "mixed edits":
+        text += "".join(f"{name}: {value}\n" for name, value in mixed_edits(number).items())
     return text
 
 
 def cluster(folder, hosts=6, release="2.31", host_vars=None, inline=None, as_yaml=False, files=SAMPLE_FILES, label=0):
     """Returns the hosts file.
 
-    `host_vars` is None, "plain", "mapping" for files that `tune` must each edit, or "old names" for files that
-    `upgrade` must. `inline` gives the variables that stand in the hosts file, from a host's number.
+    `host_vars` is None, "plain", "mapping" for files that `tune` must each edit, or "old names" or "mixed edits"
+    for files that `upgrade` must. `inline` gives the variables that stand in the hosts file, from a host's number.
     """
     folder = Path(folder)
     groups = ("kube_control_plane", "kube_node", "k8s_cluster")

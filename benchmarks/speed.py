@@ -138,6 +138,13 @@ def upgrade(commit=None, **options):
     return [Run([installed(commit), "upgrade", hosts_file, "--from", "2.15", "--to", "2.31"], evidence)]
 
 
+def upgrade_mixed(commit=None, *, hosts):
+    lines = (r"^\+kube_version: 1", r"^\+ipv6_stack:", r"^-krew_enabled:", r"^\+runc_binary_checksum: sha256:")
+    hosts_file = cluster(hosts=hosts, release="2.27", host_vars="mixed edits")
+    command = [installed(commit), "upgrade", hosts_file, "--from", "2.27", "--to", "2.28"]
+    return [Run(command, dict.fromkeys(lines, hosts))]
+
+
 def upgrade_listed(size):
     folder, _ = repository(size, release="2.27", is_listed=True)
     return [Run([installed(), "upgrade", folder, "--to", "2.28"], {r"^\+ipv6_stack:": size, r'^\+ .*"2\.28"': size})]
@@ -152,8 +159,8 @@ def _growth(label, work, dimension, size, pairs=0.5, **options):
     return Row(label, whole, tenth, {"seconds": 12}, pairs)
 
 
-def _against_first_release(label, **options):
-    work = partial(upgrade, hosts=3000, **options)
+def _against_first_release(label, command=upgrade, **options):
+    work = partial(command, hosts=3000, **options)
     return Row(label, work, partial(work, FIRST_RELEASE), {"cpu": 0.5}, 0)
 
 
@@ -188,6 +195,7 @@ ROWS = {
         "`upgrade`, 3,000 hosts with four edits each in `host_vars`, against 0.1.0", host_vars="old names"
     ),
     "edits-inline": _against_first_release("The same, on the lines of the INI file", inline=old_names),
+    "edits-mixed": _against_first_release("The same, with four kinds of edit in `host_vars`", upgrade_mixed),
 }
 
 

@@ -1,6 +1,6 @@
 """The versions that an inventory sets, against what a release can download."""
 
-from collections.abc import Iterator
+from collections.abc import Hashable, Iterator
 from functools import cache, partial
 
 from migrator.catalog.conditions import VERSION_MATTERS
@@ -16,6 +16,7 @@ from migrator.effective.version_gaps import Gap, Kind, Walk
 from migrator.inventory.expansion import Unknown, is_known
 from migrator.plan.findings import Finding
 from migrator.project.checkout_versions import checkout_tag
+from migrator.values import frozen
 
 RULE = "version-pin"
 
@@ -26,14 +27,33 @@ Verdict = tuple[Level, str, str]
 def version_findings(estate: Estate, release: Release) -> Iterator[Finding]:
     tags = tags_in(downloads(release), release)
     names = version_names(estate, release)
+    if not names:
+        return
+    # That a host has one of these counts, but not what it is.
+    checksums = {name for name in names if name.endswith("_checksum") and name not in estate.referenced}
+    judged: dict[Hashable, list[Finding]] = {}
 
-    def has_verdict(cohort: Cohort) -> bool:
-        return any(_Judge(cohort, names, tags).verdicts())
+    def findings_for(cohort: Cohort) -> list[Finding]:
+        if (case := _case_of(cohort, checksums)) not in judged:
+            verdicts = _Judge(cohort, names, tags).verdicts()
+            judged[case] = [Finding(RULE, *verdict, about, source=release.source) for about, verdict in verdicts]
+        return judged[case]
 
-    for cohort in installing_cohorts(estate, names, has_verdict) if names else ():
-        for variables, verdict in _Judge(cohort, names, tags).verdicts():
-            finding = Finding(RULE, *verdict, variables, source=release.source)
-            yield finding.at(cohort.winner(variables[0])).on([cohort])
+    for cohort in installing_cohorts(estate, names, findings_for):
+        for finding in findings_for(cohort):
+            yield finding.at(cohort.winner(finding.variables[0])).on([cohort])
+
+
+def _case_of(cohort: Cohort, valueless: set[str]) -> Hashable:
+    """All that a verdict and its words rest on, so that thousands of hosts with one pin are judged once."""
+    site, host = cohort.site, cohort.hosts[0]
+    own = tuple(
+        (name, layer.tier, layer.source, layer.form, site.is_secret(layer), name in valueless or frozen(value))
+        for layer in site.cluster.own.by_host.get(host, ())
+        for name, value in layer.values.items()
+        if name in cohort.names
+    )
+    return site.cluster.profile_of[host], site.risen_kubernetes.get(host), own
 
 
 class _Judge:

@@ -32,7 +32,9 @@ def scalar(value: Any, style: str = "", in_flow: bool = False) -> str:
         if style != '"' and is_plain and _RESOLVER.resolve(yaml.ScalarNode, value, (True, False)).endswith(":str"):
             return value
         return double_quoted(value)
-    if value is None or isinstance(value, bool | int | float | datetime.date):
+    if value is None or isinstance(value, bool | int):
+        return json.dumps(value)
+    if isinstance(value, float | datetime.date):
         return yaml.safe_dump(value).partition("\n")[0]
     raise CannotEdit(f"a value of type {type(value).__name__} cannot be written as YAML")
 

@@ -10,9 +10,12 @@ import yaml
 from migrator.editing import yaml_render
 from migrator.editing.operations import Splice, spliced
 from migrator.editing.yaml_nodes import Node, Source
+from migrator.syntax.document import TEXT_TAG, Loader
 from migrator.values import UnsafeText
 
 _LONGEST_TO_ALIGN = 5000
+# Such as a version or a checksum. It reads the same in any quotes, and has no escapes or folds to keep.
+_WORD = re.compile(r"\w(?:[\w.:/+-]*\w)?", re.ASCII)
 
 
 def replace_scalar(source: Source, node: Node, value: Any, as_json: bool) -> Splice | None:
@@ -32,6 +35,8 @@ def replace_scalar(source: Source, node: Node, value: Any, as_json: bool) -> Spl
 
 @lru_cache(maxsize=256)  # a rename asks the same for every host
 def _edit_in_place(raw: str, style: str, new: str) -> str | None:
+    if _WORD.fullmatch(new) and re.fullmatch(f"{re.escape(style)}{_WORD.pattern}{re.escape(style)}", raw):
+        return style + new + style if style or (_is_text(raw) and _is_text(new)) else None
     is_block = style in ("|", ">")
     ending = "\n" if is_block else ""
     old = _read(raw + ending)
@@ -49,6 +54,11 @@ def _edit_in_place(raw: str, style: str, new: str) -> str | None:
     edited = spliced(raw, splices)
     result = _read(edited + ending)
     return edited if isinstance(result, str) and result == new else None
+
+
+def _is_text(word: str) -> bool:
+    """Whether it is, without quotes."""
+    return bool(Loader.resolve(yaml.ScalarNode, word, (True, False)) == TEXT_TAG)
 
 
 def _offsets(value: str, raw: str, position: int, style: str) -> list[tuple[int, int]]:

@@ -29,6 +29,8 @@ class Cohort(Struct, eq=False, dict=True):
     hosts: Sequence[str]
     layers: Sequence[Layer]
     names: frozenset[str]
+    defining: Sequence[Layer] | None = None
+    """If given, only these of the layers can have one of the names."""
     _definitions: dict[str, list[Definition]] = field(default_factory=dict)
 
     @property
@@ -48,7 +50,8 @@ class Cohort(Struct, eq=False, dict=True):
         if name not in self._definitions:
             if name not in self.names:
                 raise LookupError(f"these hosts were not grouped by {name}")
-            self._definitions[name] = [Definition(layer, name) for layer in self.layers if name in layer.values]
+            layers = self.layers if self.defining is None else self.defining
+            self._definitions[name] = [Definition(layer, name) for layer in layers if name in layer.values]
         return self._definitions[name]
 
     def winner(self, name: str) -> Definition | None:
@@ -56,7 +59,11 @@ class Cohort(Struct, eq=False, dict=True):
 
     def value(self, name: str) -> Any:
         """As written, or MISSING."""
-        return resolve([(found.layer, found.value) for found in self.definitions(name)], self.cluster.merge)
+        if not (found := self.definitions(name)):
+            return MISSING
+        if len(found) == 1 or not self.cluster.merge:
+            return found[-1].value
+        return resolve([(item.layer, item.value) for item in found], merge=True)
 
     def expanded(self, name: str) -> Any:
         """With its Jinja expanded. The parts that cannot be are Unknown."""
@@ -120,12 +127,16 @@ def split_hosts(site: Site, number: int, names: frozenset[str], without: Collect
     for profile in cluster.profiles:
         if plain := [host for host in profile.hosts if host not in special] if special else profile.hosts:
             yield Cohort(site, number, profile.groups, plain, [*profile.layers, *profile.above], names)
-        for host in profile.hosts if len(plain) < len(profile.hosts) else ():
-            if host in special and host not in without:
-                yield cohort_of(site, number, profile, host, names)
+        if len(plain) < len(profile.hosts):
+            alone = [host for host in profile.hosts if host in special and host not in without]
+            yield from each_alone(site, number, profile, alone, names)
 
 
-def cohort_of(site: Site, number: int, profile: Profile, host: str, names: frozenset[str]) -> Cohort:
-    """One host alone. The names must include those that they refer to."""
-    layers = [*profile.layers, *site.cluster.own.by_host.get(host, ()), *profile.above]
-    return Cohort(site, number, profile.groups, [host], layers, names)
+def each_alone(site: Site, number: int, profile: Profile, hosts: Sequence[str], names: frozenset[str]) -> list[Cohort]:
+    """A cohort for each of these hosts. The names must include those that they refer to."""
+    defining = [layer for layer in profile.layers if not layer.values.keys().isdisjoint(names)]
+    cohorts = []
+    for host in hosts:
+        upper = [*site.cluster.own.by_host.get(host, ()), *profile.above]
+        cohorts.append(Cohort(site, number, profile.groups, [host], profile.layers + upper, names, defining + upper))
+    return cohorts

@@ -1,7 +1,7 @@
 """Effective values before and after a step, by set of hosts."""
 
 import json
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from typing import Any, NamedTuple
 
 from migrator.effective.cohort import HostId
@@ -63,17 +63,25 @@ class VariableRows:
 
     def __init__(self, names: Sequence[str]) -> None:
         self._names = names
-        self._known: dict[tuple[str, int, int], tuple[Any, Any, list[Row]]] = {}
+        self._known: dict[tuple[str, Hashable, Hashable], tuple[Any, Any, list[Row]]] = {}
 
     def __call__(self, pair: Pair) -> Iterator[Row]:
         for name in self._names:
             old, new = pair.old.value(name), pair.new.value(name)
             if not (is_protected(pair.old, name) or is_protected(pair.new, name)):
-                if (key := (name, id(old), id(new))) not in self._known:
+                if (key := (name, _identity(old), _identity(new))) not in self._known:
                     self._known[key] = (old, new, sorted(_rows(name, old, new)))  # deepdiff's order varies by process
-                yield from (row._replace(default=_default(name, pair)) for row in self._known[key][2])
+                rows = self._known[key][2]
+                if rows and (old is MISSING or new is MISSING):
+                    rows = [row._replace(default=_default(name, pair)) for row in rows]
+                yield from rows
             elif not same(old, new):
                 yield Row(name, *(UNSET if value is MISSING else MASK for value in (old, new)))
+
+
+def _identity(value: Any) -> Hashable:
+    """Each host's own file gives it another object for the same text."""
+    return value if type(value) is str else id(value)
 
 
 def _default(name: str, pair: Pair) -> str | None:

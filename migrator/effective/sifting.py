@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable, Iterator
 from typing import TypeVar
 
-from migrator.effective.cohort import Cohort, cohort_of, split_hosts, with_references
+from migrator.effective.cohort import Cohort, each_alone, split_hosts, with_references
 from migrator.effective.estate import Estate
 from migrator.inventory.expansion import Unknown
 from migrator.inventory.layer import Layer, Tier
@@ -39,7 +39,7 @@ def sifted_site(estate: Estate, number: int, names: Iterable[str], may_matter: T
     for hosts in cluster.own.alike(closure):
         is_uniform = cluster.assumed.isdisjoint(hosts) and len(set(map(site.risen_kubernetes.get, hosts))) == 1
         is_uniform = is_uniform and len(set(map(cluster.profile_of.get, hosts))) == 1  # a wrapper may set some apart
-        if is_uniform and not may_matter(cohort_of(site, number, cluster.profile_of[hosts[0]], hosts[0], closure)):
+        if is_uniform and not may_matter(*each_alone(site, number, cluster.profile_of[hosts[0]], hosts[:1], closure)):
             harmless.update(hosts)
     if harmless:
         return list(split_hosts(site, number, names, harmless))

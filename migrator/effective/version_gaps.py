@@ -2,6 +2,7 @@
 
 import enum
 from collections.abc import Callable, Hashable, Iterator
+from functools import cached_property
 from typing import Any, NamedTuple
 
 from msgspec import Struct
@@ -58,7 +59,7 @@ class Traced(NamedTuple):
     is_pinned: bool = False
 
 
-class Walk(Struct):
+class Walk(Struct, dict=True):
     tag: Tag
     given: dict[str, Any]
     """The inventory's values that take effect, expanded."""
@@ -66,12 +67,12 @@ class Walk(Struct):
     merges: bool = False
     """Whether the inventory's tables add to Kubespray's, by hash_behaviour."""
 
-    @property
+    @cached_property
     def architecture_variable(self) -> str:
         name = next((name for name in ARCHITECTURES if name in self.given), "")
         return name if isinstance(self.given.get(name), str) else ""
 
-    @property
+    @cached_property
     def architecture(self) -> str:
         return str(self.given.get(self.architecture_variable, USUAL_ARCHITECTURE))
 
@@ -111,9 +112,12 @@ class Walk(Struct):
             chosen = _entry(self.entries(table) or {}, key.value)
             is_told = chosen is not None and is_known(chosen)
             return Traced(chosen if is_told else MISSING, table if table in self.given else key.origin)
-        # Where the checksums are role variables, defaults are picked from them, and so follow extra variables.
-        follows_extra = any(table in self.given for table in self.tag.role_vars if table.endswith("_checksums"))
-        return Traced(MISSING if follows_extra else self.tag.defaults.get(name, MISSING))
+        return Traced(MISSING if self._follows_extra else self.tag.defaults.get(name, MISSING))
+
+    @cached_property
+    def _follows_extra(self) -> bool:
+        """Where the checksums are role variables, defaults are picked from them, and so follow extra variables."""
+        return any(name.endswith("_checksums") and name in self.tag.role_vars for name in self.given)
 
     def entries(self, table: str) -> dict[Any, Any] | None:
         """None where only the play knows."""

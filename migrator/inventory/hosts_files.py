@@ -180,7 +180,7 @@ def _read_vars_line(graph: Graph, group: str, line: str, place: Place) -> None:
 
 
 def _read_host_line(graph: Graph, group: str, line: str, place: Place) -> None:
-    pattern, *words = (word.text for word in ini.split_words(line))
+    pattern, *words = ini.word_texts(line)
     if not pattern:
         raise ValueError("a host needs a name")
     if pattern == "---" or pattern.endswith(":"):

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 from msgspec import Struct
 
 from migrator.syntax.line_ends import shown_ini_line
-from migrator.syntax.outline import outline
+from migrator.syntax.outline import line_of
 from migrator.values import MISSING, Route, merged
 
 LayerKey = tuple[str, Route]
@@ -95,7 +95,7 @@ class Layer(Struct, eq=False):
     def line(self, *keys: Any) -> int:
         if self.is_ini:
             return shown_ini_line(self.text or "", self.route[0])
-        return outline(self.text).line((*self.route, *keys)) if self.text else 1
+        return line_of(self.text, (*self.route, *keys)) if self.text else 1
 
 
 class Definition(NamedTuple):

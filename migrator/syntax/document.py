@@ -1,6 +1,7 @@
 """Read YAML or JSON with Ansible's own parser and typing. The editor's parser is never trusted with values."""
 
 import json
+import operator
 import re
 from functools import lru_cache
 from typing import Any
@@ -30,6 +31,9 @@ class Loader(CSafeLoader):
     """With short cuts for plain text, which is most of every file."""
 
     resolve: Any = staticmethod(lru_cache(maxsize=4096)(yaml.resolver.Resolver().resolve))
+    # The parser calls these for every node, to serve path resolvers. We have none, and a built-in is quickest.
+    descend_resolver: Any = staticmethod(operator.is_)
+    ascend_resolver: Any = staticmethod(tuple)
 
     def construct_object(self, node: Any, deep: bool = False) -> Any:
         if node.tag == TEXT_TAG and type(node) is yaml.ScalarNode:

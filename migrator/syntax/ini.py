@@ -4,6 +4,7 @@ import ast
 import re
 import shlex
 import warnings
+from functools import lru_cache
 from typing import Any, NamedTuple
 
 from migrator.limits import check_nesting
@@ -25,6 +26,11 @@ class Word(NamedTuple):
     end: int
 
 
+def word_texts(line: str) -> list[str]:
+    """As `split_words`, without the cost of their positions."""
+    return [word.text for word in split_words(line)] if _SPECIAL.search(line) else _BARE_WORD.findall(line)
+
+
 def split_words(line: str) -> list[Word]:
     """The words of a host line, as a shell would see them. Raises ValueError for an open quote."""
     if not _SPECIAL.search(line):
@@ -42,6 +48,7 @@ def split_words(line: str) -> list[Word]:
         position = match.end()
 
 
+@lru_cache(maxsize=16_384)  # the whole file is read again after each change
 def parse_value(text: str) -> Any:
     """A Python literal if it is one, else the text. Raises ValueError where Ansible fails as well."""
     if _PLAIN.fullmatch(text):

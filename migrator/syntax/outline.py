@@ -13,6 +13,11 @@ from migrator.syntax.document import BOM, TEXTS_REMEMBERED, Loader, is_json
 from migrator.syntax.line_ends import LINE_END
 from migrator.values import Route
 
+_COMMENT = re.compile(r"#[^\r\n]*")
+# A comment, or a quoted value that ends on its line and has no # and no escape.
+_HARMLESS = re.compile(r"""#(?<![^ \n]#)[^\r\n]*|: (?:'[^'#\r\n]*'|"[^"#\\\r\n]*")""")
+_MAY_HIDE_HASH = re.compile(r"""[#'"|>]""")
+
 
 class Outline:
     """Where the keys of a loadable file are."""
@@ -22,7 +27,7 @@ class Outline:
         self._starts = [match.end() for match in LINE_END.finditer(self._text)]
         self._keys: dict[int, dict[str, tuple[yaml.Node, yaml.Node]]] = {}
         try:
-            self._root: yaml.Node | None = yaml.compose(self._text, CSafeLoader)
+            self._root: yaml.Node | None = yaml.compose(self._text, Loader)
         except yaml.YAMLError:  # JSON that is not YAML, such as an escaped surrogate pair
             self._root = None
 
@@ -87,12 +92,26 @@ def outline(text: str) -> Outline:
     return Outline(text)
 
 
+@lru_cache(maxsize=TEXTS_REMEMBERED)  # outlines are too large to keep for every host, and each release asks again
+def line_of(text: str, route: Route) -> int:
+    return outline(text).line(route)
+
+
 @lru_cache(maxsize=TEXTS_REMEMBERED)
 def comments(text: str) -> list[str]:
     """The comments of a YAML file: whatever starts with # between tokens, or in a block scalar's header."""
     if "#" not in text or is_json(text):
         return []
     text = text.removeprefix(BOM)
+    return [comment.strip() for comment in _COMMENT.findall(text if _is_simple(text) else _between_tokens(text))]
+
+
+def _is_simple(text: str) -> bool:
+    """Whether it is plain to see that no # is part of a scalar, as in most host_vars. The scanner is much slower."""
+    return text.isascii() and not _MAY_HIDE_HASH.search(_HARMLESS.sub("", text))
+
+
+def _between_tokens(text: str) -> str:
     scanner: Any = CSafeLoader(text)
     gaps, position = [], 0
     for token in iter(scanner.get_token, None):
@@ -103,7 +122,7 @@ def comments(text: str) -> list[str]:
             gaps.append(LINE_END.split(text[start:end], maxsplit=1)[0])
         if end > position:
             position = end
-    return [comment.strip() for comment in re.findall(r"#[^\r\n]*", "\n".join(gaps))]
+    return "\n".join(gaps)
 
 
 class Scalar(NamedTuple):

@@ -45,3 +45,9 @@ def test_a_condition_finds_the_few_hosts_that_lack_a_variable(tmp_path):
     own = [f"ip: 10.0.0.{number}" for number in range(5)] + [""]
     found = reached(tmp_path, "fallback-ip-ignored", own, shared="fallback_ip: 10.0.1.1")
     assert [host for host, _ in found] == ["cp1", "n5", "w1"]
+
+
+def test_a_verdict_on_a_version_is_shared_only_by_hosts_that_lack_its_checksum(tmp_path):
+    checksums = [f"runc_binary_checksum: sha256:{digit * 64}" for digit in "ab"]
+    own = [f"runc_version: 0.0.1\n{line}" for line in (checksums[0], "", checksums[1], "", checksums[0], "")]
+    assert reached(tmp_path, "version-pin", own) == [("n1", "n1.yml"), ("n3", "n3.yml"), ("n5", "n5.yml")]
