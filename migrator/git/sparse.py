@@ -75,6 +75,15 @@ def skipped_links(root: str) -> dict[str, str]:
     return {path: os.path.realpath(os.path.join(os.path.dirname(path), target)) for path, target in known.items()}
 
 
+def skipped_files_with(root: str, patterns: Collection[str], pathspecs: Collection[str]) -> list[str]:
+    """The files that are left out, in which each of these patterns is found. A partial clone may not know."""
+    options = [word for pattern in patterns for word in ("-e", pattern)]
+    search = ("grep", "--cached", "--files-with-matches", "-z", "--all-match", "--extended-regexp", "--ignore-case")
+    output = Repository(root, OFFLINE).attempt(*search, *options, "--", *pathspecs)[1]
+    paths = (os.path.join(root, name) for name in output.split("\0") if name)
+    return [path for path in paths if not os.path.lexists(path)]
+
+
 def outside_patterns(root: str, paths: Collection[str]) -> set[str]:
     """Those of these new files that a sparse checkout would leave out. Git tries to add them in a scratch folder."""
     import tempfile

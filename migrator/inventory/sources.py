@@ -35,7 +35,7 @@ class Sources(NamedTuple):
     not_read: tuple[tuple[str, str], ...] = ()
     """Each source in that configuration that cannot be read, with the reason."""
     hidden_settings: tuple[str, ...] = ()
-    """An ansible.cfg or a configuration file of ours that would be in force if this checkout had it."""
+    """An ansible.cfg, a configuration file of ours or a wrapper that would be in force if this checkout had it."""
     wrappers: Wrappers = Wrappers()
 
     def run_with(self, wrappers: Wrappers) -> "Sources":

@@ -20,7 +20,7 @@ from migrator.project.config import FILE_NAME, Config, ConfiguredInventory, read
 from migrator.project.configured import ConfiguredSources
 from migrator.project.discovery import Finder, Found
 from migrator.project.entries import entry_for
-from migrator.project.hidden import hidden_settings
+from migrator.project.hidden import hidden_settings, hidden_wrappers
 from migrator.project.installation import InstallationFinder
 from migrator.project.releases import ReleaseFinder
 from migrator.project.selection import Selection
@@ -232,6 +232,7 @@ class Project:
         wrappers = self.wrappers_around(found.path).find(found.path, target.sources, named, config.exclude)
         target = target._replace(sources=target.sources.run_with(wrappers))
         hidden = hidden_settings(self.tree.disk, target)
+        hidden += hidden_wrappers(self.tree.disk, target) if named is None else ()
         target = target._replace(sources=target.sources._replace(hidden_settings=hidden))
         target = self.releases.added_to(target, evidence, found, config, entry)
         if not (candidate.is_layered or (entry and entry.sources)):

@@ -26,7 +26,7 @@ _SIGNS_OF_A_WRAPPER = ("import_playbook", "kubespray.kubernetes.", *CONFIGURING_
 # Of a virtual environment, an installed collection, another repository and a Helm chart.
 _SIGNS_OF_OTHER_FILES = {"pyvenv.cfg", "MANIFEST.json", ".git", "Chart.yaml"}
 # A wrapper in one of these is not what deploys the cluster.
-_PASSED_OVER = {*NEVER_SEARCHED, "docs", "example", "examples", "molecule", "tests"}
+PASSED_OVER = {*NEVER_SEARCHED, "docs", "example", "examples", "molecule", "tests"}
 # The current folder may be someone's home.
 _DEPTH_OUTSIDE_GIT = 2
 _WORD = re.compile(r"[^\W_]+")
@@ -143,7 +143,7 @@ class WrapperFinder:
             if entry.is_link or name.startswith("."):
                 continue
             if entry.is_folder:
-                if depth and name not in _PASSED_OVER and not is_upstreams(folder, name):
+                if depth and name not in PASSED_OVER and not is_upstreams(folder, name):
                     yield from self._playbooks(entry.path, depth - 1)
             elif name.endswith((".yml", ".yaml")) and not is_upstreams(folder, name):
                 text = _text(self._disk, entry.path)

@@ -243,6 +243,18 @@ def test_settings(name, text):
     assert report(*TUNE)["unchecked"] == []
 
 
+def test_a_wrapper_playbook_with_variables():
+    plain = "- import_playbook: kubernetes_sigs.kubespray.cluster\n"
+    wrapper = plain + "  vars:\n    kubelet_config_extra_args: {maxOpenFiles: 5000}\n"
+    others = {"plays/plain.yml": plain, "docs/a.yml": wrapper, "edge/site.yml": wrapper, "edge/inventory/hosts": HOSTS}
+    write(".", {**BASE, **others, "plays/cluster.yml": wrapper})
+    commit_all()
+    git("sparse-checkout", "set", "--cone", "inv")
+    entry = report(*TUNE)
+    assert_said(entry, "plays/cluster.yml", "sparse")
+    assert list(unchecked(entry)) == ["plays/cluster.yml"]
+
+
 def test_what_the_configuration_names():
     config = "version: 1\ninventories:\n  - {path: inv, extra_vars: [vars/extra.yml]}\n  - {path: other}\n"
     write(".", {**BASE, CONFIG: config, "vars/extra.yml": MAPPING, "other/hosts.ini": HOSTS})
