@@ -52,14 +52,18 @@ def not_yet_said(found: Sequence[Finding], said: Sequence[Finding]) -> list[Find
     """Lines move from step to step and files are renamed, so findings are compared by the hosts that they reach."""
     refused = {(finding.file, finding.action) for finding in said if finding.rule == CANNOT_EDIT}
     reached: dict[object, set[object]] = defaultdict(set)
-    for finding in said:
+    # Each release may have said something of every host, so only what will be asked for is gathered.
+    rules = {finding.rule for finding in found}
+    doubted = {(item.file, item.variables[0]) for item in found if item.rule in _GIVES_WAY_TO and item.variables}
+    for finding in (finding for finding in said if finding.rule in rules):
         reached[_identity(finding)].update(_reach(finding))
         if finding.level == ACTION_REQUIRED:  # What had to be done earlier needs no warning later.
             reached[_identity(replace(finding, level=WARNING))].update(_reach(finding))
     required: dict[object, _Neighbourhood] = defaultdict(_Neighbourhood)
-    for finding in (*said, *found):
+    for finding in (*said, *found) if doubted else ():
         for name in finding.variables if finding.level == ACTION_REQUIRED else ():
-            required[_kind(finding), finding.file, name].add(finding)
+            if (finding.file, name) in doubted:
+                required[_kind(finding), finding.file, name].add(finding)
 
     def is_said_better(finding: Finding) -> bool:
         kinds = _GIVES_WAY_TO.get(finding.rule, ()) if finding.variables else ()

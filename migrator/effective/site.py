@@ -58,7 +58,7 @@ class Site(Struct, frozen=True, eq=False, dict=True):
         pin = self.target.pin
         return pin if pin and pin.release == self.release else None
 
-    @property
+    @cached_property
     def patch(self) -> int | None:
         return self.target.patch_of(self.release)
 
