@@ -5,12 +5,13 @@ from collections.abc import Container, Iterable, Iterator, Mapping, Sequence
 from functools import lru_cache
 from typing import Any
 
+from migrator.regex import Regex
 from migrator.secret_shapes import Span, secret_spans
 from migrator.values import Encrypted
 
 MASK = "********"
 # Names are matched in lower case, with underscores between their words.
-_NAME = re.compile(
+_NAME = Regex(
     r"pass_?w|pass_?phrase|(?:^|_)pass(?:$|_)|secret|token|credential|private|authorization|psk"
     r"|(?:^|_)(?:auth|key|pwd|pw|creds|cookie|storepass|keypass|requirepass|masterauth)$"
     r"|(?:api|access|encryption|license|client)_?key|(?:account|activation|auth)key$"
@@ -21,10 +22,10 @@ _PLAIN_ENDINGS = (
     *("_dir", "_file", "_path", "_ttl", "_timeout", "_duration", "_expiration", "_checksum", "_digest", "_cert_hash"),
     *("secret_name", "secret_namespace", "token_name", "credential_name", "topology_key", "public_key"),
 )
-_ASSIGNMENT = re.compile(r"""(?<![\w.-])([\w.-]+)(?:\\?["'])?(?::[ \t]+|[ \t]*=[ \t]*|(?<=["']):)(?=\S)""")
-_HARMLESS = re.compile(r"""["']?(?:true|false|yes|no|null|~|\{\}|\[\]|\{\{\s*\w+\s*\}\}|["'])["']?\s*$""", re.I)
-_ENTRY = re.compile(r"""([\ufeff\s#-]*)["']?([\w.][\w.-]*)["']?:(?:\s|$)""")
-_KEY_MATERIAL = re.compile(r"[\s#]*(?!==)([A-Za-z0-9+/=]{60,})\s*$")
+_ASSIGNMENT = Regex(r"""(?<![\w.-])([\w.-]+)(?:\\?["'])?(?::[ \t]+|[ \t]*=[ \t]*|(?<=["']):)(?=\S)""")
+_HARMLESS = Regex(r"""["']?(?:true|false|yes|no|null|~|\{\}|\[\]|\{\{\s*\w+\s*\}\}|["'])["']?\s*$""", re.I)
+_ENTRY = Regex(r"""([\ufeff\s#-]*)["']?([\w.][\w.-]*)["']?:(?:\s|$)""")
+_KEY_MATERIAL = Regex(r"[\s#]*(?!==)([A-Za-z0-9+/=]{60,})\s*$")
 
 # These are seldom needed, and so are compiled on first use.
 _BLOCK_HEADER = r"\s*(?:[!&]\S+(?:\s+|$)){0,2}(?:[|>][-+\d]*\s*)?(?:#.*)?$"

@@ -6,6 +6,8 @@ from collections.abc import Callable, Hashable, Iterator
 from dataclasses import dataclass, field
 from typing import Any
 
+from migrator.regex import Regex
+
 Route = tuple[Any, ...]
 """Keys and list indexes that lead from a document's root to a value."""
 
@@ -109,8 +111,8 @@ def map_templates(value: Any, change: Callable[[str], Any]) -> Any:
     return map_leaves(value, lambda leaf: change(leaf) if is_template(leaf) else leaf)
 
 
-_EXPRESSION = re.compile(r"\{[{%](.*)", re.DOTALL)
-_WORD = re.compile(r"[A-Za-z_]\w*")
+_EXPRESSION = Regex(r"\{[{%](.*)", re.DOTALL)
+_WORD = Regex(r"[A-Za-z_]\w*")
 
 
 def mentions(value: Any) -> set[str]:

@@ -27,9 +27,10 @@ from migrator.effective.estate import Estate
 from migrator.inventory.expansion import Unknown, is_known
 from migrator.inventory.layer import Protection
 from migrator.plan.findings import all_quoted, quoted
+from migrator.regex import Regex
 from migrator.values import MISSING
 
-_LABEL = re.compile(r"(?!-)[a-z0-9-]+(?<!-)")
+_LABEL = Regex(r"(?!-)[a-z0-9-]+(?<!-)")
 _MOST_HOSTS_NAMED = 5
 
 

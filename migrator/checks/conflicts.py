@@ -20,9 +20,10 @@ from migrator.effective.estate import Estate
 from migrator.effective.sifting import sifted
 from migrator.inventory.expansion import Unknown, is_known
 from migrator.plan.findings import Finding, quoted
+from migrator.regex import Regex
 from migrator.values import MISSING, leaves
 
-_NAMED_FLAG = re.compile(r"--[\w-]+(?:[= ]|$)")
+_NAMED_FLAG = Regex(r"--[\w-]+(?:[= ]|$)")
 
 
 def conflicting_values(estate: Estate, release: Release) -> Iterator[Finding]:

@@ -1,6 +1,5 @@
 """Download settings that the cluster's hosts have, and that hosts which only run etcd need but do not see."""
 
-import re
 from collections.abc import Iterator
 
 from migrator.catalog import history
@@ -15,11 +14,12 @@ from migrator.effective.cohort import Cohort
 from migrator.effective.estate import Estate
 from migrator.inventory.expansion import is_known
 from migrator.plan.findings import Finding, quoted
+from migrator.regex import Regex
 from migrator.values import is_template, same
 
 _RULE = "misses-etcd-hosts"
 _ACTION = "Move it to group_vars/all, with the variables that it uses."
-_GUARD = re.compile(r"\|\s*d(?:efault)?\b|defined|\bif\b")
+_GUARD = Regex(r"\|\s*d(?:efault)?\b|defined|\bif\b")
 
 
 def missed_download_settings(estate: Estate, release: Release) -> Iterator[Finding]:

@@ -23,6 +23,7 @@ from migrator.inventory.layer import Form, Layer
 from migrator.inventory.tree import Entry
 from migrator.inventory.vars_files import VarsFolder, is_read, is_stray, owner_of
 from migrator.plan.findings import Finding, all_quoted, quoted
+from migrator.regex import Regex
 from migrator.syntax.line_ends import line_at, with_line_feeds
 from migrator.syntax.outline import outline
 from migrator.values import same
@@ -32,8 +33,8 @@ PRECEDENCE_SOURCE = (
 )
 # One set of thresholds in place of another is what people mean, and what an upgrade to 2.27 writes.
 _MEANT_TO_REPLACE = {"eviction_hard"}
-_NEARLY_YAML = re.compile(r"\.(?:ya?ml|json|yam|ymal|yal|ya?ml\.txt)$", re.IGNORECASE)
-_SETS_SOMETHING = re.compile(r"^\s*[^\s#.-]", re.MULTILINE)
+_NEARLY_YAML = Regex(r"\.(?:ya?ml|json|yam|ymal|yal|ya?ml\.txt)$", re.IGNORECASE)
+_SETS_SOMETHING = Regex(r"^\s*[^\s#.-]", re.MULTILINE)
 _OTHER_SPELLING = OLD_NAMES | {old: new for new, old in OLD_NAMES.items()}
 
 

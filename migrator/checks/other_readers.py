@@ -10,11 +10,12 @@ from migrator.editing.references import computed_name_starts
 from migrator.effective.estate import Estate
 from migrator.project import checkout
 from migrator.project.surroundings import surroundings_of
+from migrator.regex import Regex
 from migrator.upgrade.leftovers import in_own_code
 from migrator.upgrade.old_names import OldVariable
 from migrator.values import is_template, leaves
 
-_NAME_PART = re.compile(r"""['"][\^.*+]*(_\w{3,}|\w{3,}_)[$.*+]*['"]""")
+_NAME_PART = Regex(r"""['"][\^.*+]*(_\w{3,}|\w{3,}_)[$.*+]*['"]""")
 
 
 def is_users_own(estate: Estate, name: str) -> bool:

@@ -21,9 +21,10 @@ from migrator.effective.sifting import examined
 from migrator.effective.versions import kubernetes_version
 from migrator.inventory.expansion import is_known
 from migrator.plan.findings import Finding
+from migrator.regex import Regex
 from migrator.values import MISSING, mentions
 
-_TOML_TABLE = re.compile(r"^[ \t]*(\[[^\[\]\n]+\])", re.MULTILINE)
+_TOML_TABLE = Regex(r"^[ \t]*(\[[^\[\]\n]+\])", re.MULTILINE)
 Outcome = tuple[Level, str]
 
 

@@ -1,5 +1,4 @@
 import sys
-from dataclasses import replace
 
 import click
 
@@ -37,7 +36,7 @@ def check(selection: Selection, kube_version: str | None, format: str) -> None:
       kubespray-migrator check . --format sarif > findings.sarif
     """
     validate(Tuning(kube_version=kube_version))
-    pipeline = open_pipeline(replace(selection, kube_version=kube_version))
+    pipeline = open_pipeline(selection._replace(kube_version=kube_version))
     plans, failures = list(pipeline.plans(plan_checks)), pipeline.failures
     levels = [finding.level for plan in plans for finding in plan.findings]
     if format != "text":

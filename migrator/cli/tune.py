@@ -1,5 +1,4 @@
 import sys
-from dataclasses import replace
 
 import click
 
@@ -32,7 +31,7 @@ def tune(selection: Selection, remove: bool, tuning: Tuning, delivery: Delivery)
       kubespray-migrator tune . --concurrent deployment=20 --api-qps 100 --api-burst 150 --check
       kubespray-migrator tune inventory/prod --remove --component kubelet --commit
     """
-    selection = replace(selection, kube_version=tuning.kube_version)
+    selection = selection._replace(kube_version=tuning.kube_version)
     if not remove:
         sys.exit(migrate(selection, delivery, lambda estate: plan_tuning(estate, tuning)))
     if options := [option for component in COMPONENTS.values() for option in tuning.options_for(component)]:

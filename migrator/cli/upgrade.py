@@ -1,5 +1,4 @@
 import sys
-from dataclasses import replace
 from functools import partial
 
 import click
@@ -70,8 +69,7 @@ def upgrade(
         raise UsageError("--from and --to leave nothing for --since to say: give one of them at most")
     checkouts = [selection.checkout] if selection.checkout else []
     destination = with_data(find_release(to, may_be_next=True), checkouts) if to else latest()
-    selection = replace(
-        selection,
+    selection = selection._replace(
         kube_version=tuning.kube_version,
         release_option="--from",
         destination=to,

@@ -60,7 +60,7 @@ def verify(selection: Selection, against: str | None, against_kubespray: str | N
         other = os.path.realpath(against_kubespray)
         earlier = replace(ansible, checkout=read_checkout(other, _release(other, None, "name it in its galaxy.yml")))
     baseline = Baseline(against, earlier) if against else None
-    pipeline = open_pipeline(replace(selection, release=str(release)))
+    pipeline = open_pipeline(selection._replace(release=str(release)))
     sites, failures = pipeline.sites(), pipeline.failures
     if sites:
         console.say(

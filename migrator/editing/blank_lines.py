@@ -5,10 +5,11 @@ from collections.abc import Collection, Iterator
 from itertools import pairwise
 
 from migrator.editing.operations import Splice, in_order, spliced
+from migrator.regex import Regex
 
-_BLANK_LINES = re.compile(r"(?:^[ \t]*\r?\n)+", re.MULTILINE)
-_ONLY_THE_START = re.compile(r"---\s*")
-_ONLY_THE_END = re.compile(r"\s*(?:\.\.\.\s*)?\Z")
+_BLANK_LINES = Regex(r"(?:^[ \t]*\r?\n)+", re.MULTILINE)
+_ONLY_THE_START = Regex(r"---\s*")
+_ONLY_THE_END = Regex(r"\s*(?:\.\.\.\s*)?\Z")
 
 
 def closed_up(text: str, splices: list[Splice]) -> str:

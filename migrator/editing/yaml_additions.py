@@ -6,8 +6,9 @@ from typing import Any
 from migrator.editing import yaml_render
 from migrator.editing.operations import CannotEdit, Put, Splice
 from migrator.editing.yaml_nodes import Node, Source
+from migrator.regex import Regex
 
-PLACEHOLDER = re.compile(r"|~|null|Null|NULL|\{\s*\}|\[\s*\]")
+PLACEHOLDER = Regex(r"|~|null|Null|NULL|\{\s*\}|\[\s*\]")
 
 
 def add_entries(source: Source, node: Node, puts: list[Put], as_json: bool) -> list[Splice]:

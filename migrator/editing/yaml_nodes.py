@@ -10,11 +10,12 @@ import yaml
 from msgspec import Struct, field
 
 from migrator.editing.operations import CannotEdit
+from migrator.regex import Regex
 
 # ruamel.yaml rejects tabs that Ansible accepts, and differs on what breaks a line. Lengths stay the same.
 _MASK = str.maketrans({"\t": " ", "\x85": "\n", "\u2028": "\n", "\u2029": "\n"})
 _PROPERTIES = r"(?:[&!][^\s,\[\]{}]*(?:\s+|#.*)*)*"
-_COMMENT = re.compile(r"#[^\r\n]*")
+_COMMENT = Regex(r"#[^\r\n]*")
 
 
 class Node(Struct, eq=False):

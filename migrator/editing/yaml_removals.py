@@ -5,8 +5,9 @@ import re
 from migrator.editing.comment_lines import CommentLine, comment_lines_above
 from migrator.editing.operations import CannotEdit, Remove, Splice
 from migrator.editing.yaml_nodes import Node, Source
+from migrator.regex import Regex
 
-_COMMENTED_OUT_KEY = re.compile(r"^[ \t]*#+[ \t]*[a-z_]\w*:(?:\s|$)", re.MULTILINE)
+_COMMENTED_OUT_KEY = Regex(r"^[ \t]*#+[ \t]*[a-z_]\w*:(?:\s|$)", re.MULTILINE)
 _SPACES, _BLANK_LINES = r"[ \t]*", r"(?:[ \r]*\n)*"
 
 

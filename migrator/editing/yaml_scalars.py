@@ -10,12 +10,13 @@ import yaml
 from migrator.editing import yaml_render
 from migrator.editing.operations import Splice, spliced
 from migrator.editing.yaml_nodes import Node, Source
+from migrator.regex import Regex
 from migrator.syntax.document import TEXT_TAG, Loader
 from migrator.values import UnsafeText
 
 _LONGEST_TO_ALIGN = 5000
 # Such as a version or a checksum. It reads the same in any quotes, and has no escapes or folds to keep.
-_WORD = re.compile(r"\w(?:[\w.:/+-]*\w)?", re.ASCII)
+_WORD = Regex(r"\w(?:[\w.:/+-]*\w)?", re.ASCII)
 
 
 def replace_scalar(source: Source, node: Node, value: Any, as_json: bool) -> Splice | None:

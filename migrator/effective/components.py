@@ -1,7 +1,6 @@
 """What the kubelet and the controller manager get on a host. The tuning, reports, checks and `verify` all ask here."""
 
 import enum
-import re
 from typing import Any, NamedTuple
 
 from migrator.catalog import history
@@ -22,12 +21,13 @@ from migrator.effective.cohort import Cohort
 from migrator.effective.disclosure import expanded_value, is_secret, reached_from
 from migrator.effective.site import Site
 from migrator.inventory.expansion import Unknown
+from migrator.regex import Regex
 from migrator.secrets import MASK
 from migrator.values import MISSING, is_template, leaves, mentions
 
 CUSTOM_FLAGS = "kubelet_custom_flags"
 KUBELET_NAMES = [KUBELET_MAPPING, NODE_MAPPING, REPORT_FREQUENCY.variable, UPDATE_FREQUENCY, CUSTOM_FLAGS]
-_UPDATE_FLAG = re.compile(r"--node[-_]status[-_]update[-_]frequency[= ](\S+)")
+_UPDATE_FLAG = Regex(r"--node[-_]status[-_]update[-_]frequency[= ](\S+)")
 
 
 class State(enum.Enum):

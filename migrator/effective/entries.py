@@ -15,6 +15,7 @@ from migrator.effective.passing import GAP, Option, as_text, names_for, options
 from migrator.effective.sifting import sifted
 from migrator.inventory.expansion import Unknown, is_known
 from migrator.inventory.layer import Definition
+from migrator.regex import Regex
 from migrator.values import Route
 
 GO_BOOLEANS = {
@@ -28,7 +29,7 @@ _YAML_BOOLEANS = {
     for spelling in (word, word.title(), word.upper())
 }
 _ALL_APIS = ("api/all", "api/ga", "api/beta", "api/alpha")
-_CORE_API = re.compile(r"api/legacy|(?:api/|/)?v1(?:/.*)?")
+_CORE_API = Regex(r"api/legacy|(?:api/|/)?v1(?:/.*)?")
 _GATE_FORM = "must have the form `Name=true` or `Name=false`"
 SCHEDULER_FIELDS, SCHEDULER_PLUGINS = "scheduler-fields", "scheduler-plugins"
 

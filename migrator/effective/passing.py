@@ -14,12 +14,13 @@ from migrator.effective import conditions
 from migrator.effective.cohort import Cohort
 from migrator.effective.estate import Estate
 from migrator.inventory.expansion import Unknown, is_known
+from migrator.regex import Regex
 from migrator.values import MISSING, Route, is_template
 
 GAP = "\0"
 """Stands in a text for a part that only the play knows."""
-_WORD = re.compile(r"""(?:'[^']*'|"[^"]*"|\S)+""")
-_COMMAND_PATH = re.compile(r"/spec/containers/0/(?:command|args)(?:/.*)?")
+_WORD = Regex(r"""(?:'[^']*'|"[^"]*"|\S)+""")
+_COMMAND_PATH = Regex(r"/spec/containers/0/(?:command|args)(?:/.*)?")
 
 
 class Option(NamedTuple):

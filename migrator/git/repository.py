@@ -10,6 +10,7 @@ from typing import IO, Any
 from migrator.encoding import decode, encode
 from migrator.errors import MigratorError
 from migrator.paths import repository_of
+from migrator.regex import Regex
 
 _PATHS_PER_CALL = 500
 SUBMODULE_MODE = "160000"
@@ -17,7 +18,7 @@ SUBMODULE_MODE = "160000"
 OFFLINE = {"GIT_NO_LAZY_FETCH": "1", "GIT_ALLOW_PROTOCOL": "none"}
 _FATAL = 128  # git's own exit code when it cannot work
 _IN_ENGLISH = {"LANGUAGE": "C", "LC_ALL": "C"}
-_CORRUPT_OBJECT = re.compile(r"^fatal: (?:loose|packed) object \w+ .* is corrupt$", re.MULTILINE)
+_CORRUPT_OBJECT = Regex(r"^fatal: (?:loose|packed) object \w+ .* is corrupt$", re.MULTILINE)
 _COMMIT = ("commit", "--quiet", "--allow-empty", "--cleanup=whitespace")
 _UNFINISHED = {"MERGE_HEAD": "a merge", "CHERRY_PICK_HEAD": "a cherry-pick"}
 # With another index in use, garbage collection would take what only the real one holds for garbage.

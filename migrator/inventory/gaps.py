@@ -10,10 +10,11 @@ from typing import NamedTuple
 
 from migrator.git.sparse import may_skip_files, outside_patterns, read_index
 from migrator.paths import ancestors, repository_of
+from migrator.regex import Regex
 
 # A path alone, without a line break. No file of variables is that, and hardly a hosts file.
-_LINK_TEXT = re.compile(r"[\w./][^\n:={]{0,1000}")
-_SUBMODULE_PATH = re.compile(r"""^\s*path\s*=\s*"?([^"\r\n]*?)"?\s*$""", re.MULTILINE)
+_LINK_TEXT = Regex(r"[\w./][^\n:={]{0,1000}")
+_SUBMODULE_PATH = Regex(r"""^\s*path\s*=\s*"?([^"\r\n]*?)"?\s*$""", re.MULTILINE)
 
 
 class Gap(NamedTuple):

@@ -1,6 +1,5 @@
 """Groups, hosts and the variables written beside them, gathered from one or more hosts files."""
 
-import re
 from collections.abc import Iterable
 from typing import NamedTuple
 
@@ -10,10 +9,11 @@ from migrator import limits
 from migrator.errors import FileError
 from migrator.inventory import host_patterns
 from migrator.inventory.layer import Form, Layer, Protection, Tier
+from migrator.regex import Regex
 from migrator.syntax.document import hidden_space
 from migrator.values import Route
 
-_INVALID_IN_NAME = re.compile(r"^\d|\W")
+_INVALID_IN_NAME = Regex(r"^\d|\W")
 
 
 class Place(NamedTuple):

@@ -11,12 +11,13 @@ from migrator.inventory import saved_lists
 from migrator.inventory.graph import Graph, Place
 from migrator.inventory.layer import Form, Protection
 from migrator.inventory.reader import Reader, is_sops
+from migrator.regex import Regex
 from migrator.syntax import document, ini
 from migrator.syntax.line_ends import ODD_INI_BREAK
 
 YAML_SUFFIXES = (".yml", ".yaml", ".json")
-_YAML_KEY_LINE = re.compile(r"^\w+:\s*$", re.MULTILINE)
-_SECTION_LINE = re.compile(r"^\ufeff?[ \t]*\[[^\]\n]+\][ \t\r]*(?:#.*)?$", re.MULTILINE)
+_YAML_KEY_LINE = Regex(r"^\w+:\s*$", re.MULTILINE)
+_SECTION_LINE = Regex(r"^\ufeff?[ \t]*\[[^\]\n]+\][ \t\r]*(?:#.*)?$", re.MULTILINE)
 _SOPS_SECTION = r"(?ms)^\[sops\]\s.*^mac *= *ENC\["
 
 SCRIPT = "a dynamic inventory script, which is never run"
@@ -31,7 +32,7 @@ class Saved(enum.Enum):
     BY_ANSIBLE = enum.auto()
 
 
-def _has_line(pattern: re.Pattern[str], text: str) -> bool:
+def _has_line(pattern: Regex, text: str) -> bool:
     return bool(pattern.search(text) or pattern.search(ODD_INI_BREAK.sub("\n", text)))
 
 

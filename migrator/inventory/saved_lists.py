@@ -6,12 +6,13 @@ from typing import Any
 
 from migrator.errors import FileError
 from migrator.inventory.graph import Graph, Place
+from migrator.regex import Regex
 from migrator.syntax import document, outline
 
 SAVING = "ansible-inventory -i SOURCE --list --export"
 _SECTIONS = ("hosts", "vars", "children")
-_JSON_START = re.compile(r"\ufeff?\s*\{")
-_NODES = re.compile(r"kube[-_](?:node|master|control_plane)")
+_JSON_START = Regex(r"\ufeff?\s*\{")
+_NODES = Regex(r"kube[-_](?:node|master|control_plane)")
 
 
 def is_in_text(text: str) -> bool:

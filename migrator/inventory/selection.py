@@ -1,14 +1,14 @@
 """The members of a group in Ansible's order, and the hosts that a pattern selects."""
 
-import re
 from collections.abc import Mapping, Sequence
 from fnmatch import fnmatchcase
 
 from migrator.inventory.graph import Graph
+from migrator.regex import Regex
 
-_SUBSCRIPT = re.compile(r"\[(-?\d{1,9})?(:(\d{1,9})?)?\]$")
-_NAME = re.compile(r"[\w.*-]+")
-_SEPARATOR = re.compile(r"\s*[,:]\s*(?![^\[]*\])")
+_SUBSCRIPT = Regex(r"\[(-?\d{1,9})?(:(\d{1,9})?)?\]$")
+_NAME = Regex(r"[\w.*-]+")
+_SEPARATOR = Regex(r"\s*[,:]\s*(?![^\[]*\])")
 
 
 def members_of(graph: Graph, name: str) -> list[str]:

@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from migrator.errors import FileError
 from migrator.inventory.tree import Disk
+from migrator.regex import Regex
 from migrator.syntax.document import BOM, check_is_text
 from migrator.syntax.line_ends import LONE_CR, line_at, with_line_feeds
 
@@ -18,7 +19,7 @@ IGNORED_SUFFIXES = (
 )
 STANDARD_VARS_PLUGINS = {"host_group_vars", "ansible.builtin.host_group_vars", "community.sops.sops"}
 _FORCES_VALID_NAMES = {"always": True, "silently": True, "never": False, "ignore": False}
-_VARIABLE = re.compile(r"\$(?:(\w+)|\{([^}]*)\})")
+_VARIABLE = Regex(r"\$(?:(\w+)|\{([^}]*)\})")
 
 
 class AnsibleSettings(NamedTuple):

@@ -1,7 +1,6 @@
 """Which files in group_vars and host_vars Ansible reads for a name, and in what order."""
 
 import os
-import re
 from collections.abc import Iterator
 from functools import lru_cache
 
@@ -9,10 +8,11 @@ from migrator.errors import FileError
 from migrator.inventory.layer import Layer, Protection, Tier
 from migrator.inventory.reader import Reader
 from migrator.inventory.tree import Entry, Tree
+from migrator.regex import Regex
 
 SUFFIXES = ("", ".yml", ".yaml", ".json")
 SOPS_SUFFIXES = (".sops.yml", ".sops.yaml", ".sops.json")
-_STRAY = re.compile(r"^\.|~$|^README|\.(?:md|txt|rst|bak|old|orig|rej|swp|example|sample|j2|ini)$|\.(?:ya?ml|json)\W")
+_STRAY = Regex(r"^\.|~$|^README|\.(?:md|txt|rst|bak|old|orig|rej|swp|example|sample|j2|ini)$|\.(?:ya?ml|json)\W")
 
 
 def owner_of(entry_name: str) -> str:

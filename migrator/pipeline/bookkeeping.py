@@ -9,9 +9,10 @@ from functools import cache, partial
 from migrator.inventory.tree import FileEdit, Tree
 from migrator.pipeline.recorded_releases import RecordedReleases
 from migrator.plan.model import Plan, Step
+from migrator.regex import Regex
 
-_UNRELEASED = re.compile(r"^#+ \[?Unreleased\b.*\n(?:[ \t\r]*\n)*", re.MULTILINE | re.IGNORECASE)
-_FIRST_SECTION = re.compile(r"^## ", re.MULTILINE)
+_UNRELEASED = Regex(r"^#+ \[?Unreleased\b.*\n(?:[ \t\r]*\n)*", re.MULTILINE | re.IGNORECASE)
+_FIRST_SECTION = Regex(r"^## ", re.MULTILINE)
 
 
 class Ledger:

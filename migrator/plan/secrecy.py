@@ -42,9 +42,11 @@ def refuse_exposure(estate: Estate, name: str, wanted: Mapping[Cohort, Derived],
 
 def refuse_other_handling(before: Tree, after: Tree, moves: Mapping[str, str]) -> None:
     """Refuse to move files unless git treats each just the same under its new name."""
-    old_handling, new_handling = _handling(before, moves.keys()), _handling(after, moves.values())
+    # With the files in both places, git is asked once. A file of rules that moves along counts for its own folder only.
+    both = after.with_texts({origin: before.text(origin) for origin in moves})
+    found = _handling(both, [*moves, *moves.values()])
     for origin, destination in sorted(moves.items()):
-        old, new = old_handling[origin], new_handling[destination]
+        old, new = found[origin], found[destination]
         if old == new:
             continue
         differing = {name for name, _ in old.attributes.items() ^ new.attributes.items()}

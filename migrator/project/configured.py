@@ -18,6 +18,7 @@ from migrator.plan.findings import all_quoted, quoted
 from migrator.project.config import FILE_NAME
 from migrator.project.discovery import SEARCH_DEPTH, Finder, Found
 from migrator.project.dynamic import is_generator
+from migrator.regex import Regex
 from migrator.syntax.line_ends import line_at
 
 if TYPE_CHECKING:
@@ -25,7 +26,7 @@ if TYPE_CHECKING:
 
 DEPTH_OUTSIDE_GIT = 2
 _BY_HAND = f"list its `sources` in {FILE_NAME}"
-_SETTING = re.compile(r"^[ \t]*inventory[ \t]*[=:]", re.MULTILINE | re.IGNORECASE)
+_SETTING = Regex(r"^[ \t]*inventory[ \t]*[=:]", re.MULTILINE | re.IGNORECASE)
 
 
 class ConfiguredSources:

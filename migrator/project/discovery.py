@@ -14,6 +14,7 @@ from migrator.inventory.vars_files import owner_of
 from migrator.paths import folder_of
 from migrator.project import dynamic as dynamic_sources
 from migrator.project.checkout import is_checkout
+from migrator.regex import Regex
 from migrator.syntax.line_ends import ODD_INI_BREAK
 
 SEARCH_DEPTH = 12
@@ -30,13 +31,13 @@ NEVER_SEARCHED = {
 _UPSTREAM_FOLDERS = {"contrib", "docs", "extra_playbooks", "library", "playbooks", "scripts", "test-infra", "tests"}
 _UPSTREAM_INVENTORIES = {"sample", "local"}
 _HOSTS_SUFFIXES = ("", ".ini", ".yml", ".yaml", ".json", ".cfg", ".toml", ".inv", ".hosts", ".py", ".sh")
-_USUAL_NAME = re.compile(r"(?:^|[-_.\d])(?:hosts|inventory)(?:$|[-_.])", re.IGNORECASE)
+_USUAL_NAME = Regex(r"(?:^|[-_.\d])(?:hosts|inventory)(?:$|[-_.])", re.IGNORECASE)
 _GROUP = "|".join(sorted(CLUSTER_GROUPS))
-_DECLARES_CLUSTER = re.compile(
+_DECLARES_CLUSTER = Regex(
     rf"""^\ufeff?[ \t]*\[(?:{_GROUP})[:\]]|(?:^|[{{,])[ \t]*["']?(?:{_GROUP})["']?[ \t]*:""", re.MULTILINE
 )
-_STARTS_AS_PLAY = re.compile(r"\ufeff?(?:\s|#[^\r\n]*[\r\n]|---)*-\s+(?:name|hosts|[\w.]*import_playbook):")
-_IS_DYNAMIC = re.compile(r"\A#!.*--list|^plugin:", re.MULTILINE | re.DOTALL)
+_STARTS_AS_PLAY = Regex(r"\ufeff?(?:\s|#[^\r\n]*[\r\n]|---)*-\s+(?:name|hosts|[\w.]*import_playbook):")
+_IS_DYNAMIC = Regex(r"\A#!.*--list|^plugin:", re.MULTILINE | re.DOTALL)
 
 
 class Found(NamedTuple):

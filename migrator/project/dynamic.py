@@ -9,11 +9,12 @@ from migrator.errors import FileError
 from migrator.inventory import saved_lists
 from migrator.inventory.hosts_files import is_script
 from migrator.inventory.tree import Tree
+from migrator.regex import Regex
 
 # `constructed` and `generator` only make groups of the hosts that other sources give.
-_PLUGIN_WITH_HOSTS = re.compile(r"""(?<![^\r\n\ufeff])plugin:(?!\s*["']?[\w.]*(?:constructed|generator)\b)""")
-_RUNS_ANSIBLE = re.compile(r"^[^#\n]*\bansible-(?:inventory|playbook)\b", re.MULTILINE)
-_ANSWERS_FOR_A_HOST = re.compile(r"--host\b")
+_PLUGIN_WITH_HOSTS = Regex(r"""(?<![^\r\n\ufeff])plugin:(?!\s*["']?[\w.]*(?:constructed|generator)\b)""")
+_RUNS_ANSIBLE = Regex(r"^[^#\n]*\bansible-(?:inventory|playbook)\b", re.MULTILINE)
+_ANSWERS_FOR_A_HOST = Regex(r"--host\b")
 
 
 def text_of(tree: Tree, source: str) -> str:

@@ -3,13 +3,13 @@
 The keywords are those of https://docs.ansible.com/ansible/latest/reference_appendices/playbooks_keywords.html
 """
 
-import re
 from contextlib import suppress
 
 import yaml
 
 from migrator.errors import FileError
 from migrator.inventory.tree import Disk
+from migrator.regex import Regex
 from migrator.syntax.outline import scalars
 
 
@@ -38,9 +38,9 @@ _ACTIONS = _words(
     " set_fact shell slurp stat systemd systemd_service template unarchive wait_for wait_for_connection yum"
 )
 _ONLY_OF_TASKS = _words("become changed_when delegate_to failed_when ignore_errors loop_control register run_once")
-_COLLECTIONS_MODULE = re.compile(r"[a-z]\w+\.[a-z]\w+\.[a-z]\w+")
+_COLLECTIONS_MODULE = Regex(r"[a-z]\w+\.[a-z]\w+\.[a-z]\w+")
 # Spares the parsing of files that do not start as a list.
-_STARTS_AS_LIST = re.compile(r"\ufeff?(?:\s|[#%][^\r\n]*[\r\n]|---)*(?:-\s|\[)")
+_STARTS_AS_LIST = Regex(r"\ufeff?(?:\s|[#%][^\r\n]*[\r\n]|---)*(?:-\s|\[)")
 
 
 def is_playbook(text: str) -> bool:

@@ -1,13 +1,12 @@
 """What a command was asked to work on."""
 
-from dataclasses import dataclass
+from typing import NamedTuple
 
 from migrator.effective.target import Bump
 from migrator.inventory.vault import PasswordFile
 
 
-@dataclass(frozen=True)
-class Selection:
+class Selection(NamedTuple):
     """The input options."""
 
     paths: tuple[str, ...] = ()

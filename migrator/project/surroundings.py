@@ -2,7 +2,6 @@
 
 import enum
 import os
-import re
 from contextlib import suppress
 from functools import lru_cache
 from itertools import pairwise
@@ -18,6 +17,7 @@ from migrator.paths import ancestors, folder_of, is_within, repository_of
 from migrator.project.checkout import is_upstreams
 from migrator.project.discovery import VARS_FOLDERS
 from migrator.project.playbooks import has_playbook, is_playbook
+from migrator.regex import Regex
 from migrator.syntax.outline import scalars
 
 _PASSED_OVER = {".git", "node_modules", "__pycache__", "site-packages", "kubernetes_sigs"}
@@ -30,8 +30,8 @@ _LEVELS_BELOW_ROLES = 2
 _SIGNS_OF_ANSIBLE = {"ansible.cfg", "playbooks", "roles"}
 _YAML_SUFFIXES = (".yml", ".yaml")
 _TEMPLATE_SUFFIXES = (".j2", ".jinja", ".jinja2", ".tpl")
-_FILE_NAME = re.compile(r"[\w.-]+\.\w+")
-_LOADS_FILE = re.compile(r"template|include|import|vars_files")
+_FILE_NAME = Regex(r"[\w.-]+\.\w+")
+_LOADS_FILE = Regex(r"template|include|import|vars_files")
 # Outside git, the current folder counts only this far above the inventory, as for inventory/prod.
 _LEVELS_OUTSIDE_GIT = 2
 # The project that holds one of these counts from any folder.

@@ -1,7 +1,6 @@
 """Find the repository's playbooks that import Kubespray's, and the inventories that each is for."""
 
 import os
-import re
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from fnmatch import fnmatchcase
@@ -18,6 +17,7 @@ from migrator.paths import ancestors, folder_of, is_within
 from migrator.project.checkout import is_upstreams
 from migrator.project.discovery import NEVER_SEARCHED, SEARCH_DEPTH, Finder, Found
 from migrator.project.imports import PLAYBOOKS, Kubespray
+from migrator.regex import Regex
 
 if TYPE_CHECKING:
     from migrator.inventory.tracing import Trace
@@ -29,7 +29,7 @@ _SIGNS_OF_OTHER_FILES = {"pyvenv.cfg", "MANIFEST.json", ".git", "Chart.yaml"}
 PASSED_OVER = {*NEVER_SEARCHED, "docs", "example", "examples", "molecule", "tests"}
 # The current folder may be someone's home.
 _DEPTH_OUTSIDE_GIT = 2
-_WORD = re.compile(r"[^\W_]+")
+_WORD = Regex(r"[^\W_]+")
 # An inventory with such a name says nothing about a playbook with it.
 _COMMON_NAMES = {
     *(name.replace("_", " ") for name in PLAYBOOKS),

@@ -1,6 +1,5 @@
 """Say a thing once: fold findings over their places, releases and inventories, and instructions over inventories."""
 
-import re
 from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from itertools import takewhile
 from typing import NamedTuple, TypeVar
@@ -12,13 +11,14 @@ from migrator.catalog.rollout import Instruction
 from migrator.inventory.tree import Tree
 from migrator.plan.findings import Finding
 from migrator.plan.model import Plan, Step
+from migrator.regex import Regex
 from migrator.reports.inventories import Inventory, named
 from migrator.reports.locations import Place, own_place
 from migrator.reports.text import sentences
 
 Item = TypeVar("Item")
 Key = TypeVar("Key", bound=Hashable)
-_VERSION = re.compile(r"(?<![\w.])v?\d+\.\d+(?:\.\d+)?(?!\.?\d)")
+_VERSION = Regex(r"(?<![\w.])v?\d+\.\d+(?:\.\d+)?(?!\.?\d)")
 
 
 def grouped(items: Iterable[Item], key: Callable[[Item], Key]) -> dict[Key, list[Item]]:

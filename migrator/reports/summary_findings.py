@@ -12,6 +12,7 @@ from migrator.catalog.release import all_rules
 from migrator.catalog.rules import ACTION_REQUIRED, INFO, WARNING, Level
 from migrator.paths import is_within
 from migrator.plan.model import Kind
+from migrator.regex import Regex
 from migrator.reports.folding import Entry, Occurrence, fold, grouped, in_inventories, inventories_in, releases_of
 from migrator.reports.inventories import Inventory, named
 from migrator.reports.terminal import section, wrap
@@ -20,7 +21,7 @@ from migrator.reports.text import code, count, full_message, printable, sentence
 MOST_PLACES = 12
 _SAMPLE_NOTES = {"new-sample-files", "sample-not-refreshed"}
 _LINE_WIDTH, _SHORT_PATH = 132, 28
-_THESE = re.compile(r"\bthese (?:\w+ )?(?:variables|settings|switches)\b", re.IGNORECASE)
+_THESE = Regex(r"\bthese (?:\w+ )?(?:variables|settings|switches)\b", re.IGNORECASE)
 
 
 class _Spot(NamedTuple):

@@ -13,12 +13,13 @@ from migrator.effective.site import Site
 from migrator.inventory.layer import Protection
 from migrator.paths import is_within
 from migrator.plan.findings import quoted
+from migrator.regex import Regex
 from migrator.rollout.wrappers import VARIABLES, OwnPlaybooks
 from migrator.syntax.line_ends import with_line_feeds
 
 # The shell stops at these while the variable is unset. With a wrong -i, Ansible would match no host and exit 0.
 _SOME_CHECKOUT, _SOME_HOSTS = '"${KUBESPRAY:?}"', '"${INVENTORY:?}"'
-_VAULT_TAG = re.compile(r"^[^#\n]*(?:!vault\b|\"__ansible_vault\")", re.MULTILINE)
+_VAULT_TAG = Regex(r"^[^#\n]*(?:!vault\b|\"__ansible_vault\")", re.MULTILINE)
 _FACT_CACHE = 'export ANSIBLE_CACHE_PLUGIN=jsonfile ANSIBLE_CACHE_PLUGIN_CONNECTION="$(mktemp -d)"'
 
 

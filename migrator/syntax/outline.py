@@ -1,7 +1,6 @@
 """Where the keys and comments of a YAML file are, as Ansible's parser sees them."""
 
 import bisect
-import re
 from collections.abc import Iterator
 from functools import lru_cache
 from typing import Any, NamedTuple
@@ -9,14 +8,15 @@ from typing import Any, NamedTuple
 import yaml
 from yaml import CSafeLoader
 
+from migrator.regex import Regex
 from migrator.syntax.document import BOM, TEXTS_REMEMBERED, Loader, is_json
 from migrator.syntax.line_ends import LINE_END
 from migrator.values import Route
 
-_COMMENT = re.compile(r"#[^\r\n]*")
+_COMMENT = Regex(r"#[^\r\n]*")
 # A comment, or a quoted value that ends on its line and has no # and no escape.
-_HARMLESS = re.compile(r"""#(?<![^ \n]#)[^\r\n]*|: (?:'[^'#\r\n]*'|"[^"#\\\r\n]*")""")
-_MAY_HIDE_HASH = re.compile(r"""[#'"|>]""")
+_HARMLESS = Regex(r"""#(?<![^ \n]#)[^\r\n]*|: (?:'[^'#\r\n]*'|"[^"#\\\r\n]*")""")
+_MAY_HIDE_HASH = Regex(r"""[#'"|>]""")
 
 
 class Outline:

@@ -1,6 +1,5 @@
 """What goes with `kube_version`: variables that are written to follow it, and those that should and do not."""
 
-import re
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 
 from migrator.catalog import history
@@ -16,6 +15,7 @@ from migrator.effective.estate import Estate
 from migrator.inventory.expansion import as_written, is_known
 from migrator.plan.findings import Finding, quoted
 from migrator.plan.unread import unread_above, unread_file
+from migrator.regex import Regex
 from migrator.values import same
 
 RULE = "goes-with-kube-version"
@@ -26,7 +26,7 @@ _NAMING_THE_VERSION = ["kubeadm_version", *(f"{program}_download_url" for progra
 # https://github.com/cri-o/cri-o#compatibility-matrix-cri-o--kubernetes
 _CRIO = "crio_version"
 _OF_A_DOWNLOAD = ("_url", "_tag", "_repo", "_version", "_checksum", "_checksums", "downloads")
-_WRITTEN_VERSION = re.compile(r"(?<![\d.])1\.\d\d\.\d+(?!\.?\d)")
+_WRITTEN_VERSION = Regex(r"(?<![\d.])1\.\d\d\.\d+(?!\.?\d)")
 
 Verdict = tuple[Level, str, str]
 """Level, message and action."""

@@ -6,11 +6,12 @@ from typing import NamedTuple
 
 from migrator.editing.jinja import tags
 from migrator.editing.references import computed_name_starts, references
+from migrator.regex import Regex
 from migrator.values import Route
 
 _SETTING = {"vars", "set_fact", "ansible.builtin.set_fact"}
-_WORD = re.compile(r"[\w-]+")
-_ABOUT_HOSTS = re.compile(r"group|host|target|limit|pattern|scope|^loop$|^with_")
+_WORD = Regex(r"[\w-]+")
+_ABOUT_HOSTS = Regex(r"group|host|target|limit|pattern|scope|^loop$|^with_")
 
 
 class OldVariable(NamedTuple):

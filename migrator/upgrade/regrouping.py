@@ -1,7 +1,6 @@
 """Enter a release: rename its groups, take on its run-time groups, and report what starts or stops applying."""
 
 import os
-import re
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
 
@@ -26,13 +25,14 @@ from migrator.plan.findings import CANNOT_EDIT, SIDE_EFFECT, Finding, quoted
 from migrator.plan.refusal import Refusal
 from migrator.plan.secrecy import refuse_other_handling
 from migrator.project.surroundings import surroundings_of
+from migrator.regex import Regex
 from migrator.upgrade.context import Context
 from migrator.upgrade.leftovers import OLD_NAME_LEFT, leftover_findings
 from migrator.upgrade.old_names import OldGroup
 from migrator.values import map_leaves
 
 # A name that is looked up among the groups, unlike one that is printed.
-_TESTED_GROUP = re.compile(r"""(?<=groups\[['"])[\w-]+|[\w-]+(?=['"]\s+(?:not\s+)?in\s+group(?:s|_names)\b)""")
+_TESTED_GROUP = Regex(r"""(?<=groups\[['"])[\w-]+|[\w-]+(?=['"]\s+(?:not\s+)?in\s+group(?:s|_names)\b)""")
 
 
 def enter_release(draft: Draft, release: Release) -> None:

@@ -1,6 +1,5 @@
 """Expand the variables of an estate's hosts, each as Ansible would for that host."""
 
-import re
 from collections.abc import Collection, Mapping, Sequence
 from functools import cached_property
 from typing import Any
@@ -27,10 +26,11 @@ from migrator.effective.site import Site
 from migrator.inventory.cluster import Profile
 from migrator.inventory.expansion import weigh
 from migrator.inventory.layer import Layer, LayerKey, Tier, resolve
+from migrator.regex import Regex
 from migrator.values import MISSING, Encrypted, is_template, map_leaves
 
-_LONE_REFERENCE = re.compile(r"\{\{\s*(?!(?:[Tt]rue|[Ff]alse|[Nn]one|hostvars|vars)\b)([A-Za-z_]\w*)\s*\}\}")
-_FROM_ANSIBLE = re.compile(r"ansible_|inventory_|(?:omit|playbook_dir|role_path|play_hosts)$")
+_LONE_REFERENCE = Regex(r"\{\{\s*(?!(?:[Tt]rue|[Ff]alse|[Nn]one|hostvars|vars)\b)([A-Za-z_]\w*)\s*\}\}")
+_FROM_ANSIBLE = Regex(r"ansible_|inventory_|(?:omit|playbook_dir|role_path|play_hosts)$")
 _THIS_HOST = Term("this host")
 WORK_FOR_ANY_ESTATE, WORK_FOR_EACH_HOST = 300_000, 300
 

@@ -28,13 +28,14 @@ from migrator.effective.meaning.terms import (
 )
 from migrator.inventory.expansion import weigh
 from migrator.inventory.sandbox import sandboxed
+from migrator.regex import Regex
 from migrator.values import leaves
 
 _NAMES_FOR_COMPARISONS = {"==": "eq", "=": "eq", "!=": "ne", "<>": "ne", "<": "lt", "<=": "le", ">": "gt", ">=": "ge"}
 _SELECTING = {"select": True, "selectattr": True, "reject": False, "rejectattr": False}
 # These look at the shape of a list or mapping alone, so it does not matter that its items are unknown.
 _BY_SHAPE = {"combine", "count", "dict2items", "first", "items2dict", "last", "length", "list"}
-_SERIALISING = re.compile(r"to_\w+|string|pprint|dict2items|dictsort|items|values|combine")
+_SERIALISING = Regex(r"to_\w+|string|pprint|dict2items|dictsort|items|values|combine")
 _METHODS = {
     str: {"endswith", "lower", "lstrip", "partition", "rsplit", "rstrip", "split", "startswith", "strip", "upper"},
     dict: {"items", "keys", "values"},

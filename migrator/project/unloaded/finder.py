@@ -1,7 +1,6 @@
 """Which inventory of a repository each unloaded file of variables may be meant for."""
 
 import os
-import re
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from functools import cache, cached_property
@@ -17,12 +16,13 @@ from migrator.project.targets import Project
 from migrator.project.unloaded.nearby import Nearby, is_kubesprays, real_path, words_of
 from migrator.project.unloaded.scripts import scripts_below
 from migrator.project.unloaded.uses import is_known_to, is_used_by_code
+from migrator.regex import Regex
 
 if TYPE_CHECKING:
     from migrator.project.unloaded.passing import Passing, PassingFinder
 
 # Spares the parsing of nearly all scripts.
-_MAY_PASS_FILE = re.compile(r"""(?:-[bvkKCD]*e|extra[\w-]{0,5}:?)[-\s="',\\\[]{0,100}[@$]""")
+_MAY_PASS_FILE = Regex(r"""(?:-[bvkKCD]*e|extra[\w-]{0,5}:?)[-\s="',\\\[]{0,100}[@$]""")
 _NAMES_OF_ANY_INVENTORY = {"inventory", "inventories", "inv", "hosts", "ansible", "kubespray"}
 
 

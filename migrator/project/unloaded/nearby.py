@@ -13,6 +13,7 @@ from migrator.inventory.tree import Disk, Entry
 from migrator.paths import ancestors
 from migrator.project.checkout import is_checkout, is_upstreams
 from migrator.project.discovery import VARS_FOLDERS
+from migrator.regex import Regex
 
 _SUFFIXES = (".yml", ".yaml", ".json")
 _LEVELS_BELOW = 2
@@ -44,17 +45,17 @@ _KEYS_OF_OTHER_DOCUMENTS = {
     "all",
     *CLUSTER_GROUPS,
 }
-_SAYS_GENERATED = re.compile(
+_SAYS_GENERATED = Regex(
     r"\A(?:(?:#.*|---|[ \t\r]*)\n){0,4}#.*(?:generated (?:by|from|file)|do not edit|ansible managed)", re.IGNORECASE
 )
-_SNAKE_CASE_KEY = re.compile(r"""(?:^\ufeff? {0,8}|[{,]\s*)["']?([a-z][a-z\d]*_\w+)["']?[ \t]*:""", re.MULTILINE)
+_SNAKE_CASE_KEY = Regex(r"""(?:^\ufeff? {0,8}|[{,]\s*)["']?([a-z][a-z\d]*_\w+)["']?[ \t]*:""", re.MULTILINE)
 # Kubespray reads these, and so does many another tool.
 _EVERYDAY_NAMES = {
     *("cluster_name", "http_proxy", "https_proxy", "no_proxy", "dns_domain", "bin_dir", "docker_version"),
     *("cloud_provider", "ntp_servers", "ntp_enabled", "ntp_timezone", "node_labels", "node_taints", "helm_version"),
 }
 # No other tool reads these, so one is enough among any number of the team's own.
-_UNMISTAKABLE = re.compile(r"kube(?:let|adm|rnetes)?_(?!version$)")
+_UNMISTAKABLE = Regex(r"kube(?:let|adm|rnetes)?_(?!version$)")
 
 
 def is_kubesprays(name: object) -> bool:

@@ -1,7 +1,6 @@
 """The scripts, Makefiles and CI files of a repository. Every run looks through them, so little else is read."""
 
 import os
-import re
 from collections.abc import Iterator
 from contextlib import suppress
 
@@ -10,6 +9,7 @@ from migrator.inventory.tree import Disk
 from migrator.project.checkout import is_checkout, is_upstreams
 from migrator.project.config import FILE_NAME
 from migrator.project.discovery import SEARCH_DEPTH, VARS_FOLDERS
+from migrator.regex import Regex
 
 _PASSED_OVER = {*VARS_FOLDERS, "roles", "molecule", "node_modules", "site-packages", "ansible_collections"}
 # A virtual environment, an installed collection, and another repository.
@@ -19,7 +19,7 @@ _SCRIPT_SUFFIXES = {
     *(".py", ".groovy", ".jenkinsfile", ".tf", ".hcl", ".toml"),
 }
 _SCRIPT_NAMES = ("makefile", "jenkinsfile", "dockerfile", "containerfile", "package.json", "tox.ini")
-_ABOUT_AUTOMATION = re.compile(
+_ABOUT_AUTOMATION = Regex(
     r"(?<![a-z])(?:ci|cd|bin)(?![a-z])|git(?:hub|lab|ea)|forgejo|circleci|woodpecker|buildkite|tekton|semaphore|azure"
     r"|jenkins|pipeline|workflow|taskfile|compose|script|kubespray|ansible"
 )

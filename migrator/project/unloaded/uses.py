@@ -6,10 +6,11 @@ import re
 from migrator.effective.site import Site
 from migrator.paths import ancestors
 from migrator.project.surroundings import surroundings_of
+from migrator.regex import Regex
 from migrator.values import leaves
 
-_PATH = re.compile(r"[\w./}-]+")
-_NAMES_CODE = re.compile(r"import_playbook|(?:import|include)_tasks|tasks_from")
+_PATH = Regex(r"[\w./}-]+")
+_NAMES_CODE = Regex(r"import_playbook|(?:import|include)_tasks|tasks_from")
 
 
 def is_known_to(path: str, site: Site) -> bool:

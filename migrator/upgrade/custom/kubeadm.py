@@ -10,6 +10,7 @@ from migrator.editing.operations import CannotEdit
 from migrator.effective.cohort import Cohort
 from migrator.errors import FileError
 from migrator.inventory.expansion import is_known
+from migrator.regex import Regex
 from migrator.syntax import document
 from migrator.syntax.line_ends import with_line_feeds
 from migrator.upgrade.context import Context
@@ -19,7 +20,7 @@ from migrator.values import UnsafeText, is_template, map_templates, truthy
 PATCHES, FOLDER = "kubeadm_patches", "kubeadm_patches_dir"
 _DEFAULT_FOLDERS = ("{{kube_config_dir}}/patches", "/etc/kubernetes/patches")
 # https://kubernetes.io/docs/setup/production-environment/tools/kubeadm/control-plane-flags/#patches
-_PATCH_FILE = re.compile(
+_PATCH_FILE = Regex(
     r"(kube-apiserver|kube-controller-manager|kube-scheduler|etcd|kubeletconfiguration|corednsdeployment)"
     r"[^+]*?(?:\+(strategic|merge|json))?\.(?:yaml|json)"
 )

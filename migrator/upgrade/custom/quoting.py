@@ -1,15 +1,15 @@
 """Quotes inside a value, which made up for a template that wrote none."""
 
-import re
 from typing import Any
 
 from migrator.catalog.rules import WARNING, Custom
 from migrator.effective.cohort import Cohort
+from migrator.regex import Regex
 from migrator.upgrade.context import Context
 from migrator.values import is_template, leaves, map_leaves
 
-_IN_QUOTES = re.compile(r"""(["'])[^"']+\1""")
-_EXPRESSION = re.compile(r"\{\{.*?\}\}")
+_IN_QUOTES = Regex(r"""(["'])[^"']+\1""")
+_EXPRESSION = Regex(r"\{\{.*?\}\}")
 # The releases whose template lost its quotes again. There the inner pair is what makes a wildcard name work.
 _UNQUOTED_IN = {"supplementary_addresses_in_ssl_keys": "2.28"}
 

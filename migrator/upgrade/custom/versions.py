@@ -14,6 +14,7 @@ from migrator.editing.references import Reference, filtered, references
 from migrator.effective.meaning.terms import Term, parts_of, text_of
 from migrator.inventory.expansion import is_known
 from migrator.inventory.layer import Definition
+from migrator.regex import Regex
 from migrator.upgrade.context import Context
 from migrator.upgrade.reshape import expansions, transform_values
 from migrator.values import MISSING, Encrypted, is_template, leaves
@@ -21,13 +22,13 @@ from migrator.values import MISSING, Encrypted, is_template, leaves
 STRIP, REGAIN = "regex_replace('^v', '')", "regex_replace('^(?=[0-9])', 'v')"
 _NEVER_HAD_V = {"pod_infra_version"}
 _ANY_VERSION = "9.9.9"
-_PREFIXED = re.compile(r"v(?=\d|\{[{%])")
-_IGNORES_V = re.compile(
+_PREFIXED = Regex(r"v(?=\d|\{[{%])")
+_IGNORES_V = Regex(
     r"""\s*(?:\|\s*string\s*)?(?:\|\s*(?:ansible\.builtin\.)?(?:regex_)?replace|\.(?:lstrip|strip|replace))\(\s*['"]\^?v\??['"]"""
     r"|\s+is\s+(?:not\s+)?(?:un)?defined"
     rf"|\s*\|\s*{re.escape(REGAIN)}"
 )
-_FOLLOWS_V = re.compile(r"""v['"]\s*[~+]\s*$""")
+_FOLLOWS_V = Regex(r"""v['"]\s*[~+]\s*$""")
 
 
 def drop_version_prefix(context: Context[Custom]) -> None:
