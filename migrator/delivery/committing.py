@@ -9,7 +9,8 @@ from migrator.delivery import files
 from migrator.delivery.remains import Start, has_branch, remains
 from migrator.delivery.submodules import moves_in
 from migrator.delivery.transaction import CHANGED, Transaction, fault_of, reversed_edit, texts_before
-from migrator.delivery.writing import check_inputs, journal_of, locked
+from migrator.delivery.workplace import journal_of
+from migrator.delivery.writing import check_inputs, locked
 from migrator.errors import FileError, MigratorError
 from migrator.git.repository import GitError, Repository
 from migrator.inventory.tree import FileEdit

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from migrator.delivery.submodules import git_command, moves_in, update_command
-from migrator.delivery.writing import journal_of
+from migrator.delivery.workplace import journal_of
 from migrator.git.repository import Repository
 from migrator.plan.model import Plan
 

@@ -7,31 +7,15 @@ import time
 from collections.abc import Iterator
 
 from migrator.delivery.transaction import CHANGED, Transaction, check_unchanged
+from migrator.delivery.workplace import journal_of, workplace
 from migrator.errors import FileError
 from migrator.git.repository import Repository
 from migrator.inventory.tree import Tree
 from migrator.inventory.vars_files import VarsFolder
-from migrator.paths import folder_of, repository_of
 from migrator.plan.model import Plan
 
 LOCK_WAIT_SECONDS = 30
 _INTERRUPTED = "An earlier run was interrupted."
-
-
-def workplace(path: str) -> str:
-    """The folder that is locked while this inventory is written: its repository, or else its own."""
-    return repository_of(folder_of(path)) or folder_of(path)
-
-
-def journal_of(folder: str) -> str:
-    """Inside .git where there is one, so that hooks and `git add` never see it."""
-    git = os.path.join(folder, ".git")
-    if os.path.isfile(git):  # a worktree or submodule
-        with open(git, encoding="utf-8", errors="surrogateescape") as file:
-            git = os.path.realpath(os.path.join(folder, file.readline().removeprefix("gitdir:").strip()))
-    if os.path.isdir(git):
-        return os.path.join(git, "kubespray-migrator-journal")
-    return os.path.join(folder, ".kubespray-migrator-journal")
 
 
 @contextlib.contextmanager

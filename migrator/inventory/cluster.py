@@ -2,10 +2,11 @@
 
 import os
 from collections.abc import Collection, Hashable, Iterable, Iterator
-from dataclasses import dataclass
 from fnmatch import fnmatchcase
 from functools import cache, cached_property
 from typing import Protocol
+
+from msgspec import Struct
 
 from migrator.errors import FileError
 from migrator.inventory.copies import Copies, find_copies
@@ -37,8 +38,7 @@ class Playbook(Protocol):
         """Whether only earlier versions of it read this variable."""
 
 
-@dataclass(eq=False)
-class Profile:
+class Profile(Struct, eq=False):
     """Hosts in the same groups."""
 
     groups: frozenset[str]

@@ -5,11 +5,14 @@ import re
 from collections.abc import Callable, Iterator
 from dataclasses import replace
 from functools import cache, partial
+from typing import TYPE_CHECKING
 
 from migrator.inventory.tree import FileEdit, Tree
-from migrator.pipeline.recorded_releases import RecordedReleases
 from migrator.plan.model import Plan, Step
 from migrator.regex import Regex
+
+if TYPE_CHECKING:
+    from migrator.pipeline.recorded_releases import RecordedReleases
 
 _UNRELEASED = Regex(r"^#+ \[?Unreleased\b.*\n(?:[ \t\r]*\n)*", re.MULTILINE | re.IGNORECASE)
 _FIRST_SECTION = Regex(r"^## ", re.MULTILINE)
@@ -21,7 +24,7 @@ class Ledger:
     def __init__(self, tree: Tree, changelog: str | None) -> None:
         self._tree = tree
         self._changelog = changelog and os.path.realpath(changelog)
-        self._releases_in = cache(lambda file: RecordedReleases(file, tree.text(os.path.realpath(file)) or ""))
+        self._releases_in = cache(partial(_recorded_releases, tree))
 
     def added_to(self, plan: Plan, moves_release: bool) -> Plan:
         tree, steps = self._tree, []
@@ -49,6 +52,12 @@ class Ledger:
 
             line = f"- `{plan.name}`: {release_note([step])}"
             yield self._changelog, lambda text: _with_note(text, line)
+
+
+def _recorded_releases(tree: Tree, file: str) -> "RecordedReleases":
+    from migrator.pipeline.recorded_releases import RecordedReleases
+
+    return RecordedReleases(file, tree.text(os.path.realpath(file)) or "")
 
 
 def _with_note(text: str, line: str) -> str:

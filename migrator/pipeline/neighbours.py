@@ -6,7 +6,6 @@ from contextlib import suppress
 from functools import cache
 
 from migrator.catalog.rules import ACTION_REQUIRED, WARNING, Level
-from migrator.editing import jinja
 from migrator.errors import MigratorError
 from migrator.inventory.gaps import SPARSE
 from migrator.inventory.sources import is_hidden_folder
@@ -65,6 +64,8 @@ class Neighbours:
             read = {path for cluster in plan.estate.clusters for path in cluster.hosts.files}
             for name, entry in tree.entries(folder).items():
                 if name.lower().endswith(".ini") and not entry.is_folder and entry.path not in read:
+                    from migrator.editing import jinja
+
                     with suppress(MigratorError):
                         if not changed.isdisjoint(jinja.variables(tree.text(entry.path) or "")):
                             yield from self._project.candidates_at(os.path.join(folder, name))

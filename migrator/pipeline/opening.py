@@ -1,10 +1,11 @@
 """Open the project, read its sites, and gather those that share files into estates."""
 
+import os
 from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence, Set
 
 from migrator.catalog.playbook import CLUSTER, FIRST_TO_BUILD_CLUSTER, OLD_NAMES, is_in
 from migrator.catalog.release import Release, latest
-from migrator.delivery import writing
+from migrator.delivery.workplace import journal_of, workplace
 from migrator.effective.estate import Estate, connected
 from migrator.effective.site import Site
 from migrator.errors import FileError, UsageError
@@ -18,7 +19,10 @@ from migrator.project.targets import Candidate, Project
 def open_project(selection: Selection, may_write: bool, say: Callable[[str], None]) -> Project:
     """After an interrupted run, a command that may write cleans up first, and any other refuses."""
     project = Project(selection)
-    for folder in dict.fromkeys(writing.workplace(candidate.found.path) for candidate in project.candidates):
+    folders = dict.fromkeys(workplace(candidate.found.path) for candidate in project.candidates)
+    for folder in (folder for folder in folders if os.path.isdir(journal_of(folder))):
+        from migrator.delivery import writing
+
         if may_write and (outcome := writing.recover(folder)):
             say(outcome)
             return open_project(selection, may_write, say)

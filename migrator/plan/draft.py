@@ -21,7 +21,6 @@ from migrator.plan.model import Change, Step, Story
 from migrator.plan.placement import Goal, Placement
 from migrator.plan.proof import Intent, prove, prove_comments_kept
 from migrator.plan.refusal import Refusal
-from migrator.plan.renumbering import Renumbering
 from migrator.plan.rewording import Wordings, reworded
 from migrator.plan.secrecy import refuse_encrypted, refuse_exposure
 from migrator.plan.side_effects import refuse_side_effects, side_effects
@@ -94,6 +93,8 @@ class Draft:
         if len(parts) == 1:
             work(self)
             return
+        from migrator.plan.renumbering import Renumbering
+
         sites, tree = list(estate.sites), estate.tree
         for numbers in parts:
             part = Draft(Estate([estate.sites[number] for number in numbers]))

@@ -2,6 +2,7 @@
 
 from contextlib import suppress
 from functools import cache, cached_property, partial
+from typing import TYPE_CHECKING
 
 from migrator.catalog.release import Release, Version, releases
 from migrator.catalog.rules import INFO, WARNING
@@ -24,7 +25,9 @@ from migrator.project.discovery import Found
 from migrator.project.evidence import Evidence
 from migrator.project.pins import PinFinder
 from migrator.project.selection import Selection
-from migrator.project.since import Past, Route, follow
+
+if TYPE_CHECKING:
+    from migrator.project.since import Past, Route
 
 
 class ReleaseFinder:
@@ -32,7 +35,7 @@ class ReleaseFinder:
         self._selection, self._tree, self._reader = selection, tree, reader
         # `--since HEAD` says that the move is not committed yet.
         self.pin_finder = PinFinder(tree.disk, selection.checkout, expects_unstaged=selection.since == "HEAD")
-        self._past = cache(lambda root: Past(root, selection.since or "", selection.checkout))
+        self._past = cache(self._read_past)
         self._given = Pin.parse(selection.release, selection.release_option) if selection.release else None
         self._goal = Pin.parse(selection.destination, "--to") if selection.destination else None
 
@@ -103,12 +106,19 @@ class ReleaseFinder:
             way = _way_forward(target, claims)
             raise UsageError(f"{error}. {way}" if way else str(error)) from None
 
-    def _past_of(self, target: Target) -> Past:
+    def _read_past(self, root: str) -> "Past":
+        from migrator.project.since import Past
+
+        return Past(root, self._selection.since or "", self._selection.checkout)
+
+    def _past_of(self, target: Target) -> "Past":
         if not (root := repository_of(folder_of(target.path))):
             raise UsageError(f"--since needs a git repository, and {target.path} is in none: give --from and --to")
         return self._past(root)
 
-    def _route(self, target: Target, now: Claims, given: Pin | None, found: Found, config: Config) -> Route:
+    def _route(self, target: Target, now: Claims, given: Pin | None, found: Found, config: Config) -> "Route":
+        from migrator.project.since import follow
+
         past = self._past_of(target)
         since = Since(past.label, has_moved=False, is_new=not given and past.lacks(found))
         then = past.claims(found, config, target.sources, partial(self._objection, target))

@@ -7,7 +7,6 @@ from click import style
 from migrator.plan.model import Plan
 from migrator.reports.folding import grouped
 from migrator.reports.inventories import Inventory, inventories_of
-from migrator.reports.overview import HEADINGS, overview_rows
 from migrator.reports.summary_findings import FindingsView
 from migrator.reports.summary_route import route_lines
 from migrator.reports.summary_steps import rollout_lines, step_lines
@@ -58,4 +57,6 @@ def _acknowledged(plans: Sequence[Plan], is_verbose: bool) -> Iterator[str]:
 
 
 def overview(plans: Sequence[Plan], failed: Sequence[str]) -> str:
+    from migrator.reports.overview import HEADINGS, overview_rows
+
     return "\n".join(table(HEADINGS, overview_rows(plans, failed)))

@@ -5,7 +5,6 @@ from functools import partial
 from typing import Any
 
 from migrator.catalog.kubernetes import Setting, settings
-from migrator.editing import jinja
 from migrator.editing.operations import CannotEdit
 from migrator.effective.components import State, entry_in, mappings_of, names_for
 from migrator.effective.disclosure import reached_from
@@ -34,6 +33,8 @@ def with_entry(setting: Setting, mapping: Any, may_be_empty: bool = False) -> An
 
 def _with_filter(setting: Setting, mapping: str, may_be_empty: bool) -> str:
     """What ends like our additions gets them all the same, so that taking them out leaves the user's."""
+    from migrator.editing import jinja
+
     tag = jinja.sole_expression(mapping)
     is_guarded = may_be_empty or bool(tag and mapping.endswith(_GUARD, 0, tag.tokens[-1].end))
     filters = f"{_GUARD} | {setting.wiring_filter}" if is_guarded else setting.wiring_filter
@@ -48,6 +49,8 @@ def without_entry(setting: Setting, mapping: Any) -> Any:
 
 
 def _without_filter(setting: Setting, mapping: str) -> str:
+    from migrator.editing import jinja
+
     # An editor may have folded the line at any space.
     found = re.search(r"\s+".join(["", *map(re.escape, f"| {setting.wiring_filter}".split())]), mapping)
     if not found:
