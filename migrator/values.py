@@ -3,7 +3,7 @@
 import enum
 import re
 from collections.abc import Callable, Hashable, Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from typing import Any
 
 from migrator.regex import Regex
@@ -59,16 +59,17 @@ def frozen(value: Any) -> Hashable:
     return kind, repr(value)
 
 
-@dataclass(frozen=True, slots=True)
 class Frozen:
     """A value that can go into a set, or be the key of a cache."""
 
-    key: Hashable
-    value: Any = field(compare=False)
+    def __init__(self, value: Any) -> None:
+        self.value, self._key = value, frozen(value)
 
-    @classmethod
-    def of(cls, value: Any) -> "Frozen":
-        return cls(frozen(value), value)
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Frozen) and self._key == other._key
+
+    def __hash__(self) -> int:
+        return hash(self._key)
 
 
 def is_empty(value: Any) -> bool:

@@ -2,7 +2,9 @@
 
 import re
 from functools import cache
-from typing import Any, NamedTuple
+from typing import Any
+
+from msgspec import Struct
 
 from migrator.catalog.kubernetes_data import LARGEST_INT32, TunedFlag, controller_data
 from migrator.catalog.lifetimes import Life, table
@@ -43,7 +45,7 @@ def flag_name(key: Any) -> str:
     return str(key).replace("_", "-")
 
 
-class Component(NamedTuple):
+class Component(Struct, frozen=True):
     """A program that takes its settings from one of Kubespray's mappings."""
 
     name: str
@@ -60,7 +62,7 @@ KUBELET = Component("kubelet", CLUSTER, KUBELET_MAPPING)
 CONTROLLER = Component("controller manager", CONTROL_PLANE, CONTROLLER_MAPPING)
 
 
-class Setting(NamedTuple):
+class Setting(Struct, frozen=True):
     """A variable of ours, and the entry of one of Kubespray's mappings through which it takes effect."""
 
     variable: str

@@ -1,7 +1,8 @@
 """Kubespray's groups, and what its plays add to an inventory at run time."""
 
 from collections.abc import Collection
-from typing import NamedTuple
+
+from msgspec import Struct
 
 from migrator.catalog import history
 from migrator.catalog.release import Release
@@ -40,7 +41,7 @@ def group_size(cluster: Cluster, group: str) -> int:
     return sum(len(profile.hosts) for profile in cluster.profiles if is_in(profile.groups, group))
 
 
-class Kubespray(NamedTuple):
+class Kubespray(Struct, frozen=True):
     release: Release
 
     def groups_added(self, groups: frozenset[str]) -> frozenset[str]:

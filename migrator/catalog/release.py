@@ -5,7 +5,7 @@ import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from functools import cache, cached_property, lru_cache
-from typing import Any, Literal, NamedTuple
+from typing import Any, Literal
 
 import msgspec
 from msgspec import Struct
@@ -176,7 +176,7 @@ def general_findings() -> dict[str, str]:
     return read_data("findings.yml", dict[str, str])
 
 
-class RuleSet(NamedTuple):
+class RuleSet(Struct, frozen=True):
     """The rules that an upgrade applies: all, unless some are chosen or left out by their ids."""
 
     only: frozenset[str] = frozenset()

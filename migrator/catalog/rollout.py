@@ -5,6 +5,8 @@ tools/check-rollout holds these against the playbooks of every tag.
 
 from typing import NamedTuple
 
+from msgspec import Struct
+
 from migrator.catalog.playbook import FIRST_WITH_NEW_NAMES
 from migrator.catalog.release import Release
 
@@ -41,7 +43,7 @@ class Instruction(NamedTuple):
     commands: tuple[str, ...] = ()
 
 
-class PeerLookup(NamedTuple):
+class PeerLookup(Struct, frozen=True):
     """A setting for which Kubespray needs every host's address, but works out only those inside `--limit`."""
 
     switches: tuple[str, ...]

@@ -1,9 +1,9 @@
 """The delivery options of `tune` and `upgrade`, and what each does with a plan."""
 
-from dataclasses import dataclass, field, fields
 from typing import Any
 
 import click
+from msgspec import Struct, field
 
 from migrator.cli import outcomes
 from migrator.cli.options import bundled
@@ -13,8 +13,7 @@ from migrator.plan.model import Plan
 from migrator.reports.text import printable
 
 
-@dataclass
-class Delivery:
+class Delivery(Struct):
     dry_run: bool
     check: bool
     write: bool
@@ -24,8 +23,8 @@ class Delivery:
     signoff: bool
     changelog: str | None
     format: str
-    patches: list[str] = field(default_factory=list, init=False)
-    has_failed: bool = field(default=False, init=False)
+    patches: list[str] = field(default_factory=list)
+    has_failed: bool = False
     """Whether something broke after the edits were made. The outcome says what."""
 
     def deliver(self, plan: Plan) -> str:
@@ -76,7 +75,7 @@ class Delivery:
 
 
 def _delivery(arguments: dict[str, Any]) -> Delivery:
-    delivery = Delivery(**{item.name: arguments.pop(item.name) for item in fields(Delivery) if item.init})
+    delivery = Delivery(**{name: arguments.pop(name) for name in Delivery.__struct_fields__ if name in arguments})
     modes = [name for name in ("dry_run", "check", "write", "commit", "patch_dir") if getattr(delivery, name)]
     if len(modes) > 1:
         raise UsageError(f"choose one of {' and '.join('--' + mode.replace('_', '-') for mode in modes)}")

@@ -2,7 +2,8 @@
 
 import sys
 from collections.abc import Sequence
-from dataclasses import replace
+
+from msgspec import structs
 
 from migrator.cli import console, output, streams
 from migrator.cli.delivering import Delivery
@@ -73,4 +74,8 @@ def _outcome(results: Sequence[tuple[Plan, str]], is_named: bool) -> str:
 
 def _as_one(plans: Sequence[Plan]) -> Plan:
     """Only so that a dry run can count what would change in all of them."""
-    return plans[0] if len(plans) == 1 else replace(plans[0], steps=[step for plan in plans for step in plan.steps])
+    return (
+        plans[0]
+        if len(plans) == 1
+        else structs.replace(plans[0], steps=[step for plan in plans for step in plan.steps])
+    )

@@ -2,13 +2,14 @@
 
 import re
 from collections.abc import Iterator
-from typing import NamedTuple
+
+from msgspec import Struct
 
 from migrator.editing.blank_lines import closed_up
 from migrator.editing.operations import Splice
 
 
-class CommentLine(NamedTuple):
+class CommentLine(Struct, frozen=True):
     start: int
     end: int
     """Past the line break."""

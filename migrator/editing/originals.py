@@ -12,7 +12,9 @@ import re
 from collections.abc import Callable, Sequence
 from functools import lru_cache, reduce
 from operator import getitem
-from typing import Any, NamedTuple
+from typing import Any
+
+from msgspec import Struct
 
 from migrator.editing import ini_editor, yaml_nodes
 from migrator.editing.blank_lines import closed_up
@@ -33,7 +35,7 @@ _EMPTY_DOCUMENT = Regex(rf"^ *# {LEAD}((---|)(?: *(?:{PLACEHOLDER.pattern}))((?:
 _AT_MOST_A_REMARK = Regex(r"[ \t]*(?:#.*)?")
 
 
-class Original(NamedTuple):
+class Original(Struct, frozen=True):
     comment: str
     line: int
     """That of the comment."""
@@ -46,7 +48,7 @@ class Original(NamedTuple):
     """The file without the comment."""
 
 
-class _Entry(NamedTuple):
+class _Entry(Struct, frozen=True):
     """A key with its value, as written."""
 
     text: str

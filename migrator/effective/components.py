@@ -3,6 +3,8 @@
 import enum
 from typing import Any, NamedTuple
 
+from msgspec import Struct
+
 from migrator.catalog import history
 from migrator.catalog.kubernetes import (
     CONTROLLER,
@@ -47,7 +49,7 @@ class Entry(NamedTuple):
     value: Any = MISSING
 
 
-class Received(NamedTuple):
+class Received(Struct, frozen=True):
     """A value that a component gets: MISSING for none, or Unknown."""
 
     value: Any

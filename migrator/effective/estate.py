@@ -36,7 +36,7 @@ def connected(possessions: Sequence[Iterable[Hashable]]) -> list[list[int]]:
 
 @lru_cache(maxsize=256)  # the layers of thousands of hosts outlive most steps of an upgrade
 def _values_in(layers: HostLayers, name: str) -> set[Frozen]:
-    return {Frozen.of(layer.values[name]) for layer in layers.defining(name)}
+    return {Frozen(layer.values[name]) for layer in layers.defining(name)}
 
 
 class Estate:
@@ -103,7 +103,7 @@ class Estate:
         if name not in self.names:
             return ()
         if name not in self._written_values:
-            values = {Frozen.of(layer.values[name]) for layer in self._other_layers.get(name, ())}
+            values = {Frozen(layer.values[name]) for layer in self._other_layers.get(name, ())}
             own = (cluster.own for cluster in self.clusters if name in cluster.own.hosts_by_name)
             self._written_values[name] = values.union(*(_values_in(layers, name) for layers in own))
         return self._written_values[name]

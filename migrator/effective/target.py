@@ -3,6 +3,8 @@
 import os
 from typing import NamedTuple
 
+from msgspec import Struct
+
 from migrator.catalog import history
 from migrator.catalog.release import Release, find_release, split_release
 from migrator.catalog.rules import Level
@@ -58,13 +60,13 @@ class Since(NamedTuple):
     """Whether the inventory was added after the revision."""
 
 
-class Bump(NamedTuple):
+class Bump(Struct, frozen=True):
     """An upgrade that moves the pins too."""
 
     keeps_kubernetes: bool = False
 
 
-class Installation(NamedTuple):
+class Installation(Struct, frozen=True):
     """Where Kubespray's playbooks are, as far as the files show."""
 
     folder: str | None = None
@@ -76,7 +78,7 @@ class Installation(NamedTuple):
     """That of a checkout outside the repository, which does not move with an upgrade."""
 
 
-class Acknowledgement(NamedTuple):
+class Acknowledgement(Struct, frozen=True):
     rule: str
     reason: str
     variable: str | None = None

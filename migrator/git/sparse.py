@@ -4,7 +4,8 @@ import os
 import re
 from collections.abc import Collection
 from contextlib import suppress
-from typing import NamedTuple
+
+from msgspec import Struct
 
 from migrator.git.repository import OFFLINE, Repository, RepositoryRefused
 from migrator.paths import git_folder_of
@@ -15,7 +16,7 @@ _LINK_MODE = "120000"
 _HEADER_WITHOUT_FLAGS = b"DIRC\0\0\0\2"
 
 
-class Index(NamedTuple):
+class Index(Struct, frozen=True):
     """Absolute paths."""
 
     skipped: list[str]

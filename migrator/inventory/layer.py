@@ -4,7 +4,7 @@ import enum
 from collections.abc import Mapping, Sequence
 from functools import reduce
 from itertools import groupby
-from typing import Any, NamedTuple
+from typing import Any
 
 from msgspec import Struct
 
@@ -98,7 +98,7 @@ class Layer(Struct, eq=False):
         return line_of(self.text, (*self.route, *keys)) if self.text else 1
 
 
-class Definition(NamedTuple):
+class Definition(Struct, frozen=True):
     layer: Layer
     name: str
 

@@ -7,9 +7,11 @@ import errno
 import os
 import stat
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import NamedTuple
+
+from msgspec import Struct, field
+from msgspec.structs import replace
 
 from migrator import limits
 from migrator.encoding import decode
@@ -129,12 +131,10 @@ class FileEdit(NamedTuple):
     """If so, `path` is its folder, and `old` and `new` are the full ids of its commits."""
 
 
-@dataclass(frozen=True, eq=False)
-class Tree:
+class Tree(Struct, frozen=True, eq=False, dict=True):
     disk: Disk = field(default_factory=Disk)
     texts: Mapping[str, str | None] = field(default_factory=dict)
     moved_from: Mapping[str, str] = field(default_factory=dict)
-    _listings: dict[str, dict[str, Entry]] = field(default_factory=dict, init=False)
 
     def text(self, path: str) -> str | None:
         return self.texts[path] if path in self.texts else self.disk.text(path)
@@ -152,6 +152,10 @@ class Tree:
                     found.pop(name, None)
             self._listings[folder] = found
         return self._listings[folder]
+
+    @cached_property
+    def _listings(self) -> dict[str, dict[str, Entry]]:
+        return {}
 
     @cached_property
     def _touched(self) -> dict[str, set[str]]:

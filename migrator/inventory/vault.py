@@ -5,7 +5,8 @@ import sys
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, contextmanager
 from functools import cached_property
-from typing import NamedTuple
+
+from msgspec import Struct
 
 from migrator import limits
 from migrator.encoding import decode, encode
@@ -33,7 +34,7 @@ class PasswordFile:
         return content
 
 
-class Handover(NamedTuple):
+class Handover(Struct, frozen=True):
     options: list[str]
     descriptors: list[int]
     """For `pass_fds`."""

@@ -4,6 +4,8 @@ from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from typing import Any, NamedTuple
 
+from msgspec import Struct
+
 from migrator.errors import FileError
 from migrator.inventory.layer import Form, Layer, Tier
 from migrator.inventory.reader import Reader
@@ -40,7 +42,7 @@ def pattern_of(hosts: Any) -> str:
     return ",".join(map(str, hosts)) if isinstance(hosts, list) else str(hosts)
 
 
-class Inclusion(NamedTuple):
+class Inclusion(Struct, frozen=True):
     """An `include_vars` task in a play before the import."""
 
     path: str

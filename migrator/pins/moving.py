@@ -4,6 +4,8 @@ import os
 from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
+from msgspec import structs
+
 from migrator.catalog import history
 from migrator.catalog.rules import ACTION_REQUIRED, INFO, WARNING, Level
 from migrator.editing.operations import Splice, spliced
@@ -67,7 +69,7 @@ class Mover:
     def added_to(self, plan: Plan) -> Plan:
         self._latest = dict(self._delivered)
         if not plan.upgrades:
-            return replace(plan, general_findings=[*plan.general_findings, *self._behind_by_a_patch(plan)])
+            return structs.replace(plan, general_findings=[*plan.general_findings, *self._behind_by_a_patch(plan)])
         tracks, last = self._tracks(plan), plan.upgrades[-1]
         steps = [self._moved(plan, step, tracks, step is last) if step.release else step for step in plan.steps]
         scripts = (
@@ -76,7 +78,7 @@ class Mover:
             for source in self._register.files_with(track.holder, plan.targets[track.clusters[0]])
         )
         findings = [*plan.general_findings, *passed_versions(dict.fromkeys(scripts))]
-        return replace(plan, steps=steps, general_findings=findings)
+        return structs.replace(plan, steps=steps, general_findings=findings)
 
     def _behind_by_a_patch(self, plan: Plan) -> Iterator[Finding]:
         """With no release on the route, there is no commit that would move them."""
@@ -141,7 +143,7 @@ class Mover:
             if new.commit != old.commit:
                 edits.append(FileEdit(holder.file, holder.file, old.commit, new.commit, is_submodule=True))
         edits += _text_edits(before, self._latest)
-        return replace(step.with_findings(findings), pins=list(dict.fromkeys(moves)), bookkeeping=edits)
+        return structs.replace(step.with_findings(findings), pins=list(dict.fromkeys(moves)), bookkeeping=edits)
 
 
 def _would_move(holder: Holder, tag: Tag) -> bool:

@@ -1,8 +1,9 @@
 """Set aside the findings that the configuration file settles for every site that they concern."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 from fnmatch import fnmatchcase
+
+from msgspec import structs
 
 from migrator.effective.target import Acknowledgement, Target
 from migrator.plan.findings import Finding
@@ -15,11 +16,11 @@ def acknowledge(plan: Plan) -> Plan:
         return plan
     settled = [(finding, reason) for finding in plan.findings if (reason := _reason(finding, targets))]
     later = [
-        replace(step, findings=[finding for finding in step.findings if not _reason(finding, targets)])
+        structs.replace(step, findings=[finding for finding in step.findings if not _reason(finding, targets)])
         for step in plan.later
     ]
     plan = plan.with_each_finding(lambda finding: None if _reason(finding, targets) else finding)
-    return replace(plan, acknowledged=settled, later=later)
+    return structs.replace(plan, acknowledged=settled, later=later)
 
 
 def _reason(finding: Finding, targets: Sequence[Target]) -> str | None:

@@ -3,9 +3,10 @@
 import os
 import re
 from collections.abc import Callable, Iterator
-from dataclasses import replace
 from functools import cache, partial
 from typing import TYPE_CHECKING
+
+from msgspec import structs
 
 from migrator.inventory.tree import FileEdit, Tree
 from migrator.plan.model import Plan, Step
@@ -34,8 +35,8 @@ class Ledger:
                 if (new := edit(old := tree.text(path) or "")) != old:
                     edits.append(FileEdit(path, path, tree.text(path), new))
                     tree = tree.with_texts({path: new})
-            steps.append(replace(step, bookkeeping=[*step.bookkeeping, *edits]) if edits else step)
-        return replace(plan, steps=steps)
+            steps.append(structs.replace(step, bookkeeping=[*step.bookkeeping, *edits]) if edits else step)
+        return structs.replace(plan, steps=steps)
 
     def delivered(self, plan: Plan) -> None:
         edits = (edit for step in plan.steps for edit in step.bookkeeping if not edit.is_submodule)

@@ -1,7 +1,6 @@
 """The plan of the `upgrade` command, whose route may come from a pin that has moved already."""
 
 from collections.abc import Iterator
-from dataclasses import replace
 from typing import Protocol
 
 from msgspec import structs
@@ -44,11 +43,11 @@ def plan_from_pins(estate: Estate, plan_route: RoutePlanner, to: Release, tuning
     plan = plan_route(estate, to=to)
     # That the pins are ahead of the inventory is what the user has told us.
     findings = [item for item in plan.general_findings if (item.rule, item.level) != ("release-differs", INFO)]
-    return _with(replace(plan, general_findings=findings), list(_skipped(estate, to)))
+    return _with(structs.replace(plan, general_findings=findings), list(_skipped(estate, to)))
 
 
 def _with(plan: Plan, findings: list[Finding]) -> Plan:
-    return replace(plan, general_findings=[*plan.general_findings, *findings])
+    return structs.replace(plan, general_findings=[*plan.general_findings, *findings])
 
 
 def _common_destination(estate: Estate) -> Release:

@@ -3,11 +3,10 @@
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager, suppress
-from dataclasses import replace
 from functools import cached_property, partial
 from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
 
-from msgspec import Struct, field
+from msgspec import Struct, field, structs
 
 from migrator.effective.estate import Estate
 from migrator.effective.site import Site
@@ -136,7 +135,9 @@ class Pipeline(Struct, dict=True):
         plan = self.unloaded.added_to(plan, partial(_plan, work))
         plan = self._mover.added_to(plan) if self._mover else plan
         findings = [*plan.general_findings, *self._neighbours.findings(plan)]
-        plan = acknowledge(replace(plan, general_findings=findings, is_read_after_edits=self.is_read_after_edits))
+        plan = acknowledge(
+            structs.replace(plan, general_findings=findings, is_read_after_edits=self.is_read_after_edits)
+        )
         return self._ledger.added_to(plan, self.moves_release(plan))
 
 

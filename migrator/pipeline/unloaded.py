@@ -6,6 +6,8 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import cache
 
+from msgspec import structs
+
 from migrator.catalog.release import Release
 from migrator.catalog.rules import ACTION_REQUIRED, WARNING
 from migrator.effective.estate import Estate
@@ -42,7 +44,7 @@ class UnloadedFiles:
                         steps[index] = step.with_findings(
                             [replace(_required_action(site, file, *harm), cluster=number)]
                         )
-        return replace(plan, steps=steps, general_findings=[*plan.general_findings, *warnings])
+        return structs.replace(plan, steps=steps, general_findings=[*plan.general_findings, *warnings])
 
     def that_may_set(self, name: str, site: Site) -> dict[str, str]:
         """Each with the reason why it was left out."""

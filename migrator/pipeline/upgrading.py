@@ -1,7 +1,8 @@
 """The whole route of an upgrade."""
 
 from collections.abc import Iterator
-from dataclasses import replace
+
+from msgspec import structs
 
 from migrator.catalog.release import EVERY_RULE, Release, RuleSet, route
 from migrator.catalog.rules import INFO, WARNING
@@ -32,10 +33,10 @@ def plan_upgrade(
     else:
         steps, notes = _steps(estate, to, rules), []
     plan = _concluded(estate, steps, to, rules, with_tuning=tuning is not None)
-    plan = replace(plan, general_findings=[*plan.general_findings, *notes])
+    plan = structs.replace(plan, general_findings=[*plan.general_findings, *notes])
     if tuning is None:
         return plan
-    return replace(plan, steps=[*plan.steps, checked_tuning(_reached(estate, steps), tuning)])
+    return structs.replace(plan, steps=[*plan.steps, checked_tuning(_reached(estate, steps), tuning)])
 
 
 def plan_next_upgrade(estate: Estate, to: Release) -> Plan:
@@ -45,7 +46,7 @@ def plan_next_upgrade(estate: Estate, to: Release) -> Plan:
     for length, step in enumerate(steps[:-1], 1):
         if step.inventory_edits:
             first_part = _concluded(estate, steps[:length], step.after.sites[0].release, EVERY_RULE)
-            return replace(first_part, later=whole.steps[length:])
+            return structs.replace(first_part, later=whole.steps[length:])
     return whole
 
 

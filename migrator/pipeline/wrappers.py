@@ -28,7 +28,9 @@ def plan_under_each(work: Callable[[Estate], Plan], estate: Estate) -> Plan:
 
 def _with_what_was_left_out(plan: Plan) -> Plan:
     steps = [step.with_findings(unfollowed_findings(step)) for step in plan.steps]
-    return replace(plan, steps=steps, general_findings=[*plan.general_findings, *stranded_variables(plan.estate)])
+    return structs.replace(
+        plan, steps=steps, general_findings=[*plan.general_findings, *stranded_variables(plan.estate)]
+    )
 
 
 class _Folding:
@@ -40,7 +42,7 @@ class _Folding:
             self._readings.setdefault(number, []).append(reading)
 
     def plan(self, plan: Plan) -> Plan:
-        return replace(
+        return structs.replace(
             plan,
             estate=plan.estate.without_repeats(),
             steps=list(map(self._step, plan.steps)),
@@ -49,7 +51,7 @@ class _Folding:
         )
 
     def _step(self, step: Step) -> Step:
-        return replace(
+        return structs.replace(
             step,
             story=structs.replace(step.story, values=partial(self._values, step.story.values)),
             before=step.before.without_repeats(),

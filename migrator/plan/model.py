@@ -2,11 +2,10 @@
 
 import enum
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import NamedTuple
 
-from msgspec import Struct
+from msgspec import Struct, structs
 
 from migrator.catalog.release import Release
 from migrator.catalog.rollout import Instruction
@@ -66,8 +65,7 @@ class Story(Struct, frozen=True):
     """The estimates for programs, by their field in the JSON."""
 
 
-@dataclass(frozen=True, eq=False, repr=False)
-class Step:
+class Step(Struct, frozen=True, eq=False, dict=True):
     """Proved edits that belong together. Only `Draft.finish` makes one."""
 
     story: Story
@@ -118,18 +116,17 @@ class Step:
         return bool(self.actions) or self.story.is_urgent
 
     def with_findings(self, findings: Iterable[Finding]) -> "Step":
-        return replace(self, findings=merge_findings([*self.findings, *findings]))
+        return structs.replace(self, findings=merge_findings([*self.findings, *findings]))
 
 
-@dataclass(frozen=True, eq=False, repr=False)
-class Plan:
+class Plan(Struct, frozen=True, eq=False, dict=True):
     """What there is to do and to say for one estate."""
 
     estate: Estate
     """As it is now."""
     steps: Sequence[Step] = ()
     general_findings: Sequence[Finding] = ()
-    acknowledged: Sequence[tuple[Finding, str]] = field(default_factory=tuple)
+    acknowledged: Sequence[tuple[Finding, str]] = ()
     """Findings that the configuration file has settled, each with its reason."""
     destination: Release | None = None
     later: Sequence[Step] = ()
@@ -185,9 +182,9 @@ class Plan:
         def changed(findings: Sequence[Finding]) -> list[Finding]:
             return list(filter(None, map(change, findings)))
 
-        return replace(
+        return structs.replace(
             self,
-            steps=[replace(step, findings=changed(step.findings)) for step in self.steps],
+            steps=[structs.replace(step, findings=changed(step.findings)) for step in self.steps],
             general_findings=changed(self.general_findings),
         )
 

@@ -6,7 +6,9 @@ Ansible replaces a mapping whole and without a word, so each candidate is tried 
 from collections import Counter
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import cached_property
-from typing import Any, NamedTuple
+from typing import Any
+
+from msgspec import Struct
 
 from migrator.editing.operations import CannotEdit
 from migrator.effective.cohort import Cohort, HostId
@@ -17,7 +19,7 @@ from migrator.values import MISSING, same
 _PROBE = object()
 
 
-class Goal(NamedTuple):
+class Goal(Struct, frozen=True):
     cohorts: Sequence[Cohort]
     transform: Callable[[Any], Any]
     """From the present value, or MISSING, to the wanted one. It may raise CannotEdit."""

@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from typing import Any, NamedTuple
 
 import msgspec
+from msgspec import Struct
 
 from migrator.catalog.tuning import Tuning, validate
 from migrator.effective.target import Acknowledgement, Pin
@@ -21,7 +22,7 @@ from migrator.syntax.schema import Count, SchemaFile, Strict, Text
 FILE_NAME = ".kubespray-migrator.yml"
 
 
-class ConfiguredInventory(NamedTuple):
+class ConfiguredInventory(Struct, frozen=True):
     position: int
     path: str
     sources: tuple[str, ...]

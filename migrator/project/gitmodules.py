@@ -3,14 +3,15 @@
 import os
 import shlex
 from collections.abc import Sequence
-from typing import NamedTuple
+
+from msgspec import Struct
 
 from migrator.git.repository import Repository
 from migrator.inventory.tree import Disk
 from migrator.syntax import document
 
 
-class Declared(NamedTuple):
+class Declared(Struct, frozen=True):
     folder: str
     """That of .gitmodules."""
     section: str

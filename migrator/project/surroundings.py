@@ -5,7 +5,6 @@ import os
 from contextlib import suppress
 from functools import lru_cache
 from itertools import pairwise
-from typing import NamedTuple
 
 import yaml
 from msgspec import Struct, field
@@ -47,7 +46,7 @@ class _Holds(enum.Enum):
     NO_CODE = enum.auto()
 
 
-class CodeFile(NamedTuple):
+class CodeFile(Struct, frozen=True):
     path: str
     text: str
     is_template: bool

@@ -4,11 +4,11 @@ import difflib
 import re
 from collections.abc import Iterator
 from contextlib import contextmanager
-from typing import Any, NamedTuple, TypeVar
+from typing import Any, TypeVar
 
 import msgspec
 import yaml
-from msgspec import inspect
+from msgspec import Struct, inspect
 
 from migrator.errors import UsageError
 from migrator.syntax import document
@@ -51,7 +51,7 @@ class Switch(int):
         return cls(_SWITCHES[value.lower()])
 
 
-class SchemaFile(NamedTuple):
+class SchemaFile(Struct, frozen=True):
     path: str
     text: str
 

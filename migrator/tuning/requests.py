@@ -2,7 +2,7 @@
 
 import enum
 import math
-from typing import Any, NamedTuple
+from typing import Any
 
 from msgspec import Struct, field
 
@@ -28,7 +28,7 @@ class Force(enum.Enum):
     EXACTLY = enum.auto()
 
 
-class Request(NamedTuple):
+class Request(Struct, frozen=True):
     value: Any
     force: Force
 

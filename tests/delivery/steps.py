@@ -1,7 +1,8 @@
 """Run the command with edits of a test's own choosing in its steps."""
 
-from dataclasses import replace
 from unittest import mock
+
+from msgspec.structs import replace
 
 from migrator.pipeline.running import Pipeline
 

@@ -1,10 +1,10 @@
 import json
 import sys
-from dataclasses import replace
 from importlib import metadata
 
 import jsonschema
 import pytest
+from msgspec.structs import replace
 
 from migrator.catalog.rules import ACTION_REQUIRED, INFO, WARNING
 from migrator.cli.options import open_pipeline

@@ -4,7 +4,9 @@ import os
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from functools import cache, cached_property
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING
+
+from msgspec import Struct
 
 from migrator.effective.site import Site
 from migrator.errors import FileError, MigratorError
@@ -26,13 +28,13 @@ _MAY_PASS_FILE = Regex(r"""(?:-[bvkKCD]*e|extra[\w-]{0,5}:?)[-\s="',\\\[]{0,100}
 _NAMES_OF_ANY_INVENTORY = {"inventory", "inventories", "inv", "hosts", "ansible", "kubespray"}
 
 
-class Unloaded(NamedTuple):
+class Unloaded(Struct, frozen=True):
     layer: Layer
     passed_at: Sequence[tuple[str, int]] = ()
     """Each script and line that passes it for this inventory."""
 
 
-class Extras(NamedTuple):
+class Extras(Struct, frozen=True):
     """Of one inventory."""
 
     unloaded: Sequence[Unloaded]
