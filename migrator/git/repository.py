@@ -23,6 +23,8 @@ _COMMIT = ("commit", "--quiet", "--allow-empty", "--cleanup=whitespace")
 _UNFINISHED = {"MERGE_HEAD": "a merge", "CHERRY_PICK_HEAD": "a cherry-pick"}
 # With another index in use, garbage collection would take what only the real one holds for garbage.
 _NO_COLLECTION = ("-c", "gc.auto=0", "-c", "maintenance.auto=false")
+# Otherwise `git status` may refresh the index on the way, and fail for that on a full disk.
+_READ_ONLY = ("--no-optional-locks",)
 
 
 class GitError(MigratorError):
@@ -122,7 +124,7 @@ class Repository:
 
     def _list(self, paths: Sequence[str], *arguments: str) -> list[str]:
         batches = (paths[start : start + _PATHS_PER_CALL] for start in range(0, len(paths), _PATHS_PER_CALL))
-        outputs = (self.run(*arguments, "-z", "--", *self._pathspecs(batch)) for batch in batches)
+        outputs = (self.run(*arguments, "-z", "--", *self._pathspecs(batch), settings=_READ_ONLY) for batch in batches)
         return [item for output in outputs for item in output.split("\0") if item]
 
     def head(self) -> str | None:
@@ -172,7 +174,7 @@ class Repository:
         return bool(self.answer("config", "--get-regexp", r"^(remote\..*\.promisor|extensions\.partialclone)$"))
 
     def is_clean(self) -> bool:
-        return self.attempt("status", "--porcelain", "--untracked-files=normal")[:2] == (0, "")
+        return self.attempt("status", "--porcelain", "--untracked-files=normal", settings=_READ_ONLY)[:2] == (0, "")
 
     def submodules(self) -> dict[str, dict[str, str]]:
         """The settings in .gitmodules, by submodule."""

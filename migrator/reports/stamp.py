@@ -34,7 +34,7 @@ def _state(root: str, plans: Sequence[Plan]) -> str | None:
     is_inside = all(is_within(target.path, root) for plan in plans for target in plan.targets)
     if not (is_inside and os.path.exists(os.path.join(root, ".git"))):
         return None
-    repository = Repository(root, {"GIT_OPTIONAL_LOCKS": "0"})  # a report does not even refresh the index
+    repository = Repository(root)
     if not (head := repository.head()):
         return None
     paths = {path for plan in plans for cluster in plan.estate.clusters for path in cluster.paths()}

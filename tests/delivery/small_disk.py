@@ -78,6 +78,8 @@ def main(template, lack, stride, *arguments):
     for room in itertools.count(0, int(stride)):
         copy(template, disk)
         before, start = (snapshot(), git_state()), git("rev-parse", "HEAD").strip()
+        for name in git("ls-files").splitlines():  # git gets an index to refresh, which otherwise depends on the clock
+            os.utime(name, (1, 1))
         fill(disk / "filler", lack, room)
         done = run(*arguments, code=None)
         shutil.rmtree(disk / "filler")
