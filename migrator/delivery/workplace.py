@@ -2,7 +2,7 @@
 
 import os
 
-from migrator.paths import folder_of, repository_of
+from migrator.paths import folder_of, git_folder_of, repository_of
 
 
 def workplace(path: str) -> str:
@@ -12,10 +12,7 @@ def workplace(path: str) -> str:
 
 def journal_of(folder: str) -> str:
     """Inside .git where there is one, so that hooks and `git add` never see it."""
-    git = os.path.join(folder, ".git")
-    if os.path.isfile(git):  # a worktree or submodule
-        with open(git, encoding="utf-8", errors="surrogateescape") as file:
-            git = os.path.realpath(os.path.join(folder, file.readline().removeprefix("gitdir:").strip()))
+    git = git_folder_of(folder)
     if os.path.isdir(git):
         return os.path.join(git, "kubespray-migrator-journal")
     return os.path.join(folder, ".kubespray-migrator-journal")
