@@ -48,8 +48,6 @@ def _try_lock(descriptor: int) -> bool:
 
 def was_interrupted(folder: str) -> bool:
     """Whether a journal is left with no run at work on it."""
-    if not os.path.isdir(journal_of(folder)):
-        return False
     try:
         with locked(folder, wait=0):
             return os.path.isdir(journal_of(folder))
@@ -59,8 +57,6 @@ def was_interrupted(folder: str) -> bool:
 
 def recover(folder: str) -> str | None:
     """Finish or undo an interrupted run, and say which."""
-    if not os.path.isdir(journal_of(folder)):
-        return None
     with locked(folder):
         if not (transaction := Transaction.interrupted(journal_of(folder))):
             return None
