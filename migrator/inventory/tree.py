@@ -54,6 +54,13 @@ class Disk:
             self._texts[path] = _read(path)
         return self._texts[path]
 
+    def text_or_empty(self, path: str) -> str:
+        """For a search, which passes over a file that is missing, too large or unreadable."""
+        try:
+            return self.text(path) or ""
+        except FileError:
+            return ""
+
     def entries(self, folder: str) -> dict[str, Entry]:
         if folder not in self._folders:
             self.confine(folder)

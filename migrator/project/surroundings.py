@@ -86,7 +86,7 @@ def files_named_in(text: str) -> set[str]:
 
 
 def as_code(disk: Disk, path: str) -> CodeFile:
-    return CodeFile(path, _text(disk, path), is_template=not path.endswith(_YAML_SUFFIXES))
+    return CodeFile(path, disk.text_or_empty(path), is_template=not path.endswith(_YAML_SUFFIXES))
 
 
 @lru_cache(maxsize=2)
@@ -153,9 +153,9 @@ def _add_file(found: Survey, disk: Disk, path: str, holds: _Holds) -> None:
     name = os.path.basename(path)
     is_yaml = name.endswith(_YAML_SUFFIXES)
     if holds is _Holds.TEMPLATES or name.endswith(_TEMPLATE_SUFFIXES):
-        found.code.append(CodeFile(path, _text(disk, path), is_template=True))
-    elif (holds is _Holds.YAML and (is_yaml or "." not in name)) or (is_yaml and is_playbook(_text(disk, path))):
-        found.code.append(CodeFile(path, _text(disk, path), is_template=False))
+        found.code.append(CodeFile(path, disk.text_or_empty(path), is_template=True))
+    elif (holds is _Holds.YAML and (is_yaml or "." not in name)) or (is_yaml and is_playbook(disk.text_or_empty(path))):
+        found.code.append(CodeFile(path, disk.text_or_empty(path), is_template=False))
     else:
         found.other_files.setdefault(name, []).append(path)
 
@@ -169,11 +169,3 @@ def _loaded_by(file: CodeFile) -> set[str]:
             if "dest" not in keys and (any(map(_LOADS_FILE.search, keys)) or "'template'" in value):
                 names |= files_named_in(value)
     return names
-
-
-def _text(disk: Disk, path: str) -> str:
-    """Empty for a file that is too large to be code, or that the user cannot read."""
-    try:
-        return disk.text(path) or ""
-    except FileError:
-        return ""

@@ -80,7 +80,7 @@ class WrapperFinder:
             _follow(trace, path)
         except FileError as error:
             trace.imported.clear()  # they may still run on their own
-            if "kubespray" in _text(self._disk, path).lower():
+            if "kubespray" in self._disk.text_or_empty(path).lower():
                 reason = f"cannot be followed, since the file {error.cause}"
                 trace.doubts.append(Doubt(error.path, error.line or 1, reason, is_open=True))
         return trace
@@ -96,7 +96,7 @@ class WrapperFinder:
         trace = self._trace(path, None)
         files = {path, *trace.imported, *(doubt.path for run in trace.runs for doubt in run.doubts)}
         folders = {*map(os.path.dirname, files), *(run.folder_of_plays for run in trace.runs if run.beside_plays)}
-        return folder in folders or any("inventory_dir" in _text(self._disk, file) for file in files)
+        return folder in folders or any("inventory_dir" in self._disk.text_or_empty(file) for file in files)
 
     def _narrowed(self, run: Run, inventory: str) -> Run:
         """Of the files that fit `vars/{{ env }}.yml`, those that are named after other inventories are theirs."""
@@ -146,7 +146,7 @@ class WrapperFinder:
                 if depth and name not in PASSED_OVER and not is_upstreams(folder, name):
                     yield from self._playbooks(entry.path, depth - 1)
             elif name.endswith((".yml", ".yaml")) and not is_upstreams(folder, name):
-                text = _text(self._disk, entry.path)
+                text = self._disk.text_or_empty(entry.path)
                 if any(sign in text for sign in _SIGNS_OF_A_WRAPPER):
                     from migrator.project.playbooks import is_playbook
 
@@ -230,10 +230,3 @@ def _names_of(inventory: str, project: str) -> set[str]:
 def _phrases(text: str) -> set[str]:
     words = _words(text)
     return {" ".join(words[start:end]) for start in range(len(words)) for end in range(start + 1, len(words) + 1)}
-
-
-def _text(disk: Disk, path: str) -> str:
-    try:
-        return disk.text(path) or ""
-    except FileError:
-        return ""
