@@ -8,8 +8,8 @@ from migrator.catalog.release import Release
 from migrator.effective.cohort import Cohort, HostId, split_hosts
 from migrator.effective.site import Site
 from migrator.effective.target import Target
-from migrator.inventory.cluster import HostLayers, references
-from migrator.inventory.layer import Definition, Layer
+from migrator.inventory.host_layers import HostLayers
+from migrator.inventory.layer import Definition, Layer, references
 from migrator.inventory.tree import Tree
 from migrator.values import Frozen
 

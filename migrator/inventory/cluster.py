@@ -1,9 +1,9 @@
 """One inventory, resolved: for each host, the layers that it sees by rising precedence."""
 
 import os
-from collections.abc import Collection, Hashable, Iterable, Iterator
+from collections.abc import Collection, Iterator
 from fnmatch import fnmatchcase
-from functools import cache, cached_property
+from functools import cached_property
 from typing import Protocol
 
 from msgspec import Struct
@@ -11,15 +11,15 @@ from msgspec import Struct
 from migrator.errors import FileError
 from migrator.inventory.copies import Copies, find_copies
 from migrator.inventory.graph import Graph
+from migrator.inventory.host_layers import HostLayers
 from migrator.inventory.hosts_files import Saved
-from migrator.inventory.layer import Layer, Protection, Tier
+from migrator.inventory.layer import Layer, Protection, Tier, references
 from migrator.inventory.passed import Passed
 from migrator.inventory.reader import Reader
 from migrator.inventory.sources import Hosts, Sources, is_hidden_folder, read_hosts
 from migrator.inventory.tree import Tree
 from migrator.inventory.vars_files import VarsFolder, file_layer
 from migrator.inventory.wrappers import Doubt, describe
-from migrator.values import frozen, is_template, mentions
 
 
 class Playbook(Protocol):
@@ -47,62 +47,6 @@ class Profile(Struct, eq=False):
     """Those below the hosts' own."""
     above: list[Layer]
     """Those of a wrapper, and the extra vars."""
-
-
-class HostLayers:
-    """The layers that belong to single hosts. There can be thousands, so they outlive edits to other files."""
-
-    def __init__(self, graph: Graph, folders: list[tuple[VarsFolder, Tier]]) -> None:
-        self.by_host: dict[str, list[Layer]] = {}
-        self.hosts_by_name: dict[str, list[str]] = {}
-        folders = [(folder, tier) for folder, tier in folders if not folder.is_empty]
-        for name, host in graph.hosts.items():
-            layers = [*host.layers, *(layer for folder, tier in folders for layer in folder.layers(name, tier))]
-            if layers:
-                self.by_host[name] = layers
-                for variable in {variable for layer in layers for variable in layer.values}:
-                    self.hosts_by_name.setdefault(variable, []).append(name)
-        self.paths = {layer.path for layers in self.by_host.values() for layer in layers}
-        self.protected = [layer for layers in self.by_host.values() for layer in layers if layer.protection]
-        self._hosts = graph.hosts
-        self._alike: dict[frozenset[str], list[list[str]]] = {}
-
-    def defining(self, name: str) -> Iterator[Layer]:
-        return (
-            layer for host in self.hosts_by_name.get(name, ()) for layer in self.by_host[host] if name in layer.values
-        )
-
-    def alike(self, names: frozenset[str]) -> list[list[str]]:
-        """Each set of two or more hosts that are in the same groups, and give these variables the same own values."""
-        names = names.intersection(self.hosts_by_name)
-        if names not in self._alike:
-            kinds: dict[Hashable, list[str]] = {}
-            for host in dict.fromkeys(host for name in sorted(names) for host in self.hosts_by_name[name]):
-                layers = tuple(_likeness(layer, names) for layer in self.by_host[host])
-                kinds.setdefault((frozenset(self._hosts[host].groups), layers), []).append(host)
-            self._alike[names] = [hosts for hosts in kinds.values() if len(hosts) > 1]
-        return self._alike[names]
-
-    @cached_property
-    def references(self) -> dict[str, set[str]]:
-        return references(layer for layers in self.by_host.values() for layer in layers)
-
-
-def _likeness(layer: Layer, names: frozenset[str]) -> Hashable:
-    values = tuple((name, frozen(layer.values[name])) for name in names if name in layer.values)
-    return layer.tier, layer.source, layer.form, layer.protection, values
-
-
-def references(layers: Iterable[Layer]) -> dict[str, set[str]]:
-    """For each variable with Jinja in some definition, the names that it may refer to."""
-    found: dict[str, set[str]] = {}
-    has_jinja = cache(is_template)  # thousands of layers may have the one text of a hosts file
-    for layer in layers:
-        if has_jinja(layer.text):
-            for name, value in layer.values.items():
-                if names := mentions(value):
-                    found.setdefault(name, set()).update(names)
-    return found
 
 
 class Cluster:

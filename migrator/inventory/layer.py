@@ -1,8 +1,8 @@
 """A layer is one mapping of variables in one place: a vars file, a `vars:` block, a line of an INI file."""
 
 import enum
-from collections.abc import Mapping, Sequence
-from functools import reduce
+from collections.abc import Iterable, Mapping, Sequence
+from functools import cache, reduce
 from itertools import groupby
 from typing import Any
 
@@ -10,7 +10,7 @@ from msgspec import Struct
 
 from migrator.syntax.line_ends import shown_ini_line
 from migrator.syntax.outline import line_of
-from migrator.values import MISSING, Route, merged
+from migrator.values import MISSING, Route, is_template, mentions, merged
 
 LayerKey = tuple[str, Route]
 
@@ -133,3 +133,15 @@ def _fold(found: Sequence[tuple[Layer, Any]], depth: int) -> Any:
 def _batch(layer: Layer) -> int | str:
     """All vars files of one source, or all that the hosts files say of one group or host."""
     return layer.source if layer.form is Form.VARS_FILE else layer.owner
+
+
+def references(layers: Iterable[Layer]) -> dict[str, set[str]]:
+    """For each variable with Jinja in some definition, the names that it may refer to."""
+    found: dict[str, set[str]] = {}
+    has_jinja = cache(is_template)  # thousands of layers may have the one text of a hosts file
+    for layer in layers:
+        if has_jinja(layer.text):
+            for name, value in layer.values.items():
+                if names := mentions(value):
+                    found.setdefault(name, set()).update(names)
+    return found
