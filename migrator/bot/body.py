@@ -4,6 +4,8 @@ import re
 import shlex
 from collections.abc import Sequence
 
+from msgspec.structs import asdict
+
 from migrator.bot.advice import for_reviewers
 from migrator.bot.forges.base import Text
 from migrator.bot.proposals import Proposal
@@ -178,7 +180,7 @@ def _tuning_options(proposal: Proposal) -> list[str]:
     each = []
     for target in proposal.plan.targets:
         tuning = target.tuning.overridden_by(proposal.options).narrowed()
-        values = {name: value for name, value in vars(tuning).items() if name != "concurrent"}
+        values = {name: value for name, value in asdict(tuning).items() if name != "concurrent"}
         options = [f"--{name.replace('_', '-')} {value}" for name, value in values.items() if value is not None]
         each.append(options + [f"--concurrent {name}={n}" for name, n in sorted(tuning.concurrent.items())])
     return [option for option in each[0] if all(option in options for options in each)]

@@ -37,5 +37,8 @@ def read_data(name: str, shape: type[Shape]) -> Shape:
 
 @cache
 def _read_once(name: str, shape: Any) -> Any:
+    if name.endswith(".json"):  # generated, so no person needs the line of a mistake
+        with open(os.path.join(FOLDER, "data", name), "rb") as generated:
+            return msgspec.json.decode(generated.read(), type=shape)
     file, data = read_file("data", name)
     return file.convert(data, shape)

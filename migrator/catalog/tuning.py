@@ -1,8 +1,10 @@
 """The tuning options, and which values they may have."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field, fields, replace
 from typing import Any
+
+from msgspec import Struct, field
+from msgspec.structs import asdict, replace
 
 from migrator.catalog import kubernetes
 from migrator.catalog.kubernetes import CONTROLLER, KUBELET, REPORT_FREQUENCY, Component, Setting
@@ -18,8 +20,7 @@ _VALUE_OPTIONS = {
 }
 
 
-@dataclass(frozen=True)
-class Tuning:
+class Tuning(Struct, frozen=True):
     """What the user asked for. None leaves the choice to the inventory, then to our default."""
 
     status_report_frequency: str | None = None
@@ -34,7 +35,7 @@ class Tuning:
     """The only one to tune."""
 
     def overridden_by(self, other: "Tuning") -> "Tuning":
-        given = {item.name: value for item in fields(other) if (value := getattr(other, item.name)) is not None}
+        given = {name: value for name, value in asdict(other).items() if value is not None}
         return replace(self, **{**given, "concurrent": {**self.concurrent, **other.concurrent}})
 
     @property

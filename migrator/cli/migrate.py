@@ -7,7 +7,6 @@ from msgspec import structs
 
 from migrator.cli import console, output, streams
 from migrator.cli.delivering import Delivery
-from migrator.cli.joint_outcome import joint_outcome
 from migrator.cli.options import open_pipeline
 from migrator.cli.verbosity import is_verbose
 from migrator.errors import MigratorError
@@ -67,6 +66,8 @@ def migrate(selection: Selection, delivery: Delivery, work: Work, is_whole: bool
 
 def _outcome(results: Sequence[tuple[Plan, str]], is_named: bool) -> str:
     if len(results) > 1:
+        from migrator.cli.joint_outcome import joint_outcome
+
         return "\n".join(joint_outcome(results))
     plan, text = results[0]
     return f"{printable(plan.name)}: {text}" if is_named else text

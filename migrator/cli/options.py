@@ -4,7 +4,6 @@ import functools
 import os
 import re
 from collections.abc import Callable
-from dataclasses import fields
 from typing import Any
 
 import click
@@ -69,7 +68,7 @@ def _workers(text: str) -> tuple[str, int]:
 
 
 def _tuning(arguments: dict[str, Any]) -> Tuning:
-    values = {item.name: arguments.pop(item.name) for item in fields(Tuning)}
+    values = {name: arguments.pop(name) for name in Tuning.__struct_fields__}
     validate(tuning := Tuning(**{**values, "concurrent": dict(map(_workers, values["concurrent"]))}))
     for name, component in COMPONENTS.items():
         if not tuning.covers(component) and (options := tuning.options_for(component)):

@@ -4,7 +4,9 @@ import re
 import shlex
 from collections.abc import Iterator
 from functools import lru_cache
-from typing import Any, NamedTuple
+from typing import Any
+
+from msgspec import Struct
 
 from migrator.editing.blank_lines import closed_up
 from migrator.editing.operations import CannotEdit, Operation, Remove, Rename, Splice, applied
@@ -46,7 +48,7 @@ def section_start(text: str, route: Route) -> int:
     return _lines(text)[int(route[0]) - 1].section_start
 
 
-class _Line(NamedTuple):
+class _Line(Struct, frozen=True):
     text: str
     start: int
     section_start: int

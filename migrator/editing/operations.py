@@ -1,6 +1,5 @@
 """Edits, stated in terms of data. The editors turn them into text."""
 
-import difflib
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
@@ -72,6 +71,8 @@ def rewrite(route: Route, old: Any, new: Any) -> Iterator[Operation]:
 
 
 def _rewrite_list(route: Route, old: list[Any], new: list[Any]) -> Iterator[Operation]:
+    import difflib
+
     matcher = difflib.SequenceMatcher(None, list(map(repr, old)), list(map(repr, new)))
     for _, start, end, new_start, new_end in reversed(matcher.get_opcodes()):
         pairs = list(zip(old[start:end], new[new_start:new_end], strict=False))

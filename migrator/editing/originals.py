@@ -16,7 +16,7 @@ from typing import Any
 
 from msgspec import Struct
 
-from migrator.editing import ini_editor, yaml_nodes
+from migrator.editing import yaml_nodes
 from migrator.editing.blank_lines import closed_up
 from migrator.editing.comment_lines import CommentLine, comment_lines_above
 from migrator.editing.operations import CannotEdit, Remove, Splice, spliced
@@ -79,6 +79,8 @@ class _Entry(Struct, frozen=True):
 
 def _entry(text: str, route: Route, is_ini: bool) -> _Entry | None:
     if is_ini:
+        from migrator.editing import ini_editor
+
         start, end, _ = ini_editor.assignment(text, route)
         return _Entry(text, start, end, None, ini_editor.section_start(text, route))
     try:
@@ -100,7 +102,11 @@ def _plain(text: str, is_ini: bool = False) -> tuple[str, Callable[[str], str]]:
 
 def _value(text: str, route: Route, is_ini: bool) -> Any:
     try:
-        return ini_editor.assignment(text, route)[2] if is_ini else reduce(getitem, route, document.load("", text))
+        if is_ini:
+            from migrator.editing import ini_editor
+
+            return ini_editor.assignment(text, route)[2]
+        return reduce(getitem, route, document.load("", text))
     except (FileError, ValueError, LookupError, TypeError):
         return MISSING
 

@@ -8,7 +8,6 @@ from migrator.editing.operations import CannotEdit, Excerpt, Insert, Operation, 
 from migrator.editing.yaml_additions import add_entries, insert_items
 from migrator.editing.yaml_nodes import Node, Source
 from migrator.editing.yaml_removals import comments_for_flow, own_comments, remove_entries
-from migrator.editing.yaml_scalars import replace_scalar
 from migrator.values import Route
 
 
@@ -59,6 +58,8 @@ def _with_duplicates(holder: Node, node: Node) -> list[Node]:
 
 
 def replace(source: Source, node: Node, value: Any, as_json: bool) -> list[Splice]:
+    from migrator.editing.yaml_scalars import replace_scalar
+
     is_collection = isinstance(value, dict | list)
     if node.kind == "scalar" and not is_collection and (splice := replace_scalar(source, node, value, as_json)):
         return [splice]

@@ -1,7 +1,7 @@
 """What the kubelet and the controller manager get on a host. The tuning, reports, checks and `verify` all ask here."""
 
 import enum
-from typing import Any, NamedTuple
+from typing import Any
 
 from msgspec import Struct
 
@@ -40,7 +40,7 @@ class State(enum.Enum):
     UNKNOWN = enum.auto()
 
 
-class Entry(NamedTuple):
+class Entry(Struct, frozen=True):
     """How a setting stands in a mapping."""
 
     state: State

@@ -2,7 +2,8 @@
 
 import os
 from collections.abc import Callable, Collection, Iterable, Mapping
-from typing import NamedTuple
+
+from msgspec import Struct
 
 from migrator.encoding import encode
 from migrator.git.repository import Repository
@@ -11,7 +12,7 @@ from migrator.paths import ancestors, repository_of
 _RULE_FILES = (".gitattributes", ".gitignore")
 
 
-class Handling(NamedTuple):
+class Handling(Struct, frozen=True):
     attributes: Mapping[str, str]
     is_ignored: bool
 

@@ -6,7 +6,8 @@ import re
 import stat
 from collections.abc import Callable, Iterable
 from functools import cache
-from typing import NamedTuple
+
+from msgspec import Struct
 
 from migrator.git.sparse import may_skip_files, outside_patterns, read_index
 from migrator.paths import ancestors, repository_of
@@ -17,7 +18,7 @@ _LINK_TEXT = Regex(r"[\w./][^\n:={]{0,1000}")
 _SUBMODULE_PATH = Regex(r"""^\s*path\s*=\s*"?([^"\r\n]*?)"?\s*$""", re.MULTILINE)
 
 
-class Gap(NamedTuple):
+class Gap(Struct, frozen=True):
     cause: str
     remedy: str
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from msgspec import Struct
 
@@ -21,10 +21,12 @@ from migrator.plan.model import Change, Step, Story
 from migrator.plan.placement import Goal, Placement
 from migrator.plan.proof import Intent, prove, prove_comments_kept
 from migrator.plan.refusal import Refusal
-from migrator.plan.rewording import Wordings, reworded
 from migrator.plan.secrecy import refuse_encrypted, refuse_exposure
 from migrator.plan.side_effects import refuse_side_effects, side_effects
 from migrator.values import MISSING, same
+
+if TYPE_CHECKING:
+    from migrator.plan.rewording import Wordings
 
 
 def route_of(layer: Layer, name: str) -> tuple[Any, ...]:
@@ -139,8 +141,10 @@ class Draft:
         if new is not MISSING:
             self._intent.new_defaults[name] = new
 
-    def reword(self, wordings: Wordings, words: Iterable[str] = ()) -> list[Refusal]:
+    def reword(self, wordings: "Wordings", words: Iterable[str] = ()) -> list[Refusal]:
         """Keep the meaning of expressions that depend on the change so far. Returns why some could not be edited."""
+        from migrator.plan.rewording import reworded
+
         new_values = reworded(self._before, self._estate, self._intent, wordings, words)
         if not new_values:
             return []

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable
 
-from migrator.editing.ini_editor import edit_ini
 from migrator.editing.operations import CannotEdit, Operation
 from migrator.editing.yaml_editor import edit_yaml
 from migrator.effective.estate import Estate
@@ -31,6 +30,8 @@ def edited_tree(estate: Estate, edits: Iterable[Edit]) -> tuple[Tree, dict[str, 
             if path in skipped:
                 raise CannotEdit(f"a new file would be {OUTSIDE_PATTERNS.cause}")
             if layer.is_ini:
+                from migrator.editing.ini_editor import edit_ini
+
                 texts[path] = edit_ini(text, operations)
             else:
                 texts[path] = edit_yaml(text, operations, path.endswith(".json"))

@@ -1,6 +1,7 @@
 """What the files around an inventory say about its Kubespray release."""
 
 import os
+from typing import TYPE_CHECKING
 
 from msgspec import Struct, field
 from msgspec.structs import astuple
@@ -9,7 +10,9 @@ from migrator.catalog.release import Release
 from migrator.effective.target import Pin, Remark
 from migrator.errors import UsageError
 from migrator.git.repository import RepositoryRefused
-from migrator.project.commits import Standing
+
+if TYPE_CHECKING:
+    from migrator.project.commits import Standing
 
 
 class Evidence(Struct):
@@ -41,7 +44,7 @@ class Evidence(Struct):
             self.unknown.append(f"{claim}, which this version does not know")
         self.between += [between] if between else []
 
-    def add_folder(self, standing: Standing | None, origin: str, folder: str) -> None:
+    def add_folder(self, standing: "Standing | None", origin: str, folder: str) -> None:
         if standing:
             self.add(standing.version, origin, os.path.join(folder, standing.file), between=standing.between)
             self.refusals += [standing.refusal] if standing.refusal else []

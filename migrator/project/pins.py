@@ -11,14 +11,14 @@ from migrator.git.handling import is_ignored
 from migrator.inventory.tree import Disk
 from migrator.paths import ancestors
 from migrator.project.checkout import is_checkout
-from migrator.project.commits import Commit, Standing, standing_of_folder
 from migrator.project.config import Config
 from migrator.project.evidence import Evidence, claim_of
-from migrator.project.revisions import Revision
-from migrator.project.submodules import SubmoduleReader
 
 if TYPE_CHECKING:
+    from migrator.project.commits import Standing
     from migrator.project.mentions import MentionFinder
+    from migrator.project.revisions import Revision
+    from migrator.project.submodules import SubmoduleReader
 
 OPTION = "--kubespray"
 REQUIREMENTS = (
@@ -31,12 +31,12 @@ REQUIREMENTS = (
 
 class PinFinder:
     def __init__(
-        self, disk: Disk, given_checkout: str | None, revision: Revision | None = None, expects_unstaged: bool = False
+        self, disk: Disk, given_checkout: str | None, revision: "Revision | None" = None, expects_unstaged: bool = False
     ) -> None:
         """With a revision, the folders to ask about are those of its export."""
         self._disk, self._revision = disk, revision
         self._given_checkout = given_checkout and os.path.realpath(given_checkout)
-        self._submodules = SubmoduleReader(disk, self._given_checkout, revision, expects_unstaged)
+        self._expects_unstaged = expects_unstaged
         self._requirements = cache(self._read_requirements)
         self._standing = cache(self._read_standing)
 
@@ -44,6 +44,8 @@ class PinFinder:
     def given(self) -> Evidence:
         evidence = Evidence()
         if folder := self._given_checkout:
+            from migrator.project.commits import standing_of_folder
+
             evidence.checkouts.append(folder)
             evidence.add_folder(standing_of_folder(folder, Disk()), OPTION, folder)
         return evidence
@@ -56,7 +58,9 @@ class PinFinder:
             evidence.checkouts.append(enclosing)
             evidence.add_folder(self._standing(enclosing), "the enclosing checkout", enclosing)
         for place in [*ancestors(folder, root)] or [folder]:
-            evidence += self._submodules.in_folder(place, folder) + self._requirements(place)
+            if os.path.isfile(os.path.join(place, ".gitmodules")):
+                evidence += self._submodules.in_folder(place, folder)
+            evidence += self._requirements(place)
         return evidence
 
     def hints(self, folder: str, root: str, config: Config) -> Evidence:
@@ -82,7 +86,15 @@ class PinFinder:
 
         return MentionFinder(self._disk)
 
-    def _read_standing(self, folder: str) -> Standing | None:
+    @cached_property
+    def _submodules(self) -> "SubmoduleReader":
+        from migrator.project.submodules import SubmoduleReader
+
+        return SubmoduleReader(self._disk, self._given_checkout, self._revision, self._expects_unstaged)
+
+    def _read_standing(self, folder: str) -> "Standing | None":
+        from migrator.project.commits import Commit, standing_of_folder
+
         revision = self._revision
         commit = Commit.find(revision.root, revision.object) if revision and folder == revision.top else None
         return standing_of_folder(folder, self._disk, commit)

@@ -18,7 +18,6 @@ from migrator.inventory.sources import Sources
 from migrator.inventory.tree import Tree
 from migrator.paths import folder_of, repository_of
 from migrator.project.checkout import with_data
-from migrator.project.commands import SINCE_INSTEAD, upgrade_command
 from migrator.project.config import Config, ConfiguredInventory
 from migrator.project.detection import Claims, Detected, agreed, detect, going_by
 from migrator.project.discovery import Found
@@ -174,6 +173,8 @@ def _way_forward(target: Target, claims: Claims) -> str | None:
     recorded, pin = claims.recorded, agreed(claims.evidence.pins, is_start=False)
     if not (recorded and pin) or agreed([recorded, *claims.evidence.pins], is_start=False):
         return None
+    from migrator.project.commands import SINCE_INSTEAD, upgrade_command
+
     if recorded.release < pin.release:
         command = upgrade_command([target], recorded.release, pin.version)
         return f"If the pin moved first, the inventory follows with `{command}`. {SINCE_INSTEAD}"

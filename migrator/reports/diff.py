@@ -1,7 +1,6 @@
 """Unified diffs that `git apply` takes. It moves a submodule only with `--index`."""
 
 import bisect
-import difflib
 import os
 import re
 from collections import Counter
@@ -9,6 +8,8 @@ from collections.abc import Callable, Iterable, Iterator
 from functools import partial
 from itertools import islice
 from typing import NamedTuple
+
+from msgspec import Struct
 
 from migrator.encoding import encode
 from migrator.inventory.tree import FileEdit
@@ -29,7 +30,7 @@ class Span(NamedTuple):
     new_end: int
 
 
-class Line(NamedTuple):
+class Line(Struct, frozen=True):
     mark: str
     text: str
     old_number: int | None
@@ -40,7 +41,11 @@ def changed_spans(old: list[str], new: list[str]) -> Iterator[Span]:
     """Anchored on lines that occur once, because difflib alone is quadratic on a large file with many edits."""
     i = j = 0
     for next_i, next_j in [*_anchors(old, new), (len(old), len(new))]:
-        if old[i:next_i] != new[j:next_j]:
+        if (i == next_i) != (j == next_j):  # lines are only added, or only removed
+            yield Span(i, next_i, j, next_j)
+        elif old[i:next_i] != new[j:next_j]:
+            import difflib
+
             matcher = difflib.SequenceMatcher(None, old[i:next_i], new[j:next_j])
             yield from (Span(i + a, i + b, j + c, j + d) for tag, a, b, c, d in matcher.get_opcodes() if tag != "equal")
         i, j = next_i + 1, next_j + 1

@@ -8,7 +8,6 @@ from migrator.plan.model import Plan
 from migrator.reports.folding import grouped
 from migrator.reports.inventories import Inventory, inventories_of
 from migrator.reports.summary_findings import FindingsView
-from migrator.reports.summary_route import route_lines
 from migrator.reports.summary_steps import rollout_lines, step_lines
 from migrator.reports.terminal import section, table, wrap
 from migrator.reports.text import count, printable, releases_line
@@ -19,7 +18,7 @@ def summary(plans: Sequence[Plan], is_verbose: bool, with_rollout: bool = False)
     findings = FindingsView(inventories, is_verbose)
     lines = [
         *_title(inventories, is_verbose),
-        *route_lines(inventories, is_verbose),
+        *_route(inventories, is_verbose),
         *findings.actions(),
         *step_lines(inventories, is_verbose),
         *findings.warnings(),
@@ -40,6 +39,13 @@ def _title(inventories: Sequence[Inventory], is_verbose: bool) -> Iterator[str]:
         return
     destination = members[0].plan.destination
     yield style(f"{len(members):,} inventories", bold=True) + (f" to Kubespray {destination}" if destination else "")
+
+
+def _route(inventories: Sequence[Inventory], is_verbose: bool) -> Iterator[str]:
+    if any(step.release for item in inventories for step in item.plan.steps):
+        from migrator.reports.summary_route import route_lines
+
+        yield from route_lines(inventories, is_verbose)
 
 
 def _unchecked(inventories: Sequence[Inventory]) -> list[str]:

@@ -3,9 +3,9 @@
 import os
 import re
 from collections.abc import Iterator, Sequence
-from typing import NamedTuple
 
 from click import style
+from msgspec import Struct
 
 from migrator.catalog import history
 from migrator.catalog.release import all_rules
@@ -24,7 +24,7 @@ _LINE_WIDTH, _SHORT_PATH = 132, 28
 _THESE = Regex(r"\bthese (?:\w+ )?(?:variables|settings|switches)\b", re.IGNORECASE)
 
 
-class _Spot(NamedTuple):
+class _Spot(Struct, frozen=True):
     """Occurrences at one line, or at the same line of the same file in several inventories."""
 
     occurrences: list[Occurrence]

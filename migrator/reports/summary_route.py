@@ -19,8 +19,6 @@ _MOST_VERSIONS = 2
 def route_lines(inventories: Sequence[Inventory], is_verbose: bool) -> Iterator[str]:
     plans = list({id(item.plan): item.plan for item in inventories}.values())
     all_stops = sorted((stop for plan in plans for stop in stops(plan)), key=lambda stop: stop.release)
-    if not all_stops:
-        return
     by_release = grouped(all_stops, lambda stop: stop.release)
     rows = [_row(alike, plans, is_verbose) for alike in by_release.values()]
     yield from ("", style("Route", bold=True) + ": upgrade the cluster one release at a time, never skipping one")

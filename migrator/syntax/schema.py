@@ -1,6 +1,5 @@
 """Check data against a msgspec type, and name the line of a mistake. For the catalog and both configuration files."""
 
-import difflib
 import re
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -141,6 +140,8 @@ def _with_empty_sections(data: Any, place: inspect.Type) -> Any:
 
 
 def _suggestion(key: str, allowed: list[str]) -> str:
+    import difflib
+
     if close := difflib.get_close_matches(key, allowed, 1):
         return f"did you mean `{close[0]}`?"
     return f"use {', '.join(allowed)}"

@@ -5,6 +5,8 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from typing import Any, NamedTuple
 
+from msgspec import Struct
+
 from migrator.catalog import kubernetes
 from migrator.catalog.kubernetes import CONTROLLER_SOURCE, Setting
 from migrator.catalog.playbook import CONTROL_PLANE, is_in
@@ -24,7 +26,7 @@ from migrator.values import MISSING
 STEEPEST_RISE = 5
 
 
-class Amount(NamedTuple):
+class Amount(Struct, frozen=True):
     """What the controller manager gets for a setting."""
 
     number: float | None

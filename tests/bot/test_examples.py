@@ -4,7 +4,6 @@ import os
 import re
 import subprocess
 import sys
-from dataclasses import fields
 
 import pytest
 import yaml
@@ -67,6 +66,6 @@ def test_the_fleet_file_is_read_as_its_comments_say():
 
 def test_the_manual_names_every_option_and_outcome():
     words = set(re.findall(r"[\w-]+", (ROOT / "docs/bot.md").read_text()))
-    tuning = {item.name for item in fields(Tuning)}
+    tuning = set(Tuning.__struct_fields__)
     assert {option.opts[0] for option in bot.params if option.name not in tuning} <= words
     assert {status.value for status in Status} <= words

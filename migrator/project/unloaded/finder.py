@@ -17,7 +17,6 @@ from migrator.project.config import Config
 from migrator.project.targets import Project
 from migrator.project.unloaded.nearby import Nearby, is_kubesprays, real_path, words_of
 from migrator.project.unloaded.scripts import scripts_below
-from migrator.project.unloaded.uses import is_known_to, is_used_by_code
 from migrator.regex import Regex
 
 if TYPE_CHECKING:
@@ -115,6 +114,8 @@ class UnloadedFinder:
         return self._owners(passing.script) or [None]
 
     def _is_stray(self, path: str, site: Site) -> bool:
+        from migrator.project.unloaded.uses import is_known_to, is_used_by_code
+
         if site.target.path not in (self._owners(path) or {site.target.path}):
             return False
         if path not in self._used_elsewhere:
