@@ -114,6 +114,7 @@ def test_only_a_traced_computation_makes_a_value_for_a_new_place():
 # Each costs a small run a millisecond at least, and some cost thirty.
 NEVER_IN_A_DRY_RUN = {"git", "httpx", "rich", "ruamel.yaml", "migrator.bot", "migrator.upstream", "migrator.verify"}
 NOT_IN_TUNE = {"jinja2", "subprocess", "shutil", "tempfile", "migrator.upgrade", "migrator.effective.version_gaps"}
+NOT_IN_TUNE |= {"difflib", "migrator.editing.ini_editor", "migrator.project.submodules", "migrator.reports.route"}
 
 
 @pytest.mark.parametrize(

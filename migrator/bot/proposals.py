@@ -88,8 +88,8 @@ def propose(folder: str, policy: Policy) -> Iterator[Proposal | Trouble]:
 
     def troubles(kind: str | None) -> Iterator[Trouble]:
         while pipeline.failures:
-            paths, error = pipeline.failures.pop(0)
-            yield Trouble([os.path.relpath(path, folder) for path in paths], kind, error)
+            failure = pipeline.failures.pop(0)
+            yield Trouble([os.path.relpath(path, folder) for path in failure.paths], kind, failure.error)
 
     order = [site.target.path for site in pipeline.sites()]
     yield from troubles(None)

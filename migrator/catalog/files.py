@@ -17,8 +17,7 @@ def read_file(*parts: str) -> tuple[SchemaFile, Any]:
     path = os.path.join(FOLDER, *parts)
     with open(path, encoding="utf-8") as file:
         text = file.read()
-    data = msgspec.json.decode(text) if path.endswith(".json") else _from_yaml(path, text)
-    return SchemaFile(path, text), data
+    return SchemaFile(path, text), _from_yaml(path, text)
 
 
 def _from_yaml(path: str, text: str) -> Any:

@@ -12,7 +12,7 @@ class CannotEdit(Exception):
     """The edit cannot be made without changing or losing something else. The message says why."""
 
 
-class Excerpt(NamedTuple):
+class Excerpt(Struct, frozen=True):
     """A value as its author wrote it, so that it can move with its comments and style."""
 
     comments_above: tuple[str, ...]

@@ -6,6 +6,7 @@ import re
 from typing import Any
 
 import yaml
+from msgspec import structs
 
 from migrator.editing.operations import CannotEdit, Excerpt
 from migrator.regex import Regex
@@ -110,4 +111,4 @@ def grown(excerpt: Excerpt, old: Any, new: Any) -> Excerpt | None:
     if not same(whole, new) or opening == first or opening.lstrip()[0] in "{[!":
         return None
     margin = len(opening) - len(opening.lstrip(" "))
-    return excerpt._replace(lines=(first, *indented(block(front), margin), *rest))
+    return structs.replace(excerpt, lines=(first, *indented(block(front), margin), *rest))

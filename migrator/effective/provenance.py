@@ -1,16 +1,16 @@
 """Values that carry where they came from. The draft writes no other into a new place, and so can keep secrets in."""
 
 from collections.abc import Callable
-from typing import Any, NamedTuple
+from typing import Any
 
-from msgspec import field
+from msgspec import Struct, field, structs
 
 from migrator.effective.cohort import Cohort
 from migrator.effective.disclosure import in_effect
 from migrator.inventory.layer import Definition
 
 
-class Derived(NamedTuple):
+class Derived(Struct, frozen=True):
     """Only `derive` makes one."""
 
     value: Any
@@ -20,7 +20,7 @@ class Derived(NamedTuple):
     """Those of the definitions, and any other that was read."""
 
     def part(self, key: str) -> "Derived":
-        return self._replace(value=self.value[key])
+        return structs.replace(self, value=self.value[key])
 
 
 class _Traced(Cohort, eq=False):

@@ -4,6 +4,8 @@ import json
 from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from typing import Any, NamedTuple
 
+from msgspec import Struct
+
 from migrator.effective.cohort import HostId
 from migrator.effective.comparison import Pair, deep_diff, pairs
 from migrator.effective.disclosure import is_protected
@@ -30,7 +32,7 @@ class Row(NamedTuple):
         return unset if self.before == UNSET else self.before, unset if self.after == UNSET else self.after
 
 
-class HostSet(NamedTuple):
+class HostSet(Struct, frozen=True):
     hosts: list[HostId]
     rows: tuple[Row, ...]
 

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from functools import cached_property
 from typing import Any
 
-from msgspec import Struct, field
+from msgspec import Struct, field, structs
 
 from migrator.catalog.defaults import default_of
 from migrator.catalog.playbook import Kubespray
@@ -43,7 +43,7 @@ class Site(Struct, frozen=True, eq=False, dict=True):
         sources, cluster = self.target.sources, self.cluster
         found = []
         for number in sources.wrappers.distinct()[1:]:
-            other = sources._replace(wrappers=sources.wrappers._replace(chosen=number))
+            other = sources._replace(wrappers=structs.replace(sources.wrappers, chosen=number))
             read = Cluster(other, cluster.playbook, cluster.tree, cluster.reader, cluster)
             found.append(Site(self.target._replace(sources=other), self.release, read, self.risen_kubernetes))
         return found

@@ -50,7 +50,7 @@ class Remark(NamedTuple):
     line: int | None = None
 
 
-class Since(NamedTuple):
+class Since(Struct, frozen=True):
     """An upgrade that follows a pin which has moved already."""
 
     revision: str

@@ -2,7 +2,7 @@
 
 import enum
 from collections.abc import Iterable, Mapping, Sequence
-from functools import lru_cache, reduce
+from functools import cache, reduce
 from itertools import groupby
 from typing import Any
 
@@ -135,15 +135,12 @@ def _batch(layer: Layer) -> int | str:
     return layer.source if layer.form is Form.VARS_FILE else layer.owner
 
 
-# Thousands of layers may have the one text of a hosts file, and each edit reads the same vars files again.
-_has_jinja = lru_cache(maxsize=256)(is_template)
-
-
 def references(layers: Iterable[Layer]) -> dict[str, set[str]]:
     """For each variable with Jinja in some definition, the names that it may refer to."""
     found: dict[str, set[str]] = {}
+    has_jinja = cache(is_template)  # thousands of layers may have the one text of a hosts file
     for layer in layers:
-        if _has_jinja(layer.text):
+        if has_jinja(layer.text):
             for name, value in layer.values.items():
                 if names := mentions(value):
                     found.setdefault(name, set()).update(names)

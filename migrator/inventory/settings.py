@@ -4,7 +4,8 @@ import os
 import re
 from collections.abc import Iterable, Mapping
 from contextlib import suppress
-from typing import NamedTuple
+
+from msgspec import Struct
 
 from migrator.errors import FileError
 from migrator.inventory.tree import Disk
@@ -22,7 +23,7 @@ _FORCES_VALID_NAMES = {"always": True, "silently": True, "never": False, "ignore
 _VARIABLE = Regex(r"\$(?:(\w+)|\{([^}]*)\})")
 
 
-class AnsibleSettings(NamedTuple):
+class AnsibleSettings(Struct, frozen=True):
     path: str | None = None
     merge_hashes: bool = False
     ignored_suffixes: tuple[str, ...] = IGNORED_SUFFIXES

@@ -133,7 +133,7 @@ class Run(NamedTuple):
             yield from ((layer, item) for layer in item.layers(tree, reader, position))
 
 
-class Wrappers(NamedTuple):
+class Wrappers(Struct, frozen=True):
     """Those of one inventory."""
 
     runs: tuple[Run, ...] = ()

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from functools import cached_property, partial
-from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
+from typing import TYPE_CHECKING, Any, TypeVar
 
 from msgspec import Struct, field, structs
 
@@ -28,7 +28,7 @@ Result = TypeVar("Result")
 Work = Callable[[Estate], Plan]
 
 
-class Failure(NamedTuple):
+class Failure(Struct, frozen=True):
     paths: Sequence[str]
     """Of the inventories that it stops."""
     error: MigratorError

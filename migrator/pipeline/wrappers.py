@@ -75,7 +75,8 @@ class _Folding:
 
     def _values(self, values: Callable[[], list[HostSet]]) -> list[HostSet]:
         found = []
-        for hosts, rows in values():
+        for item in values():
+            hosts, rows = item.hosts, item.rows
             if names := ", ".join(self._wrappers(hosts)):
                 rows = tuple(row._replace(name=f"{row.name} (under {names})") for row in rows)
             found.append(HostSet(list(self._hosts(hosts)), rows))

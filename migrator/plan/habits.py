@@ -3,7 +3,8 @@
 import enum
 import os
 from collections.abc import Callable
-from typing import NamedTuple
+
+from msgspec import Struct
 
 from migrator.catalog.playbook import CLUSTER, spellings
 from migrator.effective.cohort import Cohort
@@ -32,7 +33,7 @@ def _anywhere(layer: Layer) -> bool:
     return True
 
 
-class Habits(NamedTuple):
+class Habits(Struct, frozen=True):
     groups: tuple[str, ...] = (CLUSTER, "all")
     """The groups whose files suit the variable, best first."""
     related: tuple[str, ...] = ()

@@ -4,7 +4,7 @@ import glob
 import os
 import re
 from collections.abc import Iterator
-from typing import Any, NamedTuple
+from typing import Any
 
 import msgspec
 from msgspec import Struct
@@ -35,7 +35,7 @@ class ConfiguredInventory(Struct, frozen=True):
     """Its wrappers. None if they are to be searched for."""
 
 
-class ConfiguredPin(NamedTuple):
+class ConfiguredPin(Struct, frozen=True):
     file: str
     pattern: re.Pattern[str]
     stated_at: tuple[str, int]
@@ -61,7 +61,7 @@ class ConfiguredPin(NamedTuple):
             offset += len(line)
 
 
-class Config(NamedTuple):
+class Config(Struct, frozen=True):
     path: str | None = None
     inventories: tuple[ConfiguredInventory, ...] = ()
     exclude: tuple[str, ...] = ()

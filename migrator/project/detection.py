@@ -2,9 +2,8 @@
 
 from collections.abc import Callable, Sequence
 from functools import cached_property
-from typing import NamedTuple
 
-from msgspec import Struct
+from msgspec import Struct, structs
 
 from migrator.catalog.release import Release
 from migrator.catalog.rules import INFO, WARNING
@@ -36,7 +35,7 @@ class Claims(Struct, dict=True):
         return self.is_firm or bool(self.recorded or self.evidence.branches or self.hints.pins or self.hints.unknown)
 
 
-class Detected(NamedTuple):
+class Detected(Struct, frozen=True):
     pin: Pin | None
     other_pins: tuple[Pin, ...] = ()
     remarks: tuple[Remark, ...] = ()
@@ -52,7 +51,7 @@ def detect(claims: Claims, option: str, is_start: bool) -> Detected:
         if not (pin := agreed(firm, is_start)):
             listed = "; ".join(map(claim_of, firm))
             raise UsageError(f"which Kubespray release does the cluster run? {listed}. Say which with {option}")
-        return going_by(pin, claims)._replace(remarks=(*evidence.remarks, *_between(firm, pin)))
+        return structs.replace(going_by(pin, claims), remarks=(*evidence.remarks, *_between(firm, pin)))
     weak = [*evidence.branches, *claims.hints.pins]
     pin = agreed(weak, is_start)
     objection = claims.objection(pin.release) if pin and pin.origin in _origins(evidence.branches) else None

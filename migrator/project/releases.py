@@ -4,6 +4,8 @@ from contextlib import suppress
 from functools import cache, cached_property, partial
 from typing import TYPE_CHECKING
 
+from msgspec import structs
+
 from migrator.catalog.release import Release, Version, releases
 from migrator.catalog.rules import INFO, WARNING
 from migrator.effective.cohort import Cohort
@@ -126,7 +128,7 @@ class ReleaseFinder:
         if not route.since.has_moved and pin and now.recorded and (way := _way_forward(target, now)):
             message = f"{now.recorded.origin} says {now.recorded.release}, but {pin.origin} says {pin.release}."
             remark = Remark("release-differs", WARNING, message, way, now.recorded.file, now.recorded.line)
-            return route._replace(start=route.start._replace(remarks=(*route.start.remarks, remark)))
+            return route._replace(start=structs.replace(route.start, remarks=(*route.start.remarks, remark)))
         return route
 
     def _objection(self, target: Target, sources: Sources, release: Release) -> str | None:

@@ -51,8 +51,8 @@ class Past:
         old_config = self._config(folder, config)
         entry = entry_for(Found(then(found.path), tuple(map(then, found.sources))), old_config)
         if config.pins and not old_config.pins:  # they were only described along with the move
-            pins = tuple(pin._replace(file=then(pin.file)) for pin in config.pins)
-            old_config = old_config._replace(pins=pins)
+            pins = tuple(replace(pin, file=then(pin.file)) for pin in config.pins)
+            old_config = replace(old_config, pins=pins)
         return Claims(
             self._in_work_tree(self._finder.around(folder, top)),
             self._pin_in_work_tree(entry.pin) if entry and entry.pin else None,
@@ -158,7 +158,7 @@ def follow(then: Claims, now: Claims, since: Since, start: Pin | None, goal: Pin
             f" {since.revision} has only moved on, give the commit that `git merge-base` finds"
         )
     detected = Detected(begun.pin, reached.other_pins, (*begun.remarks, *reached.remarks))
-    return Route(detected, reached.pin, since._replace(has_moved=begun.pin.release < reached.pin.release))
+    return Route(detected, reached.pin, replace(since, has_moved=begun.pin.release < reached.pin.release))
 
 
 def _without_forgotten(then: Claims, now: Claims) -> tuple[Claims, Claims]:

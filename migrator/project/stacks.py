@@ -5,6 +5,8 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from msgspec import structs
+
 from migrator.catalog.playbook import CLUSTER, CONTROL_PLANE, NODE, is_in
 from migrator.errors import FileError
 from migrator.inventory.reader import Reader
@@ -90,7 +92,7 @@ class StackBuilder:
             chosen = paths[open_paths[0]]
             if chosen in listed or not self._tree.disk.allows(chosen) or not os.path.exists(chosen):
                 continue
-            settings = self._settings._replace(inventory=tuple(paths.get(path, path) for path in listed))
+            settings = structs.replace(self._settings, inventory=tuple(paths.get(path, path) for path in listed))
             for stack in StackBuilder(settings, self._tree, self._reader, self._finder).stacks():
                 home = folder_of(stack.main.path)
                 if home in map(folder_of, paths.values()) and self._finder.in_folder(home):

@@ -7,7 +7,6 @@ from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
 from functools import partial
 from itertools import islice
-from typing import NamedTuple
 
 from msgspec import Struct
 
@@ -21,7 +20,7 @@ _Mask = Callable[[list[str]], list[str]]
 CONTEXT = 3
 
 
-class Span(NamedTuple):
+class Span(Struct, frozen=True):
     """Lines of the old text, and those of the new text that take their place."""
 
     old_start: int

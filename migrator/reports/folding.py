@@ -4,7 +4,7 @@ from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from itertools import takewhile
 from typing import NamedTuple, TypeVar
 
-from msgspec import Struct
+from msgspec import Struct, structs
 
 from migrator.catalog.release import Release, numbers_of
 from migrator.catalog.rollout import Instruction
@@ -28,7 +28,7 @@ def grouped(items: Iterable[Item], key: Callable[[Item], Key]) -> dict[Key, list
     return groups
 
 
-class Occurrence(NamedTuple):
+class Occurrence(Struct, frozen=True):
     finding: Finding
     step: Step | None
     place: Place | None
@@ -119,7 +119,7 @@ def in_inventories(inventories: Sequence[Inventory]) -> Iterator[Occurrence]:
     for planned_together in grouped(inventories, lambda item: id(item.plan)).values():
         plan = planned_together[0].plan
         for item in in_plan(plan, plan.findings_by_step):
-            yield from (item._replace(inventory=owner) for owner in _owners(item.finding, planned_together))
+            yield from (structs.replace(item, inventory=owner) for owner in _owners(item.finding, planned_together))
 
 
 def _owners(finding: Finding, inventories: Sequence[Inventory]) -> list[Inventory]:

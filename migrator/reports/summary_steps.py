@@ -2,9 +2,9 @@
 
 from collections.abc import Iterator, Sequence
 from itertools import takewhile
-from typing import NamedTuple
 
 from click import style
+from msgspec import Struct
 
 from migrator.catalog.rollout import Instruction
 from migrator.effective.rows import Row
@@ -19,7 +19,7 @@ MOST_SETS, MOST_ROWS, MOST_NAMES, FEW_LINES = 6, 16, 5, 12
 _RAISED = "kube-version-raised"
 
 
-class _Part(NamedTuple):
+class _Part(Struct, frozen=True):
     """A step, as far as it concerns one inventory."""
 
     inventory: Inventory
@@ -77,7 +77,8 @@ def _in_full(parts: Sequence[_Part], among: Sequence[Inventory], is_verbose: boo
 
 def _values(parts: Sequence[_Part], among: Sequence[Inventory], is_verbose: bool) -> Iterator[str]:
     sets: dict[tuple[Row, ...], dict[Inventory, list[str]]] = {}
-    for inventory, step in parts:
+    for part in parts:
+        inventory, step = part.inventory, part.step
         removed = {name for change in step.changes if change.is_cleanup for name in change.variables}
         for item in step.values:
             rows = tuple(row for row in item.rows if row.name not in removed)

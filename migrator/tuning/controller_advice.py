@@ -3,7 +3,7 @@
 import math
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from typing import Any, NamedTuple
+from typing import Any
 
 from msgspec import Struct
 
@@ -38,7 +38,7 @@ class Amount(Struct, frozen=True):
         return None if self.number is None or self.is_secret else f"{self.number:.10g}"
 
 
-class Excess(NamedTuple):
+class Excess(Struct, frozen=True):
     """A value that stays above what was asked for."""
 
     setting: Setting
@@ -144,7 +144,8 @@ def _excess_findings(cronjobs: int, excesses: Sequence[Excess], configured: Requ
         f" So {values}."
     )
     action = _how_to_lower(excesses, configured)
-    for setting, pair, _ in excesses:
+    for excess in excesses:
+        setting, pair = excess.setting, excess.pair
         finding = Finding("higher-value-kept", INFO, message, action, (setting.variable,), source=CONTROLLER_SOURCE)
         yield _placed(finding, setting, pair)
 

@@ -5,7 +5,7 @@ from dataclasses import replace
 from functools import partial
 from typing import Any
 
-from msgspec import Struct
+from msgspec import Struct, structs
 
 from migrator.catalog.kubernetes import KUBELET, Setting
 from migrator.catalog.lifetimes import Presence
@@ -214,7 +214,7 @@ class SettingTuner(Struct, dict=True):
             is_unset = not cohort.winner(setting.variable) and cohort not in content
             return is_idle or is_unset or bool(request and request.force is Force.EXACTLY)
 
-        habits = self._habits()._replace(above=setting.mapping)
+        habits = structs.replace(self._habits(), above=setting.mapping)
         self.draft.assign(setting.variable, cohorts, wanted, habits, may_follow=may_follow, comment=setting.comment)
 
     def _confirm(self, unmet: set[tuple[int, str]]) -> None:

@@ -5,6 +5,7 @@ import os
 
 import pytest
 
+from migrator.editing import ini_editor
 from migrator.plan import file_edits
 from tests.support import HOSTS, findings, read, run, write
 from tests.support.inventories import CLUSTER_VARS, MIXED_HOSTS, inventory, upgrade, values
@@ -12,10 +13,10 @@ from tests.support.inventories import CLUSTER_VARS, MIXED_HOSTS, inventory, upgr
 UPGRADE = ("upgrade", "--from", "2.27", "--to", "2.28", "--write")
 
 
-def spoil(monkeypatch, editor, old, new):
+def spoil(monkeypatch, module, editor, old, new):
     """Make an editor also replace some text that it was not asked to."""
-    edit = getattr(file_edits, editor)
-    monkeypatch.setattr(file_edits, editor, lambda *arguments: edit(*arguments).replace(old, new))
+    edit = getattr(module, editor)
+    monkeypatch.setattr(module, editor, lambda *arguments: edit(*arguments).replace(old, new))
 
 
 @pytest.mark.parametrize(
@@ -24,7 +25,7 @@ def spoil(monkeypatch, editor, old, new):
     ids=["host_vars", "extra-vars"],
 )
 def test_a_stray_edit_outside_group_vars_stops_the_run(monkeypatch, path, options):
-    spoil(monkeypatch, "edit_yaml", "rack: north", "rack: south")
+    spoil(monkeypatch, file_edits, "edit_yaml", "rack: north", "rack: south")
     inventory({path: "helm_version: v3.16.4\nrack: north\n"})
     before = read(".")
     result = run(*UPGRADE, "-i", "hosts.ini", *options, code=3)
@@ -34,7 +35,7 @@ def test_a_stray_edit_outside_group_vars_stops_the_run(monkeypatch, path, option
 
 @pytest.mark.parametrize("workers", ["w1\n", "w1\nw2\nw3\n"], ids=["lost", "gained"])
 def test_a_host_that_is_lost_or_gained_stops_the_run(monkeypatch, workers):
-    spoil(monkeypatch, "edit_ini", "w1\nw2\n", workers)
+    spoil(monkeypatch, ini_editor, "edit_ini", "w1\nw2\n", workers)
     inventory(hosts=HOSTS.replace("w1\n", "w1\nw2\n") + "[all:vars]\nhelm_version=v3.16.4\n")
     before = read(".")
     result = run(*UPGRADE, "-i", "hosts.ini", code=3)

@@ -3,6 +3,7 @@
 import pytest
 
 from migrator.catalog.rules import Notice
+from migrator.editing import ini_editor
 from migrator.plan import file_edits
 from migrator.upgrade.operations import OPERATIONS
 from tests.support import HOSTS, read, run
@@ -30,8 +31,8 @@ def test_an_unintended_difference_stops_the_run(monkeypatch, old, new, cause):
 
 
 def test_a_host_that_changes_groups_stops_the_run(monkeypatch):
-    edit_ini = file_edits.edit_ini
-    monkeypatch.setattr(file_edits, "edit_ini", lambda *arguments: edit_ini(*arguments) + "[gpu]\nw1\n")
+    edit_ini = ini_editor.edit_ini
+    monkeypatch.setattr(ini_editor, "edit_ini", lambda *arguments: edit_ini(*arguments) + "[gpu]\nw1\n")
     inventory(hosts=HOSTS + "[all:vars]\nkube_version=v1.31.4\n")
     assert "w1 would change groups" in run("upgrade", "hosts.ini", "--from", "2.27", "--write", code=3).stderr
 
