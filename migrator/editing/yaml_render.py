@@ -19,7 +19,9 @@ _UNPRINTABLE = Regex("[\x7f-\x9f\u2028\u2029\ufeff\ufffe\uffff\ud800-\udfff]")
 
 def double_quoted(text: str) -> str:
     quoted = json.dumps(text, ensure_ascii=False)
-    return quoted if quoted.isprintable() else _UNPRINTABLE.sub(lambda found: f"\\u{ord(found[0]):04x}", quoted)
+    if quoted.isprintable():  # the pattern is slow to compile
+        return quoted
+    return _UNPRINTABLE.sub(lambda found: f"\\u{ord(found[0]):04x}", quoted)
 
 
 def scalar(value: Any, style: str = "", in_flow: bool = False) -> str:

@@ -58,7 +58,7 @@ class PinFinder:
             evidence.checkouts.append(enclosing)
             evidence.add_folder(self._standing(enclosing), "the enclosing checkout", enclosing)
         for place in [*ancestors(folder, root)] or [folder]:
-            if os.path.isfile(os.path.join(place, ".gitmodules")):
+            if os.path.isfile(os.path.join(place, ".gitmodules")):  # spares most runs the reader's imports
                 evidence += self._submodules.in_folder(place, folder)
             evidence += self._requirements(place)
         return evidence

@@ -3,11 +3,8 @@
 The keywords are those of https://docs.ansible.com/ansible/latest/reference_appendices/playbooks_keywords.html
 """
 
-from contextlib import suppress
-
 import yaml
 
-from migrator.errors import FileError
 from migrator.inventory.tree import Disk
 from migrator.regex import Regex
 from migrator.syntax.outline import scalars
@@ -53,9 +50,8 @@ def is_playbook(text: str) -> bool:
 
 def has_playbook(disk: Disk, folder: str) -> bool:
     for name, entry in disk.entries(folder).items():
-        with suppress(FileError):
-            if name.endswith((".yml", ".yaml")) and is_playbook(disk.text(entry.path) or ""):
-                return True
+        if name.endswith((".yml", ".yaml")) and is_playbook(disk.text_or_empty(entry.path)):
+            return True
     return False
 
 
