@@ -15,7 +15,7 @@ from tests.support import ROOT, git, write
 # A package may import those on later rows, and the modules at the top of migrator/, which import no package.
 LAYERS = [
     {"cli", "maintenance"},
-    {"bot", "verify", "explain", "drift"},
+    {"bot", "verify", "explain", "drift", "review"},
     {"pipeline"},
     {"delivery"},
     {"reports"},
