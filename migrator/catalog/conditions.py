@@ -3,6 +3,13 @@
 SHORTHANDS = {
     "uses_calico": "kube_network_plugin == 'calico'",
     "uses_cilium": "kube_network_plugin == 'cilium' or cilium_deploy_additionally | bool",
+    "uses_cilium_pool": "kube_network_plugin == 'cilium' and cilium_ipam_mode == 'cluster-pool'",
+    # Whether pods get their addresses from the range that the controller manager gives their node.
+    "uses_node_ranges": (
+        "calico_ipam_host_local | default(false) | bool if kube_network_plugin == 'calico' "
+        "else cilium_ipam_mode != 'cluster-pool' if kube_network_plugin == 'cilium' "
+        "else kube_network_plugin not in ['kube-ovn', 'weave']"
+    ),
     "uses_containerd": "container_manager == 'containerd'",
     "uses_crio": "container_manager == 'crio'",
     "uses_docker": "container_manager == 'docker'",

@@ -3,10 +3,9 @@
 import re
 from collections.abc import Iterator
 from functools import partial
-from typing import Any
 
 from migrator.catalog import history
-from migrator.catalog.kubernetes import KUBELET, KUBELET_MAPPING, NODE_MAPPING
+from migrator.catalog.kubernetes import KUBELET_MAPPING, NODE_MAPPING
 from migrator.catalog.release import Release
 from migrator.catalog.rules import ACTION_REQUIRED
 from migrator.catalog.units import amount
@@ -14,14 +13,15 @@ from migrator.catalog.value_data import Conflict, Operand, conflicts
 from migrator.checks.relevance import applies, is_switched_off
 from migrator.effective import conditions
 from migrator.effective.cohort import Cohort
-from migrator.effective.components import Received, mappings_of
+from migrator.effective.components import Received
 from migrator.effective.disclosure import is_secret
 from migrator.effective.estate import Estate
+from migrator.effective.places import holders, value_at
 from migrator.effective.sifting import sifted
 from migrator.inventory.expansion import Unknown, is_known
 from migrator.plan.findings import Finding, quoted
 from migrator.regex import Regex
-from migrator.values import MISSING, leaves
+from migrator.values import MISSING
 
 _NAMED_FLAG = Regex(r"--[\w-]+(?:[= ]|$)")
 
@@ -91,23 +91,11 @@ def _conflict(row: Conflict, operands: dict[str, Operand], cohort: Cohort) -> Fi
 def _received(operand: Operand, cohort: Cohort) -> Received:
     for place in operand.places:
         variable, _, key = place.partition(".")
-        for name in reversed(mappings_of(KUBELET, cohort)) if variable == KUBELET_MAPPING else [variable]:
-            value = _value_at(cohort, name, key) if history.is_read(name, cohort.site.release) else MISSING
+        for name in holders(variable, cohort):
+            value = value_at(cohort.effective(name), key) if history.is_read(name, cohort.site.release) else MISSING
             if value is not MISSING and value is not None:
                 return Received(value, name, key)
     return Received(operand.default, "")
-
-
-def _value_at(cohort: Cohort, name: str, key: str) -> Any:
-    value = cohort.effective(name)
-    if not key or value is MISSING or isinstance(value, Unknown):
-        return value
-    if not key.startswith("--"):
-        return value.get(key, MISSING) if isinstance(value, dict) else MISSING
-    if not is_known(value):
-        return Unknown()
-    given = re.findall(rf"{key}[= ](\S+)", " ".join(map(str, leaves(value))))
-    return given[-1] if given else MISSING
 
 
 def _describe(item: Received, cohort: Cohort) -> str:

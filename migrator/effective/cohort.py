@@ -97,6 +97,16 @@ class Cohort(Struct, eq=False, dict=True):
     def _expander(self) -> Expander:
         return Expander(self.value, self._from_play, {"group_names": sorted(self.groups - {"all"})}, self._blame)
 
+    def expander_with_defaults(self, host: str) -> Expander:
+        """For one of the hosts, with the release's defaults even where that is assumed."""
+
+        def from_play(name: str) -> Any:
+            default = self.site.default(name)
+            return self._from_play(name) if default is MISSING else default
+
+        magic = {"group_names": sorted(self.groups - {"all"}), "inventory_hostname": host}
+        return Expander(self.value, from_play, magic, self._blame)
+
     def _blame(self, name: str, error: LimitExceeded) -> FileError:
         found = self.winner(name) if name else None
         if not found:

@@ -1,0 +1,447 @@
+# What a running cluster cannot safely change. catalog/disruptive.py describes the fields.
+#
+# A setting comes from the first of its places that has a value, Kubespray's default included. A variable's old and new
+# names both count in every release, so that a rename is no change even before the pin moves.
+# Where several entries fit one variable, the first one speaks.
+
+- id: kubernetes-downgrade
+  title: Kubernetes goes back to an earlier version
+  places: [kube_version]
+  form: version
+  change: downgrade
+  consequence: >-
+    Kubernetes goes back to an earlier version. kubeadm's upgrade is meant for going forward, and older components may
+    not understand what newer ones stored.
+  action: Keep the running version. To undo an upgrade, restore the etcd backup from before it.
+  source: &kubeadm_upgrade https://kubernetes.io/docs/tasks/administer-cluster/kubeadm/kubeadm-upgrade/
+
+- id: kubernetes-skipped-minor
+  title: Kubernetes skips a minor version
+  places: [kube_version]
+  form: version
+  change: skipped minor
+  consequence: Kubernetes skips a minor version, which kubeadm does not support.
+  action: Upgrade one minor version at a time, and run `upgrade-cluster.yml` for each.
+  source: *kubeadm_upgrade
+
+- id: cluster-name
+  title: The cluster's name
+  places: [cluster_name]
+  consequence: >-
+    The name identifies the cluster in kubeadm's configuration and in kubeconfig files. By default it is also the DNS
+    domain, which running pods and service account tokens still have.
+  action: Keep the name. For another name on your own machine, rename the context in your kubeconfig.
+  source: https://github.com/kubernetes-sigs/kubespray/blob/v2.31.0/roles/kubespray_defaults/defaults/main/main.yml
+
+- id: dns-domain
+  title: The DNS domain
+  places: [dns_domain, cluster_name]
+  consequence: >-
+    Every Service gets another DNS name. Running pods keep searching the old domain, and certificates still name it.
+  action: Keep the domain, and add a rewrite rule to CoreDNS if you need a second one.
+  source: https://github.com/kubernetes-sigs/kubespray/blob/v2.31.0/roles/kubernetes/control-plane/templates/kubeadm-config.v1beta4.yaml.j2
+
+- id: node-name
+  title: A node's name
+  places:
+    - kube_override_hostname
+    - {name: kube_override_hostname, value: "{{ inventory_hostname }}"}
+  consequence: The kubelet takes another node name, which neither its Node nor its client certificate has.
+  action: Remove the node with `remove-node.yml`, and add it again under the new name.
+  source: https://github.com/kubernetes-sigs/kubespray/blob/v2.31.0/roles/kubernetes/node/templates/kubelet.env.v1beta1.j2
+
+# Networks
+
+- id: network-plugin
+  title: The network plugin
+  places: [kube_network_plugin]
+  synonyms: {none: cni} # with either, Kubespray installs no plugin
+  consequence: >-
+    Kubespray installs the new network plugin and leaves the old one running. Pods on one cannot be relied on to reach
+    pods on the other.
+  action: Build a new cluster, or follow the new plugin's migration guide node by node before you change the inventory.
+  source: https://github.com/kubernetes-sigs/kubespray/blob/v2.31.0/roles/network_plugin/tasks/main.yml
+
+- id: ipv4-stack
+  title: Whether the cluster has IPv4
+  places: [ipv4_stack]
+  default: true
+  <<: &stack
+    form: boolean
+    consequence: >-
+      The cluster's IP families change, but existing nodes, pods and Services keep the addresses of the old ones.
+    action: Build a new cluster, or convert the Services and the network plugin by hand and join each node again.
+    source: &service_ranges https://kubernetes.io/docs/tasks/network/reconfigure-default-service-ip-ranges/
+
+- <<: *stack
+  id: ipv6-stack
+  title: Whether the cluster has IPv6
+  places: [ipv6_stack, enable_dual_stack_networks]
+  default: false
+
+- id: service-range
+  title: The range of Services
+  places: [kube_service_addresses]
+  when: ipv4_stack | default(true) | bool
+  <<: &services
+    form: range
+    consequence: >-
+      Existing Services keep their addresses from the old range, among them the API server's and that of DNS, which
+      running pods use.
+    action: Keep the range. From Kubernetes 1.33, a ServiceCIDR object adds another.
+    source: *service_ranges
+
+- <<: *services
+  id: service-range-ipv6
+  title: The IPv6 range of Services
+  places: [kube_service_addresses_ipv6]
+  when: dual_stack
+
+- id: pod-range
+  title: The range of pods
+  places: [kube_pods_subnet]
+  when: ipv4_stack | default(true) | bool
+  <<: &pods
+    form: range
+    consequence: >-
+      Nodes and pods keep their addresses from the old range, since a node's pod range cannot be changed. With Calico,
+      Kubespray stops if the live IP pool differs.
+    action: Build a new cluster, or move the network plugin's pool by hand and join each node again.
+    source: &node_validation https://github.com/kubernetes/kubernetes/blob/v1.34.3/pkg/apis/core/validation/validation.go
+
+- <<: *pods
+  id: pod-range-ipv6
+  title: The IPv6 range of pods
+  places: [kube_pods_subnet_ipv6]
+  when: dual_stack
+
+- id: node-prefix
+  title: The size of a node's pod range, unless the network plugin has its own allocator
+  places: [kube_network_node_prefix]
+  when: ipv4_stack | default(true) | bool and uses_node_ranges
+  <<: &node_prefix
+    consequence: Existing nodes keep pod ranges of the old size, since a node's pod range cannot be changed.
+    action: Keep the size, or remove each node and join it again.
+    source: *node_validation
+
+- <<: *node_prefix
+  id: node-prefix-ipv6
+  title: The same for IPv6
+  places: [kube_network_node_prefix_ipv6]
+  when: dual_stack and uses_node_ranges
+
+- id: calico-pool-range
+  title: The range of Calico's pool
+  places: [calico_pool_cidr, kube_pods_subnet]
+  when: uses_calico and ipv4_stack | default(true) | bool
+  form: range
+  consequence: Kubespray stops, because the inventory no longer matches Calico's live IP pool.
+  action: &new_pool Move the pods to a new pool with `calicoctl` first, then describe that pool in the inventory.
+  source: &calico_check https://github.com/kubernetes-sigs/kubespray/blob/v2.31.0/roles/network_plugin/calico/tasks/check.yml
+
+- id: calico-pool-range-ipv6
+  title: The range of Calico's IPv6 pool
+  places: [calico_pool_cidr_ipv6, kube_pods_subnet_ipv6]
+  when: uses_calico and dual_stack
+  form: range
+  consequence: The inventory no longer matches Calico's live IPv6 pool, from which running pods have their addresses.
+  action: *new_pool
+  source: *calico_check
+
+- id: calico-block-size
+  title: The block size of Calico's pool
+  places: [calico_pool_blocksize, kube_network_node_prefix]
+  when: uses_calico and ipv4_stack | default(true) | bool
+  consequence: Kubespray stops, because the block size of Calico's live IP pool cannot change.
+  action: *new_pool
+  source: *calico_check
+
+- id: calico-block-size-ipv6
+  title: The block size of Calico's IPv6 pool
+  places: [calico_pool_blocksize_ipv6]
+  when: uses_calico and dual_stack
+  consequence: Calico's live IPv6 pool keeps its block size, so the inventory no longer describes it.
+  action: *new_pool
+  source: https://github.com/kubernetes-sigs/kubespray/blob/v2.31.0/roles/network_plugin/calico/tasks/install.yml
+
+- id: calico-ipip
+  title: Calico's IP-in-IP mode
+  places:
+    - {name: ipip_mode, when: ipip_mode is defined and calico_ipip_mode is not defined}
+    - name: ipip
+      when: ipip is defined and calico_ipip_mode is not defined
+      value: "{{ 'Always' if ipip else 'Never' }}"
+    - calico_ipip_mode
+  default: Always # up to 2.18
+  when: uses_calico and ipv4_stack | default(true) | bool
+  <<: &encapsulation
+    consequence: Kubespray stops, because the inventory no longer matches the encapsulation of Calico's live IP pool.
+    action: Change the live pool with `calicoctl` first, as Kubespray's guide to Calico shows, and then the inventory.
+    source: &calico_guide https://github.com/kubernetes-sigs/kubespray/blob/v2.31.0/docs/CNI/calico.md#migrating-from-ip-in-ip-to-vxlan
+
+- <<: *encapsulation
+  id: calico-vxlan
+  title: Calico's VXLAN mode
+  places: [calico_vxlan_mode]
+  when: uses_calico and ipv4_stack | default(true) | bool
+
+- <<: *encapsulation
+  id: calico-vxlan-ipv6
+  title: Calico's VXLAN mode for IPv6
+  places: [calico_vxlan_mode_ipv6]
+  when: uses_calico and dual_stack
+  consequence: The encapsulation of Calico's live IPv6 pool changes under the running pods.
+
+- id: calico-backend
+  title: Calico's backend
+  places: [calico_network_backend]
+  default: bird # up to 2.18
+  when: uses_calico
+  consequence: Calico distributes routes in another way, and pods lose each other unless the live IP pool suits it.
+  action: Change the live pool's encapsulation first, as Kubespray's guide to Calico shows, and then the inventory.
+  source: *calico_guide
+
+- id: calico-datastore
+  title: Calico's datastore
+  places: [calico_datastore]
+  when: uses_calico
+  consequence: >-
+    Kubespray does not move Calico's data. Nodes that use etcd stay on it, and others would start from an empty store.
+  action: Keep the datastore, or migrate it with `calicoctl` before you change the inventory.
+  source: https://github.com/kubernetes-sigs/kubespray/blob/v2.31.0/roles/network_plugin/calico/tasks/pre.yml
+
+- id: cilium-ipam
+  title: Cilium's IPAM mode
+  places: [cilium_ipam_mode]
+  default: kubernetes
+  when: uses_cilium
+  consequence: Another IPAM mode can cut running workloads off from the network for good.
+  action: Keep the mode, or build a new cluster.
+  source: https://docs.cilium.io/en/stable/network/concepts/ipam/
+
+- id: cilium-pool-range
+  title: The range of Cilium's pool
+  places: [cilium_pool_cidr, kube_pods_subnet]
+  when: uses_cilium_pool and ipv4_stack | default(true) | bool
+  form: range
+  <<: &cilium_pool
+    consequence: Cilium cannot change the range or the mask size of a pool from which nodes have their addresses.
+    action: Keep the pool. If it is exhausted, add another range to Cilium's list.
+    source: https://docs.cilium.io/en/stable/network/concepts/ipam/cluster-pool/
+
+- <<: *cilium_pool
+  id: cilium-pool-range-ipv6
+  title: The range of Cilium's IPv6 pool
+  places: [cilium_pool_cidr_ipv6, kube_pods_subnet_ipv6]
+  when: uses_cilium_pool and dual_stack
+  form: range
+
+- <<: *cilium_pool
+  id: cilium-mask-size
+  title: The mask size of Cilium's pool
+  places: [cilium_pool_mask_size, kube_network_node_prefix]
+  when: uses_cilium_pool and ipv4_stack | default(true) | bool
+
+- <<: *cilium_pool
+  id: cilium-mask-size-ipv6
+  title: The mask size of Cilium's IPv6 pool
+  places: [cilium_pool_mask_size_ipv6, kube_network_node_prefix_ipv6]
+  when: uses_cilium_pool and dual_stack
+
+- id: cilium-identities
+  title: Where Cilium keeps identities
+  places: [cilium_identity_allocation_mode]
+  default: kvstore # up to 2.18
+  when: uses_cilium
+  consequence: Cilium numbers its security identities anew, which disrupts traffic while nodes disagree on them.
+  action: Migrate the identities first, as Cilium's upgrade guide shows.
+  source: https://docs.cilium.io/en/stable/operations/upgrade/
+
+- id: flannel-backend
+  title: Flannel's backend
+  places: [flannel_backend_type]
+  when: kube_network_plugin == 'flannel'
+  consequence: Flannel's backend is not meant to change while it runs. Nodes on different backends lose each other.
+  action: Keep the backend, or plan downtime and restart every node.
+  source: https://github.com/flannel-io/flannel/blob/master/Documentation/backends.md
+
+# Nodes
+
+- id: container-runtime
+  title: The container runtime
+  places: [container_manager]
+  consequence: >-
+    Kubespray does not support a change of container runtime. It removes the old one, with every container on the node.
+  action: Replace the nodes one at a time, or reset the cluster and deploy it again.
+  source: https://github.com/kubernetes-sigs/kubespray/blob/v2.31.0/docs/upgrades/migrate_docker2containerd.md
+
+- id: containerd-directory
+  title: containerd's data directory
+  places: [containerd_storage_dir]
+  default: /var/lib/containerd
+  when: uses_containerd
+  source: https://github.com/kubernetes-sigs/kubespray/blob/v2.31.0/roles/container-engine/containerd/templates/config.toml.j2
+  <<: &runtime_directory
+    form: path
+    consequence: Kubespray does not move the runtime's data, so the runtime forgets its images and running containers.
+    action: Drain each node, stop the kubelet and the runtime, and move the directory before you run the playbook there.
+
+- <<: *runtime_directory
+  id: docker-directory
+  title: Docker's data directory
+  places: [docker_daemon_graph]
+  when: uses_docker
+  source: https://github.com/kubernetes-sigs/kubespray/blob/v2.31.0/roles/container-engine/docker/templates/docker-options.conf.j2
+
+- <<: *runtime_directory
+  id: crio-directory
+  title: CRI-O's data directory
+  places: [crio_root]
+  default: /var/lib/containers/storage
+  when: uses_crio
+  source: https://github.com/kubernetes-sigs/kubespray/blob/v2.31.0/roles/container-engine/cri-o/templates/crio.conf.j2
+
+- id: runtime-cgroup-driver
+  title: The runtime's cgroup driver
+  places:
+    - &containerd_driver
+      name: containerd_use_systemd_cgroup
+      when: uses_containerd
+      value: "{{ 'systemd' if containerd_use_systemd_cgroup else 'cgroupfs' }}"
+    - &docker_driver {name: docker_cgroup_driver, when: uses_docker}
+    - &crio_driver {name: crio_cgroup_manager, when: uses_crio}
+    - {name: kubelet_cgroup_driver, when: uses_crio}
+  <<: &cgroup_driver
+    default: systemd
+    consequence: >-
+      Pods that were created under the old cgroup driver may fail to get a new sandbox, even after the kubelet restarts.
+    action: Replace the nodes, or drain each one before the playbook runs there and reboot it afterwards.
+    source: https://kubernetes.io/docs/setup/production-environment/container-runtimes/#cgroup-drivers
+
+- <<: *cgroup_driver
+  id: kubelet-cgroup-driver
+  title: The kubelet's cgroup driver
+  places:
+    - kubelet_custom_flags.--cgroup-driver
+    - kubelet_config_extra_args.cgroupDriver
+    - kubelet_cgroup_driver
+    - *containerd_driver
+    - *docker_driver
+    - *crio_driver
+
+- id: cpu-manager-policy
+  title: The CPU manager's policy
+  places:
+    - kubelet_custom_flags.--cpu-manager-policy
+    - kubelet_config_extra_args.cpuManagerPolicy
+    - kubelet_cpu_manager_policy
+  default: none
+  consequence: The kubelet does not start while its state file names another CPU manager policy.
+  action: Drain each node and delete `/var/lib/kubelet/cpu_manager_state` before its kubelet restarts.
+  source: https://kubernetes.io/docs/tasks/administer-cluster/cpu-management-policies/#changing-the-cpu-manager-policy
+
+- id: memory-manager-policy
+  title: The memory manager's policy
+  places: [kubelet_custom_flags.--memory-manager-policy, kubelet_config_extra_args.memoryManagerPolicy]
+  default: None
+  consequence: The kubelet does not start while its state file names another memory manager policy.
+  action: Drain each node and delete `/var/lib/kubelet/memory_manager_state` before its kubelet restarts.
+  source: https://github.com/kubernetes/kubernetes/blob/v1.34.3/pkg/kubelet/cm/memorymanager/state/state_checkpoint.go
+
+- id: kubernetes-directory
+  title: Kubernetes' configuration directory
+  places: [kube_config_dir]
+  <<: &kubernetes_directory
+    form: path
+    consequence: Kubespray does not move the cluster's certificates, keys and manifests, and would not find them again.
+    action: Keep the directory. To store it elsewhere, mount that storage on it.
+    source: https://github.com/kubernetes-sigs/kubespray/blob/v2.31.0/inventory/sample/group_vars/k8s_cluster/k8s-cluster.yml
+
+- <<: *kubernetes_directory
+  id: certificate-directory
+  title: Kubernetes' certificate directory
+  places:
+    - kube_cert_dir
+    - {name: kube_config_dir, value: "{{ kube_config_dir }}/ssl"}
+
+# etcd, and what it holds
+
+- id: etcd-deployment
+  title: How etcd is deployed
+  hosts: etcd
+  places:
+    - {name: etcd_kubeadm_enabled, when: etcd_kubeadm_enabled | bool, value: kubeadm}
+    - etcd_deployment_type
+  consequence: Kubespray does not move a running etcd to another kind of deployment. The cluster can lose its datastore.
+  action: Keep the deployment type, or restore a snapshot into a new cluster.
+  source: https://github.com/kubernetes-sigs/kubespray/blob/v2.31.0/docs/operations/etcd.md
+
+- id: etcd-data-directory
+  title: etcd's data directory
+  places: [etcd_data_dir]
+  source: https://github.com/kubernetes-sigs/kubespray/blob/v2.31.0/roles/etcd/templates/etcd.env.j2
+  <<: &etcd_data
+    hosts: etcd
+    form: path
+    consequence: Kubespray does not move etcd's data, so each member restarts with an empty directory.
+    action: Take a snapshot. Then stop one member at a time, move its data, and run the playbook for it.
+
+- <<: *etcd_data
+  id: etcd-events-directory
+  title: The data directory of the etcd for events
+  places: [etcd_events_data_dir]
+  when: etcd_events_cluster_setup | bool
+  source: https://github.com/kubernetes-sigs/kubespray/blob/v2.31.0/roles/etcd/templates/etcd-events.env.j2
+
+- id: etcd-certificate-directory
+  title: etcd's certificate directory
+  hosts: etcd
+  places:
+    - etcd_cert_dir
+    - {name: etcd_config_dir, value: "{{ etcd_config_dir }}/ssl"}
+  when: etcd_deployment_type != 'kubeadm' and not etcd_kubeadm_enabled | bool
+  form: path
+  consequence: Kubespray finds no certificates there and makes a new authority, which running members do not trust.
+  action: Copy the certificates to the new directory on every host first.
+  source: https://github.com/kubernetes-sigs/kubespray/blob/v2.31.0/roles/etcd/tasks/check_certs.yml
+
+- id: etcd-downgrade
+  title: etcd goes back to an earlier minor version
+  hosts: etcd
+  places:
+    - etcd_version
+    # From 2.19 the version follows Kubernetes', by `etcd_supported_versions`.
+    - {name: kube_version, when: "kubernetes is version('1.35', '>=')", value: "3.6"}
+  default: "3.5"
+  form: version
+  change: minor downgrade
+  consequence: etcd refuses to start on the data of a cluster that has run a later minor version.
+  action: Keep the minor version, or follow etcd's own downgrade procedure first.
+  source: https://github.com/etcd-io/etcd/blob/v3.4.13/etcdserver/api/membership/cluster.go
+
+- id: encryption-off
+  title: Encryption of Secrets is turned off
+  places: [kube_encrypt_secret_data]
+  form: boolean
+  change: turned off
+  consequence: The API server loses its key, and can no longer read the Secrets that it stored encrypted.
+  <<: &encryption
+    hosts: kube_control_plane
+    action: Rewrite the stored objects first, under an encryption configuration that has both the old and the new form.
+    source: https://github.com/kubernetes-sigs/kubespray/blob/v2.31.0/roles/kubernetes/control-plane/templates/secrets_encryption.yaml.j2
+
+- <<: *encryption
+  id: encryption-algorithm
+  title: The algorithm that encrypts Secrets
+  places: [kube_encryption_algorithm]
+  when: kube_encrypt_secret_data | bool
+  consequence: Kubespray configures one algorithm only, so Secrets that were stored with the old one cannot be read.
+
+- <<: *encryption
+  id: encryption-resources
+  title: A resource is no longer encrypted
+  places: [kube_encryption_resources]
+  when: kube_encrypt_secret_data | bool
+  form: list
+  change: item removed
+  consequence: The API server can no longer read the encrypted objects of a resource that leaves the list.
