@@ -36,6 +36,15 @@ OTHER_PLAYBOOKS = ("reset", "remove_node", *READING_PLAYBOOKS)
 # https://github.com/kubernetes-sigs/kubespray/tree/v2.31.0/roles/kubernetes
 CONFIGURING_ROLES = ("kubernetes/node", "kubernetes/control-plane", "kubernetes/master")
 KUBEADM_CONFIG = "/etc/kubernetes/kubeadm-config.yaml"
+CONTROLLER_MANAGER = "kube-controller-manager"
+POD_TITLES = {
+    "kube-apiserver": "the API server",
+    CONTROLLER_MANAGER: "the controller manager",
+    "kube-scheduler": "the scheduler",
+    "etcd": "etcd",
+}
+# https://kubernetes.io/docs/reference/setup-tools/kubeadm/kubeadm-init-phase/
+_OTHER_PHASES = {"etcd": "etcd local", "kube-proxy": "addon kube-proxy"}
 
 
 class Instruction(NamedTuple):
@@ -72,6 +81,11 @@ def releases_ignoring_flags(release: Release | None, patch: int | None) -> str |
     if release.minor == 26:
         return "Kubespray 2.26"
     return "Kubespray 2.27.0" if release.minor == 27 and not patch else None
+
+
+def kubeadm_phase(program: str) -> str:
+    """The command that writes the program's manifest or settings anew."""
+    return "kubeadm init phase " + _OTHER_PHASES.get(program, f"control-plane {program.removeprefix('kube-')}")
 
 
 def kubelet_tags(release: Release | None) -> str:

@@ -16,6 +16,7 @@ from migrator.maintenance.uncovered import Gap, find_gaps
 from migrator.maintenance.unsettled import unsettled_assertions
 from migrator.upstream.defaults import build_defaults
 from migrator.upstream.history import build_history
+from migrator.upstream.readers import build_readers
 from migrator.upstream.switches import build_switches
 from migrator.upstream.tables import differences, render
 from migrator.upstream.versions import build_versions
@@ -43,6 +44,7 @@ def main(kubespray_checkout: str, write: bool) -> None:
         _update(DATA / "versions.json", build_versions(scans), write)
         _update(DATA / "defaults.json", build_defaults(scans), write)
         _update(DATA / "switches.json", build_switches(scans), write)
+        _update(DATA / "readers.json", build_readers(scans), write)
         tags = {commit: tag for release in releases() for commit, tag in checkout.tagged_commits(release).items()}
         _update(DATA / "tags.json", {"tags": tags, "ansible": checkout.ansible_versions(tags.values())}, write)
         unsettled = unsettled_assertions(checkout, releases())

@@ -4,19 +4,27 @@
 """
 
 import os
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 
 from migrator.catalog import rollout
 from migrator.catalog.release import Release
-from migrator.catalog.rollout import CLUSTER_PLAYBOOK, KUBEADM_CONFIG, UPGRADE_PLAYBOOK, Instruction
+from migrator.catalog.rollout import (
+    CLUSTER_PLAYBOOK,
+    CONTROLLER_MANAGER,
+    KUBEADM_CONFIG,
+    POD_TITLES,
+    UPGRADE_PLAYBOOK,
+    Instruction,
+)
 from migrator.effective.site import Site
-from migrator.rollout.commands import Playbooks, options
+from migrator.rollout.commands import Playbooks, options, own_command
 from migrator.rollout.limits import Limits
 from migrator.rollout.wrappers import OwnPlaybooks
 
-_NO_TAGS_ON_FLATCAR = "On Flatcar and Fedora CoreOS, leave out `--tags`"
-_DRAINS_FLATCAR = f"{_NO_TAGS_ON_FLATCAR}, and each node that it reaches is drained in turn"
+NO_TAGS_ON_FLATCAR = "On Flatcar and Fedora CoreOS, leave out `--tags`"
+_DRAINS_FLATCAR = f"{NO_TAGS_ON_FLATCAR}, and each node that it reaches is drained in turn"
 _DRAINS = "It drains each node in turn, which evicts its pods and deletes their emptyDir data"
+WAY_BACK = "The way back: revert this change, and roll that out with the same steps."
 
 
 def known_release(site: Site) -> Release | None:
@@ -31,7 +39,7 @@ def kubelets(site: Site, only: Sequence[str] = ()) -> list[Instruction]:
             f" `{options(tags, limits.of_kubelets(only))}` is enough: that restarts the kubelets and drains nothing."
         )
         text += "" if limits.obstacle else " Take one node first and then batches, with facts.yml before any `--limit`."
-        return [*_opening(site, limits), Instruction(text, (site.target.command,))]
+        return [*opening(site, limits), Instruction(text, (site.target.command,))]
     playbooks = Playbooks(site)
     if limits.obstacle:
         text = (
@@ -40,25 +48,25 @@ def kubelets(site: Site, only: Sequence[str] = ()) -> list[Instruction]:
             f" keep running. {_DRAINS_FLATCAR}."
         )
         command = playbooks.command([UPGRADE_PLAYBOOK], tags)
-        return [*_opening(site, limits), *_own(site, UPGRADE_PLAYBOOK), Instruction(text, (command,))]
+        return [*opening(site, limits), *own_playbook(site, UPGRADE_PLAYBOOK), Instruction(text, (command,))]
     first, *batches = (playbooks.command([CLUSTER_PLAYBOOK], tags, limit) for limit in limits.waves(only))
     text = (
         "Restart one kubelet with the new settings, and see that its node is still Ready a minute later. Nothing is"
-        f" drained, and pods keep running. {_NO_TAGS_ON_FLATCAR}."
+        f" drained, and pods keep running. {NO_TAGS_ON_FLATCAR}."
     )
-    steps = [*_opening(site, limits), *_own(site, CLUSTER_PLAYBOOK), Instruction(text, (first,))]
+    steps = [*opening(site, limits), *own_playbook(site, CLUSTER_PLAYBOOK), Instruction(text, (first,))]
     if batches:
         text = "Then the other kubelets, one line at a time while all nodes stay Ready:"
         steps.append(Instruction(text, tuple(batches)))
     return steps
 
 
-def control_plane(site: Site, programs: Sequence[str] = ("kube-controller-manager",)) -> list[Instruction]:
-    """For new flags of these static pods."""
+def control_plane(site: Site, programs: Sequence[str] = (CONTROLLER_MANAGER,)) -> list[Instruction]:
+    """For new flags of these static pods. kube-proxy may be among them, since kubeadm configures it too."""
     limits, tags = Limits(site), rollout.control_plane_tags(known_release(site))
     effect = (
         "It runs `kubeadm upgrade` at the same version on one node at a time, which renews the certificates and"
-        " restarts the controller manager, and may restart the API server, the scheduler and the kubelet."
+        f" {_restarts(programs)}."
     )
     if command := site.target.command:
         text = (
@@ -74,8 +82,8 @@ def control_plane(site: Site, programs: Sequence[str] = ("kube-controller-manage
         )
         text += f" {_DRAINS_FLATCAR}." if tags.startswith("--tags") else ""
         command = Playbooks(site).command([UPGRADE_PLAYBOOK], tags, limits.control_plane)
-    opening = [*_opening(site, limits), *_own(site, UPGRADE_PLAYBOOK)]
-    return [*opening, Instruction(text, (command,)), *_by_kubeadm(site, programs)]
+    before = [*opening(site, limits), *own_playbook(site, UPGRADE_PLAYBOOK)]
+    return [*before, Instruction(text, (command,)), *_by_kubeadm(site, programs)]
 
 
 def versions(site: Site, only: Sequence[str] = ()) -> list[Instruction]:
@@ -86,9 +94,9 @@ def versions(site: Site, only: Sequence[str] = ()) -> list[Instruction]:
     if site.target.command:
         text += f" Your own command must run `{' '.join([UPGRADE_PLAYBOOK, options('', limit)]).strip()}`."
     command = site.target.command or Playbooks(site).command([UPGRADE_PLAYBOOK], limit=limit)
-    opening = Instruction(f"{_where(site)}, with the Kubespray checkout that the inventory is for.")
-    preparations = [*_preparations(site, limits, uses_limit=bool(limit)), *_own(site, UPGRADE_PLAYBOOK)]
-    return [opening, *preparations, Instruction(text, (command,))]
+    where = Instruction(f"{_where(site)}, with the Kubespray checkout that the inventory is for.")
+    preparations = [*_preparations(site, limits, uses_limit=bool(limit)), *own_playbook(site, UPGRADE_PLAYBOOK)]
+    return [where, *preparations, Instruction(text, (command,))]
 
 
 def upgrade(sites: Sequence[Site], patch: int | None) -> list[Instruction]:
@@ -106,7 +114,7 @@ def upgrade(sites: Sequence[Site], patch: int | None) -> list[Instruction]:
             commands.append(site.target.command)
             continue
         playbooks = Playbooks(site)
-        steps += [*playbooks.preparations(uses_limit=False), *_own(site, UPGRADE_PLAYBOOK)]
+        steps += [*playbooks.preparations(uses_limit=False), *own_playbook(site, UPGRADE_PLAYBOOK)]
         is_pinned_there = site.is_bumped or (site.target.since and site.target.destination)
         commands += playbooks.fetching() if is_pinned_there else []
         commands.append(playbooks.command([UPGRADE_PLAYBOOK]))
@@ -127,7 +135,50 @@ def upgrade(sites: Sequence[Site], patch: int | None) -> list[Instruction]:
     return list(dict.fromkeys(steps))
 
 
-def _own(site: Site, playbook: str) -> list[Instruction]:
+def confirmation(sites: Sequence[Site]) -> Instruction:
+    text = "Confirm that it reached every node, with kubectl's context set to that cluster:"
+    return Instruction(text, tuple(own_command(site, "drift") for site in sites))
+
+
+def kubelet_note(sites: Sequence[Site]) -> str:
+    """For a release note, what `kubelets` comes to."""
+    tags = _alternatives(rollout.kubelet_tags(known_release(site)) for site in sites)
+    return f"Run cluster.yml with {tags} to apply it, which restarts the kubelets."
+
+
+def control_plane_note(sites: Sequence[Site], programs: Sequence[str] = (CONTROLLER_MANAGER,)) -> str:
+    """For a release note, what `control_plane` comes to. It follows a sentence about flags or settings."""
+    tags = _alternatives(rollout.control_plane_tags(known_release(site)) for site in sites)
+    note = (
+        f"Run upgrade-cluster.yml on the control plane with {tags}, without which it drains those nodes; plain"
+        " cluster.yml does not apply them."
+    )
+    exceptions = (rollout.releases_ignoring_flags(known_release(site), site.patch) for site in sites)
+    if programs and (affected := " and ".join(filter(None, dict.fromkeys(exceptions)))):
+        phases = listed([f"`{rollout.kubeadm_phase(program)}`" for program in programs])
+        note += (
+            f" On {affected}, upgrade-cluster.yml does not apply them either: follow it with {phases} on each control"
+            " plane node."
+        )
+    return note
+
+
+def listed(words: Sequence[str]) -> str:
+    return " and ".join(filter(None, [", ".join(words[:-1]), words[-1]]))
+
+
+def _alternatives(tags: Iterable[str]) -> str:
+    return " or ".join(f"`{item}`" for item in dict.fromkeys(tags))
+
+
+def _restarts(programs: Sequence[str]) -> str:
+    certain = [title for program, title in POD_TITLES.items() if program in programs]
+    others = [title for program, title in POD_TITLES.items() if program not in (*programs, "etcd")]
+    possibly = f"may restart {listed([*others, 'the kubelet'])}"
+    return f"restarts {listed(certain)}, and {possibly}" if certain else possibly
+
+
+def own_playbook(site: Site, playbook: str) -> list[Instruction]:
     return [] if site.target.command else list(OwnPlaybooks(site).preparations(playbook))
 
 
@@ -137,7 +188,7 @@ def _where(site: Site) -> str:
     return f"Run the commands from {place}"
 
 
-def _opening(site: Site, limits: Limits) -> Iterator[Instruction]:
+def opening(site: Site, limits: Limits, uses_limit: bool = True, uses_tags: bool = True) -> Iterator[Instruction]:
     """The same for every component, so that reports give it once."""
     if site.target.pin and site.release > site.target.pin.release:
         yield Instruction(f"First finish the upgrade to Kubespray {site.release}. The next steps are for that release.")
@@ -147,8 +198,9 @@ def _opening(site: Site, limits: Limits) -> Iterator[Instruction]:
     )
     if limits.obstacle:
         yield Instruction(f"Do not add `--limit`: {limits.obstacle}.")
-    yield from OwnPlaybooks(site).tagging()
-    yield from _preparations(site, limits, uses_limit=not limits.obstacle)
+    if uses_tags:
+        yield from OwnPlaybooks(site).tagging()
+    yield from _preparations(site, limits, uses_limit=uses_limit and not limits.obstacle)
 
 
 def _preparations(site: Site, limits: Limits, uses_limit: bool) -> Iterator[Instruction]:
@@ -168,12 +220,11 @@ def _preparations(site: Site, limits: Limits, uses_limit: bool) -> Iterator[Inst
 
 
 def _by_kubeadm(site: Site, programs: Sequence[str]) -> Iterator[Instruction]:
-    if affected := rollout.releases_ignoring_flags(known_release(site), site.patch):
-        phases = [program.removeprefix("kube-") for program in programs]
+    if programs and (affected := rollout.releases_ignoring_flags(known_release(site), site.patch)):
         yield Instruction(
             f"On {affected}, that only writes the flags to kubeadm's configuration ({rollout.IGNORED_FLAGS_SOURCE})."
             " To apply them there, run this as root on each control plane node in turn:",
-            tuple(f"kubeadm init phase control-plane {phase} --config {KUBEADM_CONFIG}" for phase in phases),
+            tuple(f"{rollout.kubeadm_phase(program)} --config {KUBEADM_CONFIG}" for program in programs),
         )
         yield Instruction(
             "Then on one of them, so that the next upgrade keeps the flags:",

@@ -75,6 +75,22 @@ class Limits:
             return ",".join(filter(None, [self.control_plane, _named(workers)]))
         return _named(workers)
 
+    def of_run(self, only: Sequence[str]) -> str:
+        """For cluster.yml. Like the control plane, etcd is never taken in part. Empty for no limit."""
+        if self.obstacle or self._is_whole(only):
+            return ""
+        peers = self._control_plane.union(self._members.get(_ETCD, ()))
+        workers = [host for host in only if host not in peers]
+        needs_peers = len(workers) < len(only) or self._site.release in NEVER_UPGRADING_WORKERS_ALONE
+        return ",".join(filter(None, [self.control_plane if needs_peers else "", self._shortest(workers, set(only))]))
+
+    def _shortest(self, hosts: Sequence[str], allowed: set[str]) -> str:
+        """Many hosts are given as a group that has them all, and no host but the allowed ones."""
+        for group, members in self._members.items() if len(hosts) > MOST_NAMED else ():
+            if allowed.issuperset(members) and set(members).issuperset(hosts):
+                return _named([group])
+        return _named(hosts)
+
     def waves(self, only: Sequence[str] = ()) -> list[str]:
         """One worker, the other workers in batches, and the control plane last."""
         is_whole = self._is_whole(only)

@@ -1,9 +1,9 @@
 """What there is to say about a tuning, or its removal: the title, the release note and the rollout."""
 
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Collection, Sequence
 from functools import partial
 
-from migrator.catalog import kubernetes, rollout
+from migrator.catalog import kubernetes
 from migrator.catalog.kubernetes import (
     CONTROLLER,
     CONTROLLER_MAPPING,
@@ -32,6 +32,8 @@ CONTROLLER_REASON = (
 )
 _SUBJECTS = {KUBELET: "kubelet status reports", CONTROLLER: "controller concurrency"}
 _REASONS = {KUBELET: KUBELET_REASON, CONTROLLER: CONTROLLER_REASON}
+_KUBELETS_CHANGE = "The inventory changes how often kubelets report their status."
+_CONTROLLERS_CHANGE = "The inventory changes kube-controller-manager flags."
 REMOVAL_REASON = "This takes out the tuning variables, and the entries that passed them on to Kubernetes."
 NOTHING_TO_ROLL_OUT = "The tuning variables change, but no component gets another value, so nothing needs rolling out."
 
@@ -44,10 +46,10 @@ def tuning_story(
     kubelets, controllers = (affected_hosts(before, after, component) for component in (KUBELET, CONTROLLER))
     steps = [step for site, hosts in kubelets.items() for step in components.kubelets(site, hosts)]
     steps += [step for site in controllers for step in components.control_plane(site)]
-    notes = [_kubelet_note(list(kubelets))] if kubelets else []
-    notes += [_controller_note(list(controllers))] if controllers else []
+    notes = [_KUBELETS_CHANGE, components.kubelet_note(list(kubelets))] if kubelets else []
+    notes += [_CONTROLLERS_CHANGE, components.control_plane_note(list(controllers))] if controllers else []
     if sites := list({**kubelets, **controllers}):
-        steps += [_verification(sites), _way_back(before, sites, edited, changed, is_removal)]
+        steps += [components.confirmation(sites), _way_back(before, sites, edited, changed, is_removal)]
     saved = advice.status_writes(before.without_repeats()) - advice.status_writes(after.without_repeats())
     return Story(
         Kind.TUNING,
@@ -78,16 +80,11 @@ def _names_of(component: Component) -> set[str]:
     return {*_variables_of(component), component.mapping, *([UPDATE_FREQUENCY] if component is KUBELET else [])}
 
 
-def _verification(sites: Sequence[Site]) -> Instruction:
-    text = "Confirm that it reached every node, with kubectl's context set to that cluster:"
-    return Instruction(text, tuple(own_command(site, "drift") for site in sites))
-
-
 def _way_back(
     before: Estate, sites: Sequence[Site], edited: Sequence[Component], changed: Collection[str], is_removal: bool
 ) -> Instruction:
     """`--remove` is the way back only from a first tuning: it would take an earlier one along."""
-    text = "The way back: revert this change, and roll that out with the same steps."
+    text = components.WAY_BACK
     was_tuned = any(not _variables_of(component).isdisjoint(before.names) for component in edited)
     if is_removal or was_tuned or UPDATE_FREQUENCY in changed:
         return Instruction(text)
@@ -101,30 +98,3 @@ def _estimates(writes_saved: float) -> list[str]:
         return []
     amount = f"{abs(writes_saved):,.0f} {'fewer' if writes_saved > 0 else 'more'}"
     return [f"About {amount} node status writes a minute (an estimate; Lease writes remain)."]
-
-
-def _kubelet_note(sites: Sequence[Site]) -> str:
-    tags = _alternatives(rollout.kubelet_tags(components.known_release(site)) for site in sites)
-    return (
-        f"The inventory changes how often kubelets report their status. Run cluster.yml with {tags} to apply it,"
-        " which restarts the kubelets."
-    )
-
-
-def _controller_note(sites: Sequence[Site]) -> str:
-    tags = _alternatives(rollout.control_plane_tags(components.known_release(site)) for site in sites)
-    note = (
-        "The inventory changes kube-controller-manager flags. Run upgrade-cluster.yml on the control plane with"
-        f" {tags}, without which it drains those nodes; plain cluster.yml does not apply them."
-    )
-    exceptions = (rollout.releases_ignoring_flags(components.known_release(site), site.patch) for site in sites)
-    if affected := " and ".join(filter(None, dict.fromkeys(exceptions))):
-        note += (
-            f" On {affected}, upgrade-cluster.yml does not apply them either: follow it with `kubeadm init phase"
-            " control-plane controller-manager` on each control plane node."
-        )
-    return note
-
-
-def _alternatives(tags: Iterable[str]) -> str:
-    return " or ".join(f"`{item}`" for item in dict.fromkeys(tags))

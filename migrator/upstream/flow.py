@@ -4,18 +4,17 @@ Every doubt counts for the inventory: any task may run, and a value that is set 
 """
 
 import posixpath
-import re
 from dataclasses import dataclass, field
 from fnmatch import filter as matching
 from functools import cache
 from typing import NamedTuple
 
+from migrator.upstream.files import Files, role_of
 from migrator.upstream.scan import Facts
 from migrator.upstream.tasks import SOMETIMES, Task
 
 # Ansible itself reads or sets these.
 ANSIBLE_PREFIXES = ("ansible_", "inventory_", "group_names", "playbook_dir", "role_path")
-_IN_ROLE = re.compile(r"roles/(.+?)/(?:tasks|handlers|meta|defaults|vars|templates)/")
 _WHOLE_CLUSTER = {"all", "k8s_cluster", "k8s-cluster"}
 
 Origins = dict[str, str]
@@ -35,12 +34,6 @@ class Flow:
 
 def follow(facts: Facts) -> Flow:
     return _Walk(facts).result()
-
-
-@cache
-def role_of(path: str) -> str:
-    """Empty for a playbook."""
-    return found[1] if (found := _IN_ROLE.match(path)) else ""
 
 
 class _Scope(NamedTuple):
@@ -65,9 +58,7 @@ class _Walk:
         self._stack: list[str] = []
         # By fact and by the conditions under which the playbook has set it so far, the file that did.
         self._set_so_far: dict[str, dict[frozenset[str], str]] = {}
-        self._files: dict[str, list[str]] = {}
-        for path in (*facts.tasks, *facts.templates, *facts.definitions):
-            self._files.setdefault(role_of(path), []).append(path)
+        self._files = Files(facts)
         self._inputs: dict[str, set[str]] = {}
         for definitions in facts.definitions.values():
             for name, reads in definitions.items():
@@ -77,7 +68,8 @@ class _Walk:
 
     def result(self) -> Flow:
         playbooks = [path for path in self._facts.tasks if not role_of(path)]
-        imported = {found for path in playbooks for task in self._facts.tasks[path] for found in self._find(task, path)}
+        plays = [(task, path) for path in playbooks for task in self._facts.tasks[path]]
+        imported = {found for task, path in plays for found in self._files.included_by(task, path)}
         for path in playbooks:
             if path not in imported:
                 self._file(path, _Scope({}))
@@ -85,9 +77,9 @@ class _Walk:
         # We may have missed how a role gets at one of its files. If no playbook leads to a role, any may run.
         roles = set(map(role_of, self._visited))
         if not any(roles):
-            roles = set(self._files)
+            roles = set(self._files.by_role)
         for role in sorted(roles):
-            for path in self._files[role]:
+            for path in self._files.by_role[role]:
                 if path not in self._visited:
                     self._file(path, _Scope(self._role_vars(role)).given(path))
         self._read({name for name in self._facts.defaults if name.startswith(ANSIBLE_PREFIXES)}, _Scope({}))
@@ -149,13 +141,11 @@ class _Walk:
         scope = scope.given(*task.conditions)
         self._read(task.reads, scope)
         self._flow.demanded |= task.demands
-        for pattern in task.templates:
-            for template in self._in_role(role_of(path), f"*/{posixpath.basename(pattern)}"):
-                if template in self._facts.templates:
-                    self._file(template, scope)
-        for role in self._roles(task.role):
+        for template in self._files.rendered_by(task, path):
+            self._file(template, scope)
+        for role in self._files.roles(task.role):
             self._role(role, task.included or "main", scope.given(role) if "*" in task.role else scope)
-        for included in self._find(task, path):
+        for included in self._files.included_by(task, path):
             self._file(included, scope.given(included) if "*" in task.included else scope)
         for child in task.children:
             self._task(child, path, scope)
@@ -168,15 +158,14 @@ class _Walk:
 
     def _role(self, role: str, start: str, scope: _Scope) -> None:
         scope = scope.setting(self._role_vars(role))
-        start = re.sub(r"\.ya?ml$", "", start)
-        for path in self._in_role(role, "meta/main.y*ml") + self._in_role(role, f"tasks/{start}.y*ml"):
+        for path in self._files.entries(role, start):
             self._file(path, scope)
-        for path in self._in_role(role, "handlers/main.y*ml"):
+        for path in self._files.in_role(role, "handlers/main.y*ml"):
             self._file(path, scope.given(SOMETIMES))
 
     def _load(self, task: Task, path: str, scope: _Scope) -> None:
         """Of several files, one is picked by the host's operating system."""
-        candidates = self._in_role(role_of(path), f"vars/{posixpath.basename(task.vars_file)}")
+        candidates = self._files.in_role(role_of(path), f"vars/{posixpath.basename(task.vars_file)}")
         files = {file: self._facts.definitions.get(file, {}) for file in candidates if "/vars/main" not in file}
         for file, names in files.items():
             for name in names:
@@ -187,12 +176,12 @@ class _Walk:
     def _collect_role_vars(self, role: str) -> Origins:
         """With those of the roles that it depends on."""
         found: Origins = {}
-        for path in self._in_role(role, "meta/main.y*ml"):
+        for path in self._files.in_role(role, "meta/main.y*ml"):
             if path not in self._stack:
                 self._stack.append(path)
                 found.update(self._listed_role_vars(self._facts.tasks.get(path, [])))
                 self._stack.pop()
-        for path in self._in_role(role, "vars/main[./]*"):
+        for path in self._files.in_role(role, "vars/main[./]*"):
             found.update(dict.fromkeys(self._facts.definitions.get(path, ()), path))
         return found
 
@@ -200,27 +189,6 @@ class _Walk:
         """A role that a play lists gives its variables to the whole play, even if it is skipped."""
         found: Origins = {}
         for task in (child for holder in holders for child in holder.children if child.is_listed_role):
-            for role in self._roles(task.role):
+            for role in self._files.roles(task.role):
                 found.update(self._role_vars(role))
         return found
-
-    def _roles(self, pattern: str) -> list[str]:
-        if not pattern:
-            return []
-        if pattern in self._files:
-            return [pattern]
-        # A role may name its sibling without the folder that they share.
-        return matching(self._files, pattern) or matching(self._files, f"*/{pattern}")
-
-    def _in_role(self, role: str, pattern: str) -> list[str]:
-        return matching(self._files.get(role, ()), f"roles/{role}/{pattern}")
-
-    def _find(self, task: Task, path: str) -> list[str]:
-        """The files that a task or playbook includes."""
-        if task.role or not task.included:
-            return []
-        for folder in posixpath.dirname(path), f"roles/{role_of(path)}/tasks":
-            wanted = posixpath.normpath(posixpath.join(folder, task.included))
-            if found := [wanted] if wanted in self._facts.tasks else matching(self._facts.tasks, wanted):
-                return found
-        return []

@@ -12,6 +12,7 @@ from migrator.catalog.release import Learnt, Release, format_version, parse_vers
 from migrator.errors import FileError
 from migrator.upstream.defaults import build_defaults, tag_defaults
 from migrator.upstream.history import build_history
+from migrator.upstream.readers import build_readers
 from migrator.upstream.scan import Facts, is_scanned, scan
 from migrator.upstream.switches import build_switches
 from migrator.upstream.versions import build_versions
@@ -34,6 +35,7 @@ def learn(release: Release, folder: str) -> Release:
         "versions.json": build_versions(scans),
         "defaults.json": build_defaults(scans),
         "switches.json": build_switches(scans),
+        "readers.json": build_readers(scans),
     }
     default = _kubernetes_version(facts, "kube_version", folder)
     minimum = _kubernetes_version(facts, "kube_version_min_required", folder)

@@ -50,6 +50,8 @@ class Facts:
     tasks: dict[str, list[Task]] = field(default_factory=dict)
     templates: dict[str, set[str]] = field(default_factory=dict)
     definitions: dict[str, dict[str, set[str]]] = field(default_factory=dict)
+    # By path, the templates of kubeadm's configuration, whose sections go to different programs.
+    kubeadm_templates: dict[str, str] = field(default_factory=dict)
     # The text of each `when`, `that` and their like, whose result Ansible tests.
     conditions: set[str] = field(default_factory=set)
     # Text that could not be parsed, and so may hide a reference.
@@ -100,6 +102,7 @@ def _scan_file(path: str, kind: str, text: str) -> Facts:
     elif kind == "template":
         _add(template_uses(text), text, facts)
         facts.templates = {path: facts.uses.names}
+        facts.kubeadm_templates = {path: text} if "/kubeadm-config." in path else {}
     else:
         try:
             _scan_yaml(path, kind, text, facts)

@@ -10,6 +10,8 @@ from migrator.values import leaves
 NESTED = ("pre_tasks", "roles", "dependencies", "tasks", "post_tasks", "block", "rescue", "always", "handlers")
 # These only stop the run or print something.
 REPORTING = {"assert", "fail", "debug"}
+# Nor do these change anything on a host.
+_LOOKING = {*REPORTING, "stat", "setup", "wait_for", "uri", "pause", "meta", "include_vars"}
 # Stands for a condition that is not written down, such as that of a handler.
 SOMETIMES = "0 == 1"
 _ROLE_KEYWORDS = {"role", "name", "when", "tags", "vars", "become", "delegate_to", "run_once", "environment"}
@@ -29,6 +31,8 @@ class Task:
     variables: set[str] = field(default_factory=set)
     # Set for the rest of the run.
     facts: set[str] = field(default_factory=set)
+    # The same, with those that a loop may set.
+    possible_facts: set[str] = field(default_factory=set)
     # Set even if the task is skipped.
     result: str = ""
     conditions: tuple[str, ...] = ()
@@ -41,6 +45,9 @@ class Task:
     vars_file: str = ""
     is_vars_file_optional: bool = False
     templates: list[str] = field(default_factory=list)
+    only_looks: bool = False
+    # The handlers that it calls after a change.
+    notifies: str = ""
     children: list["Task"] = field(default_factory=list)
 
 
@@ -55,7 +62,8 @@ def _task(entry: dict[Any, Any], inherited: tuple[str, ...]) -> Task:
     conditions = (*inherited, *condition_texts(entry.get("when")))
     task = Task(variables=_keys(entry.get("vars")), facts=_keys(entry.get("set_fact")))
     task.conditions, task.result = conditions, str(entry.get("register", ""))
-    task.hosts = str(entry.get("hosts", ""))
+    task.hosts, task.notifies = str(entry.get("hosts", "")), str(entry.get("notify", ""))
+    task.only_looks, task.possible_facts = not _LOOKING.isdisjoint(entry), set(task.facts)
     if any(key in ("loop", "delegate_facts") or key.startswith("with_") for key in entry):
         task.facts.clear()  # The loop may be empty, or the facts another host's.
     for key in NESTED:

@@ -1,0 +1,154 @@
+"""How an edit of any variables reaches the running clusters: the release note and the rollout of `set` and `unset`."""
+
+from collections.abc import Collection, Iterator, Sequence
+from typing import Any
+
+from msgspec import Struct
+
+from migrator.catalog.readers import Part
+from migrator.catalog.rollout import Instruction
+from migrator.effective.comparison import pairs
+from migrator.effective.disruptions import disruptions, watched_names
+from migrator.effective.estate import Estate
+from migrator.inventory.expansion import is_known
+from migrator.rollout import components, notes
+from migrator.rollout.confirming import is_compared
+from migrator.rollout.needs import Needs, needs_of
+from migrator.rollout.notes import named
+from migrator.rollout.reach import VERSION, Change, Reach, dependents, is_read, parts_reading, reaches
+from migrator.values import MISSING, truthy
+
+NOTHING_CHANGES = "No host gets another value, so nothing needs rolling out."
+_NO_WAY_BACK = (
+    "The way back: until the playbook has run, revert this change. Kubespray cannot downgrade a cluster afterwards, so"
+    " take a snapshot of etcd first."
+)
+_STAYING = {
+    "node_labels": (
+        "Kubespray never removes a label. Take off each one that has gone with `kubectl label node NODE KEY-`."
+    ),
+    "node_taints": (
+        "Kubespray never removes a taint. Take off each one that has gone with `kubectl taint node NODE KEY:EFFECT-`."
+    ),
+}
+
+
+class Application(Struct, frozen=True):
+    note: str
+    """For the release note. It holds no value from the inventory."""
+    steps: list[Instruction]
+    is_urgent: bool
+
+
+def applying(before: Estate, after: Estate, names: Collection[str]) -> Application:
+    """`names` are the variables that were edited."""
+    found = reaches(before, after, names)
+    if not found:
+        return Application(NOTHING_CHANGES if names else "", [], is_urgent=False)
+    unsafe = _unsafe_names(before, after, found)
+    safe = [reach for reach in found if reach.site.target.sources.inventories not in unsafe]
+    needs = [item for item in map(needs_of, safe) if item.changes]
+
+    # What no playbook of Kubespray's does, and so a person must.
+    by_hand = [_refusal({name for item in unsafe.values() for name in item})] if unsafe else []
+    by_hand += [*_unread(after, safe, names), *_not_reapplied(safe), *_left_behind(needs)]
+    steps = [step for item in needs for step in item.instructions()]
+    steps += map(Instruction, by_hand)
+    if confirmable := [item.site for item in needs if _can_confirm(item)]:
+        steps.append(components.confirmation(confirmable))
+    if needs:
+        steps.append(Instruction(_NO_WAY_BACK if any(item.upgrade for item in needs) else components.WAY_BACK))
+    sentences = [*notes.of_runs(needs), *by_hand, *_without_effect(safe)]
+    return Application(" ".join(sentences) or NOTHING_CHANGES, list(dict.fromkeys(steps)), is_urgent=bool(steps))
+
+
+def _unsafe_names(before: Estate, after: Estate, found: Sequence[Reach]) -> dict[Any, set[str]]:
+    """By inventory. Any playbook would act on these, so the inventory's other changes get no command either."""
+    unsafe: dict[Any, set[str]] = {}
+    if any(change.name in watched_names() for reach in found for change in reach.changes):
+        for pair in pairs(before, after, watched_names()):
+            for item in () if pair.new.site.target.is_bystander else disruptions(pair.old, pair.new):
+                unsafe.setdefault(pair.new.site.target.sources.inventories, set()).add(item.variable)
+    return unsafe
+
+
+def _refusal(names: Collection[str]) -> str:
+    return (
+        f"A playbook run does not safely carry out the change of {named(names)} on a running cluster, so no command is"
+        " given. A cluster that is yet to be built can take it."
+    )
+
+
+def _unread(estate: Estate, found: Sequence[Reach], edited: Collection[str]) -> Iterator[str]:
+    unread = set()
+    for reach in found:
+        changed = {change.name for change in reach.changes}
+        read = {name for name in changed if is_read(name, reach.site) or name.startswith("ansible_")}
+        unread |= {name for name in changed.intersection(edited) if read.isdisjoint(dependents(estate, [name]))}
+    if unread:
+        yield (
+            f"Kubespray does not read {named(unread)}, so none of its playbooks applies the change. If a playbook of"
+            " your own does, a run of that is needed."
+        )
+
+
+def _parts_by_name(reach: Reach) -> dict[str, set[Part]]:
+    found: dict[str, set[Part]] = {}
+    for change in reach.changes:
+        found.setdefault(change.name, set()).update(change.parts)
+    return found
+
+
+def _not_reapplied(found: Sequence[Reach]) -> Iterator[str]:
+    if names := {name for reach in found for name, parts in _parts_by_name(reach).items() if parts == {Part.JOINING}}:
+        yield (
+            f"Kubespray uses {named(names)} only while it creates a cluster or adds a node, so no playbook run changes"
+            " what is there already."
+        )
+
+
+def _without_effect(found: Sequence[Reach]) -> Iterator[str]:
+    steering, elsewhere = set(), set()
+    for reach in found:
+        for name in (name for name, parts in _parts_by_name(reach).items() if not parts):
+            if parts_reading(name, reach.site):
+                elsewhere.add(name)
+            elif is_read(name, reach.site) or name.startswith("ansible_"):
+                steering.add(name)
+    if steering:
+        yield f"The next playbook run follows {named(steering)}, which only steers it and needs no rollout of its own."
+    if elsewhere:
+        yield f"Kubespray does not read {named(elsewhere)} on the hosts where it changes, so no playbook run is due."
+
+
+def _left_behind(needs: Sequence[Needs]) -> Iterator[str]:
+    changes = [change for item in needs for change in item.changes]
+    for name, text in _STAYING.items():
+        if any(change.name == name and _marks(change.old) - _marks(change.new) for change in changes):
+            yield text
+    if names := {change.name for change in changes if _switches_off_add_on(change)}:
+        yield f"Kubespray does not uninstall what {named(names)} had installed, so remove that yourself."
+
+
+def _marks(value: Any) -> set[Any]:
+    """The keys of labels, or those of taints with their effects. A new value overwrites the old."""
+    if isinstance(value, list):
+        return {(str(item).split(":")[0].split("=")[0], str(item).rpartition(":")[2]) for item in value}
+    return set(value) if isinstance(value, dict) else set()
+
+
+def _switches_off_add_on(change: Change) -> bool:
+    is_switch = change.name.endswith("_enabled") or change.name.startswith("enable_")
+    if not (is_switch and Part.ADD_ON in change.parts and is_known([change.old, change.new])):
+        return False
+    return change.old is not MISSING and truthy(change.old) and (change.new is MISSING or not truthy(change.new))
+
+
+def _can_confirm(needs: Needs) -> bool:
+    """Only if `drift` sees every variable, since it would otherwise pass while a part is missing."""
+    by_name: dict[str, list[Change]] = {}
+    for change in needs.changes:
+        by_name.setdefault(change.name, []).append(change)
+    if VERSION in by_name:
+        return any(map(is_compared, by_name[VERSION]))
+    return all(is_compared(changes[0]) for changes in by_name.values())
