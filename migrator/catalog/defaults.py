@@ -46,7 +46,9 @@ def _last_default_in_catalog(name: str, minor: int) -> Any:
     return last_default_of(name, find_release(f"2.{minor}"))
 
 
-def names_with_default(release: Release) -> set[str]:
+def names_with_default(release: Release, patch: int | None = None) -> set[str]:
     tables = _tables(release)
     names = {*tables.values, *tables.computed}
-    return {name for name in names if default_of(name, release) is not MISSING or is_computed(name, release)}
+    return {
+        name for name in names if default_of(name, release, patch) is not MISSING or is_computed(name, release, patch)
+    }

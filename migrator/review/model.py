@@ -1,19 +1,10 @@
 """What a comparison finds. Every value in it is masked already, though views must still keep its text inert."""
 
-from typing import Any, Protocol
+from typing import Any
 
 from msgspec import Struct, field
 
-
-class Disruption(Protocol):
-    @property
-    def id(self) -> str: ...
-    @property
-    def consequence(self) -> str: ...
-    @property
-    def action(self) -> str: ...
-    @property
-    def source(self) -> str: ...
+from migrator.effective.disruptions import Disruption
 
 
 class Value(Struct, frozen=True):
@@ -55,6 +46,8 @@ class Difference(Struct, frozen=True):
     note: str = ""
     """A sentence on what we cannot tell about it. It holds no value."""
     disruption: Disruption | None = None
+    is_incidental: bool = False
+    """Whether it is a default that changes nothing that runs, as `note` explains. Views may fold these away."""
 
     @property
     def is_disruptive(self) -> bool:
@@ -71,7 +64,7 @@ class HostSet(Struct, frozen=True):
 
 
 class GroupChange(Struct, frozen=True):
-    """Of two readings, only the hosts that both have count. Of two clusters, a group or role that only one has."""
+    """Of two readings, hosts that were added or removed count too. Of two clusters, a group that only one has."""
 
     group: str
     joined: tuple[str, ...] = ()
@@ -84,7 +77,7 @@ class Comparison(Struct, frozen=True):
     """Of one inventory at two times, or of two clusters."""
 
     host_sets: list[HostSet] = field(default_factory=list)
-    """The widest first. In each, disruptive differences come first, and those between two defaults last."""
+    """The widest first. In each, disruptive differences come first, and defaults and incidental ones last."""
     groups: list[GroupChange] = field(default_factory=list)
     hosts_added: list[str] = field(default_factory=list)
     hosts_removed: list[str] = field(default_factory=list)

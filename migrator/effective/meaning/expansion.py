@@ -30,7 +30,7 @@ from migrator.regex import Regex
 from migrator.values import MISSING, Encrypted, is_template, map_leaves
 
 _LONE_REFERENCE = Regex(r"\{\{\s*(?!(?:[Tt]rue|[Ff]alse|[Nn]one|hostvars|vars)\b)([A-Za-z_]\w*)\s*\}\}")
-_FROM_ANSIBLE = Regex(r"ansible_|inventory_|(?:omit|playbook_dir|role_path|play_hosts)$")
+FROM_ANSIBLE = Regex(r"ansible_|inventory_|(?:omit|playbook_dir|role_path|play_hosts)$")
 _THIS_HOST = Term("this host")
 WORK_FOR_ANY_ESTATE, WORK_FOR_EACH_HOST = 300_000, 300
 
@@ -56,7 +56,7 @@ class Expansion(Struct, dict=True):
     def __post_init__(self) -> None:
         hosts = sum(len(cluster.graph.hosts) for cluster in self.estate.clusters)
         self.work_left = WORK_FOR_ANY_ESTATE + WORK_FOR_EACH_HOST * hosts
-        self._sites = [_SiteExpansion(self, site) for site in self.estate.sites]
+        self._sites = [SiteExpansion(self, site) for site in self.estate.sites]
 
     def scope(self, cohort: Cohort, host: str | None) -> "Scope":
         """For one of the cohort's hosts, or for whichever of them."""
@@ -64,14 +64,14 @@ class Expansion(Struct, dict=True):
         return site.scope(host, in_play=True) if host else site.shared_scope(cohort)
 
 
-class _SiteExpansion:
+class SiteExpansion:
     def __init__(self, expansion: Expansion, site: Site) -> None:
         self.expansion, self.site, self.cluster = expansion, site, site.cluster
         self._scopes: dict[tuple[object, bool], Scope] = {}
         self._snapshots: dict[str, Term] = {}
 
     @cached_property
-    def groups(self) -> Groups:
+    def groups(self) -> Groups | Term:
         return groups_of(self.cluster)
 
     @cached_property
@@ -82,13 +82,16 @@ class _SiteExpansion:
         if (host, in_play) not in self._scopes:
             profile = self._profiles[host]
             layers = [*profile.layers, *self.cluster.own.by_host.get(host, ()), *profile.above]
-            self._scopes[host, in_play] = Scope(self, host, profile.groups, layers, in_play)
+            self._scopes[host, in_play] = self._new_scope(host, profile.groups, layers, in_play)
         return self._scopes[host, in_play]
 
     def shared_scope(self, cohort: Cohort, in_play: bool = True) -> "Scope":
         if (cohort, in_play) not in self._scopes:
-            self._scopes[cohort, in_play] = Scope(self, cohort, cohort.groups, cohort.layers, in_play)
+            self._scopes[cohort, in_play] = self._new_scope(cohort, cohort.groups, cohort.layers, in_play)
         return self._scopes[cohort, in_play]
+
+    def _new_scope(self, who: str | Cohort, groups: frozenset[str], layers: Sequence[Layer], in_play: bool) -> "Scope":
+        return Scope(self, who, groups, layers, in_play)
 
     def snapshot(self, name: str) -> Term:
         """A variable on all hosts. It leaves the name out, so that it survives a rename."""
@@ -105,7 +108,7 @@ class _SiteExpansion:
 class Scope(Struct):
     """The variables of one host, or of whichever host of a cohort."""
 
-    _site: _SiteExpansion
+    _site: SiteExpansion
     _who: str | Cohort
     _groups: frozenset[str]
     _layers: Sequence[Layer]
@@ -157,7 +160,7 @@ class Scope(Struct):
 
     def _unset(self, name: str) -> Any:
         expansion = self._site.expansion
-        if _FROM_ANSIBLE.match(name):
+        if FROM_ANSIBLE.match(name):
             return Term("from Ansible", name, self._name)
         if name not in expansion.changing:
             is_kubesprays = self._site.cluster.playbook.defines(name)

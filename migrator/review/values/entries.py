@@ -1,0 +1,147 @@
+"""The entries in which two outcomes of a variable differ, made safe to print."""
+
+import math
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+from msgspec import Struct
+
+from migrator.effective.meaning.terms import Term, is_concrete
+from migrator.inventory.layer import Definition
+from migrator.review.model import UNSET, Difference, Place, Value
+from migrator.review.values.defaults import UNKNOWN_RELEASE, is_guess
+from migrator.review.values.secrecy import masked_parts
+from migrator.review.values.side import GIVEN_UP, Outcome
+from migrator.secrets import MASK, mask_shapes
+from migrator.values import MISSING, Encrypted, Route, leaves, mentions, same
+
+_ENCRYPTED = "Its encrypted text differs. A value that was only encrypted again cannot be told from a new one."
+_GIVEN_UP = "It takes too much work to expand, so its value may be the same."
+
+
+class Entry(Struct, eq=False):
+    """A part of a variable that differs. Lists, and mappings that are secret as a whole, have no parts."""
+
+    old: Outcome
+    new: Outcome
+    route: Route
+
+    def difference(self, changed: frozenset[str] = frozenset()) -> Difference:
+        """Without hosts and place. `changed` are the names whose values differ somewhere."""
+        before, after = _value(self.old, self.route), _value(self.new, self.route)
+        is_secret = self._has_other_secrets()
+        if MASK in (before.data, after.data):  # or a value that leaves a vault would give away what was in it
+            before, after = _hidden(before), _hidden(after)
+        key = tuple(mask_shapes(_key_text(part)) for part in self.route)
+        old_text, new_text = (_written_at(outcome.written, self.route) for outcome in (self.old, self.new))
+        through = mentions(new_text) & changed - {self.new.name} if same(old_text, new_text) else ()
+        note = self._note(is_secret)
+        return Difference(self.new.name, key, (), before, after, None, is_secret, tuple(sorted(through)), note)
+
+    def _has_other_secrets(self) -> bool:
+        old, new = (
+            list(masked_parts(at(outcome.value, self.route), at(outcome.shown, self.route)))
+            for outcome in (self.old, self.new)
+        )
+        if same(at(self.old.shown, self.route), at(self.new.shown, self.route)):
+            return bool(old or new)
+        is_whole = MASK in (at(self.old.shown, self.route), at(self.new.shown, self.route))
+        return is_whole or (
+            bool(old and new) and not same(old, new) and isinstance(at(self.new.value, self.route), list)
+        )
+
+    def _note(self, is_secret: bool) -> str:
+        outcomes = (self.old, self.new)
+        if is_secret and any(map(_rests_on_ciphertext, outcomes)):
+            return _ENCRYPTED
+        if any(outcome.is_default and is_guess(outcome.name, outcome.side.site) for outcome in outcomes):
+            return UNKNOWN_RELEASE
+        parts = (leaf for outcome in outcomes for leaf in leaves(at(outcome.value, self.route)))
+        return _GIVEN_UP if any(isinstance(part, Term) and part.operation == GIVEN_UP for part in parts) else ""
+
+    def place(self) -> Place | None:
+        """Where mappings are merged, an entry may come from any of them."""
+        outcomes = (self.new, self.old)
+        found = [(outcome, item) for outcome in outcomes for item in reversed(outcome.definitions)]
+        if self.new.side.cluster.merge:
+            found.sort(key=lambda pair: _written_at(pair[1].value, self.route) is MISSING)
+        return _place(*found[0], self.route, is_older=found[0][0] is self.old) if found else None
+
+
+def differing_entries(old: Outcome, new: Outcome, route: Route = ()) -> Iterator[Entry]:
+    before, after = at(old.value, route), at(new.value, route)
+    if same(before, after):
+        return
+    present = [outcome for outcome in (old, new) if at(outcome.value, route) is not MISSING]
+    if all(isinstance(at(outcome.shown, route), dict) for outcome in present):
+        keys = dict.fromkeys(key for outcome in present for key in at(outcome.value, route))
+        for key in keys:
+            yield from differing_entries(old, new, (*route, key))
+        if keys:
+            return
+    yield Entry(old, new, route)
+
+
+def is_default_of_one_side(old: Outcome, new: Outcome) -> bool:
+    """A default that comes or goes, with a release or with a host's groups, changes no value of the inventory."""
+    return old.written is MISSING and new.written is MISSING and not (old.is_default and new.is_default)
+
+
+def at(value: Any, route: Sequence[Any]) -> Any:
+    for key in route:
+        value = value.get(key, MISSING) if isinstance(value, dict) else MISSING
+    return value
+
+
+def _written_at(written: Any, route: Route) -> Any:
+    """The entry's own text, or that of the expression that makes its mapping."""
+    for key in route:
+        if isinstance(written, dict):
+            written = written.get(key, MISSING)
+    return written
+
+
+def _rests_on_ciphertext(outcome: Outcome) -> bool:
+    scope = outcome.side.scopes.of(outcome.who)
+    inputs = [scope.written(name) for name in outcome.side.inputs(outcome.name)]
+    return not is_concrete(outcome.value) and any(isinstance(leaf, Encrypted) for leaf in leaves(inputs))
+
+
+def _value(outcome: Outcome, route: Route) -> Value:
+    if (value := at(outcome.value, route)) is MISSING:
+        return UNSET
+    shown = at(outcome.shown, route)
+    # What is masked is not "known only during the play", even where we could not read it.
+    is_known = is_concrete(value) or shown == MASK or _is_only_encrypted(value)
+    return Value(_plain(shown), is_default=outcome.is_default, is_known=is_known)
+
+
+def _is_only_encrypted(value: Any) -> bool:
+    return all(
+        is_concrete(leaf) or (isinstance(leaf, Term) and leaf.operation == "encrypted") for leaf in leaves(value)
+    )
+
+
+def _hidden(value: Value) -> Value:
+    return Value(MASK) if value.is_set and not value.is_default else value
+
+
+def _place(outcome: Outcome, definition: Definition, route: Route, is_older: bool) -> Place:
+    layer = definition.layer
+    return Place(outcome.side.site.target.relative(layer.path), layer.line(definition.name, *route), is_older)
+
+
+def _key_text(key: Any) -> str:
+    return str(key).lower() if isinstance(key, bool) else "null" if key is None else str(key)
+
+
+def _plain(value: Any) -> Any:
+    """As JSON can hold it."""
+    if isinstance(value, dict):
+        return {mask_shapes(_key_text(key)): _plain(item) for key, item in value.items()}
+    if isinstance(value, list | tuple):
+        return list(map(_plain, value))
+    if isinstance(value, set):
+        return sorted(map(str, value))
+    is_plain = isinstance(value, int | None) or (isinstance(value, float) and math.isfinite(value))
+    return value if is_plain else str(value)

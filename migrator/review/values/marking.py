@@ -1,0 +1,69 @@
+"""Mark the differences that a running cluster cannot safely take."""
+
+from collections.abc import Sequence
+
+from msgspec import structs
+
+from migrator.effective.cohort import Cohort, each_alone, with_references
+from migrator.effective.comparison import pairs
+from migrator.effective.disruptions import Disruption, disruptions, watched_names
+from migrator.review.model import Difference
+from migrator.review.values.entries import Entry
+from migrator.review.values.gathering import Gathering
+from migrator.review.values.side import Side
+from migrator.values import MISSING
+
+
+def marked(differences: Sequence[Difference], old: Side, new: Side) -> list[Difference]:
+    """A disruption that is about none of them, such as one between two computed defaults, is a difference too."""
+    found: dict[Disruption, set[str]] = {}
+    for pair in pairs(old.estate, new.estate, watched_names()):
+        for disruption in disruptions(pair.old, pair.new):
+            found.setdefault(disruption, set()).update(host for _, host in pair.hosts)
+    if not found:
+        return list(differences)
+    gathering = Gathering()
+    unexplained = {disruption: set(hosts) for disruption, hosts in found.items()}
+    for difference in differences:
+        unmarked = set(difference.hosts)
+        for disruption, hosts in found.items():
+            if _is_about(disruption, difference) and (reached := unmarked & hosts):
+                gathering.add(_with(difference, disruption), reached)
+                unexplained[disruption] -= reached
+                unmarked -= reached
+        if unmarked:
+            gathering.add(difference, unmarked)
+    for disruption, hosts in unexplained.items():
+        for host in sorted(hosts):
+            entry = _entry_for(disruption, old, new, host)
+            gathering.add(_with(entry.difference(), disruption), [host], entry.place)
+    return gathering.differences()
+
+
+def disruption_between(difference: Difference, first: Side, host: str, other: Side, its_host: str) -> Disruption | None:
+    """Of two clusters: if the first one's host were given the values of the other's."""
+    if difference.variable not in watched_names():
+        return None
+    found = disruptions(_cohort(first, host), _cohort(other, its_host))
+    return next((disruption for disruption in found if _is_about(disruption, difference)), None)
+
+
+def _cohort(side: Side, host: str) -> Cohort:
+    names = with_references(side.cluster, watched_names())
+    return each_alone(side.site, 0, side.cluster.profile_of[host], [host], names)[0]
+
+
+def _is_about(disruption: Disruption, difference: Difference) -> bool:
+    keys = zip(disruption.key, difference.key, strict=False)
+    return disruption.variable == difference.variable and all(ours == theirs for ours, theirs in keys)
+
+
+def _with(difference: Difference, disruption: Disruption) -> Difference:
+    note = "" if difference.is_incidental else difference.note
+    return structs.replace(difference, disruption=disruption, is_incidental=False, note=note)
+
+
+def _entry_for(disruption: Disruption, old: Side, new: Side, host: str) -> Entry:
+    before, after = (side.outcome(disruption.variable, host) for side in (old, new))
+    has_entries = all(outcome.value is MISSING or isinstance(outcome.shown, dict) for outcome in (before, after))
+    return Entry(before, after, disruption.key if has_entries else ())

@@ -1,0 +1,137 @@
+"""The values that differ between two readings of one inventory, on the hosts that both have."""
+
+from collections.abc import Iterator, Sequence
+from functools import cache
+
+from msgspec import structs
+
+from migrator.effective.comparison import suspects
+from migrator.effective.disruptions import watched_names
+from migrator.effective.estate import Estate
+from migrator.effective.meaning import comparing
+from migrator.effective.meaning.hosts import groups_of
+from migrator.effective.meaning.terms import is_concrete
+from migrator.effective.site import Site
+from migrator.inventory.cluster import Cluster, Profile
+from migrator.review.model import Difference
+from migrator.review.values.defaults import changed_defaults, has_moved, why_incidental
+from migrator.review.values.entries import Entry, differing_entries, is_default_of_one_side
+from migrator.review.values.gathering import Gathering
+from migrator.review.values.marking import marked
+from migrator.review.values.secrecy import Secrets
+from migrator.review.values.side import PERSONAL_WORDS, Outcome, Side
+from migrator.values import same
+
+_ANY_WORKER = "(workers)"
+Outcomes = tuple[Outcome, Outcome, Sequence[str]]
+"""Before and after, with the hosts that get them."""
+
+
+class Readings:
+    def __init__(self, before: Site, after: Site) -> None:
+        estates = Estate([before]), Estate([after])
+        old_borrowed, new_borrowed = _borrowed(before.cluster, after.cluster), _borrowed(after.cluster, before.cluster)
+        self._group_words = _changed_group_words(before.cluster, after.cluster)
+        if before.cluster.merge != after.cluster.merge or old_borrowed or new_borrowed:
+            changing = estates[0].names | estates[1].names
+        else:
+            changing = {name for name in suspects(*estates) if isinstance(name, str)}
+        self._changing = changing | changed_defaults(before, after)
+        secrets = Secrets(estates)
+        self.old = Side(estates[0], secrets, self._changing, old_borrowed)
+        self.new = Side(estates[1], secrets, self._changing, new_borrowed)
+        self._alike: dict[tuple[Profile, Profile], list[str]] = {}
+        old_profiles, new_profiles = before.cluster.profile_of | old_borrowed, after.cluster.profile_of | new_borrowed
+        for host, profile in new_profiles.items():
+            if host in old_profiles:
+                self._alike.setdefault((old_profiles[host], profile), []).append(host)
+        self.hosts = [host for hosts in self._alike.values() for host in hosts]
+        self._why_incidental = cache(self._find_why_incidental)
+
+    def differences(self) -> list[Difference]:
+        found = [
+            (entry, hosts)
+            for name in self._names()
+            for old, new, hosts in self._differing(name)
+            if not is_default_of_one_side(old, new)
+            for entry in differing_entries(old, new)
+        ]
+        changed = frozenset({entry.new.name for entry, _ in found} | self._group_words - {"hostvars"})
+        gathering = Gathering()
+        for entry, hosts in found:
+            gathering.add(self._difference(entry, changed), hosts, entry.place)
+        return (
+            marked(gathering.differences(), self.old, self.new)
+            if self._may_disrupt(changed)
+            else gathering.differences()
+        )
+
+    def _may_disrupt(self, changed: frozenset[str]) -> bool:
+        """Judging takes time on thousands of hosts, and most changes touch nothing that is watched."""
+        old, new = self.old.site, self.new.site
+        if has_moved(old, new) or old.target.kube_version != new.target.kube_version:
+            return True
+        return not changed.isdisjoint({*watched_names(), "group_names"})
+
+    def _names(self) -> list[str]:
+        """No other variable can differ."""
+        causes = self._changing | self._group_words
+        if not causes:
+            return []
+        if self._group_words:  # a host that joins or leaves Kubespray's groups gains or loses its defaults
+            return sorted(self._changing.union(filter(_is_text, self.new.cluster.references)))
+        dependents = comparing.Comparison(self.old.estate, self.new.estate, causes, {}, {}).dependents()
+        return sorted(self._changing.union(filter(_is_text, dependents)))
+
+    def _differing(self, name: str) -> Iterator[Outcomes]:
+        """Hosts in the same groups are compared together, and one by one only where it matters which it is."""
+        self.old.begin_variable()
+        self.new.begin_variable()
+        inputs = self.old.inputs(name) | self.new.inputs(name)
+        special = self.old.hosts_defining(inputs) | self.new.hosts_defining(inputs)
+        alone = [host for host in sorted(special) if self._has(host)]
+        for (old_profile, new_profile), hosts in self._alike.items():
+            old = self.old.outcome(name, self.old.whichever_of(old_profile, inputs))
+            new = self.new.outcome(name, self.new.whichever_of(new_profile, inputs))
+            if same(old.value, new.value):
+                continue
+            plain = [host for host in hosts if host not in special] if special else hosts
+            if not inputs.isdisjoint(PERSONAL_WORDS) and not is_concrete([old.value, new.value]):
+                alone += plain
+            elif plain:
+                yield old, new, plain
+        for host in alone:
+            old, new = self.old.outcome(name, host), self.new.outcome(name, host)
+            if not same(old.value, new.value):
+                yield old, new, [host]
+
+    def _has(self, host: str) -> bool:
+        return self.old.scopes.has(host) and self.new.scopes.has(host)
+
+    def _difference(self, entry: Entry, changed: frozenset[str]) -> Difference:
+        difference = entry.difference(changed)
+        if entry.old.is_default and entry.new.is_default and (reason := self._why_incidental(entry.new.name)):
+            return structs.replace(difference, note=reason, is_incidental=True)
+        return difference
+
+    def _find_why_incidental(self, name: str) -> str:
+        return why_incidental(name, self.old.estate, self.new.estate)
+
+
+def _is_text(name: object) -> bool:
+    return isinstance(name, str)
+
+
+def _changed_group_words(old: Cluster, new: Cluster) -> set[str]:
+    """The words through which an expression can see that the hosts or their groups are others."""
+    before, after = groups_of(old), groups_of(new)
+    return set() if before == after else {*comparing.GROUP_WORDS, "hostvars"}
+
+
+def _borrowed(cluster: Cluster, other: Cluster) -> dict[str, Profile]:
+    """A host that is assumed for the sake of a new file of variables was an ordinary worker without that file."""
+    if _ANY_WORKER not in cluster.assumed:
+        return {}
+    worker = cluster.profile_of[_ANY_WORKER]
+    lacking = sorted(other.assumed - cluster.graph.hosts.keys())
+    return {host: Profile(other.profile_of[host].groups, [host], worker.layers, worker.above) for host in lacking}

@@ -1,0 +1,127 @@
+"""One side of a comparison: what a variable comes to on its hosts, and how much of that may be shown."""
+
+from collections.abc import Collection, Mapping
+from functools import cached_property
+from typing import Any
+
+from msgspec import Struct
+
+from migrator.effective.cohort import Cohort, with_references
+from migrator.effective.estate import Estate
+from migrator.effective.meaning.comparing import GROUP_WORDS
+from migrator.effective.meaning.terms import Term, TooMuchWork, Undefined, is_concrete
+from migrator.inventory.cluster import Profile
+from migrator.inventory.layer import Definition
+from migrator.limits import LimitExceeded
+from migrator.review.values.scopes import HostScope, Scopes
+from migrator.review.values.secrecy import Secrets, may_be_secret
+from migrator.secrets import MASK
+from migrator.values import MISSING, Encrypted, is_template, map_leaves, mentions, same
+
+PERSONAL_WORDS = frozenset({"inventory_hostname", "inventory_hostname_short", "hostvars", "vars"})
+"""Through these, hosts with the same definitions can get different values."""
+GIVEN_UP = "given up"
+_WORK_FOR_ANY_VARIABLE = 20_000  # so that one costly expression does not leave all later ones unknown
+
+
+class Side:
+    def __init__(
+        self, estate: Estate, secrets: Secrets, changing: Collection[str], borrowed: Mapping[str, Profile] | None = None
+    ) -> None:
+        """`changing` are the names that may differ. `borrowed` gives hosts that only the other side assumes."""
+        self.estate, self.site, self.secrets = estate, estate.sites[0], secrets
+        self.cluster = self.site.cluster
+        self.scopes = Scopes(estate, changing, borrowed or {})
+        self.guarded_scopes = Scopes(estate, changing, borrowed or {}, secrets)
+        self._cohorts: dict[tuple[Profile, frozenset[str]], Cohort] = {}
+
+    def begin_variable(self) -> None:
+        for scopes in (self.scopes, self.guarded_scopes):
+            scopes.expansion.work_left = max(scopes.expansion.work_left, _WORK_FOR_ANY_VARIABLE)
+
+    def inputs(self, name: str) -> frozenset[str]:
+        """The name, and every word that its definitions lead to."""
+        return with_references(self.cluster, frozenset([name]))
+
+    def hosts_defining(self, names: Collection[str]) -> set[str]:
+        return set[str]().union(*(self.cluster.own.hosts_by_name.get(name, ()) for name in names))
+
+    def whichever_of(self, profile: Profile, names: frozenset[str]) -> Cohort:
+        """Stands for the profile's hosts that define none of the names themselves."""
+        own = frozenset(name for name in names if name in self.cluster.own.hosts_by_name)
+        if (profile, own) not in self._cohorts:
+            layers = [*profile.layers, *profile.above]
+            self._cohorts[profile, own] = Cohort(self.site, 0, profile.groups, profile.hosts, layers, own)
+        return self._cohorts[profile, own]
+
+    def outcome(self, name: str, who: str | Cohort) -> "Outcome":
+        scope = self.scopes.of(who)
+        written = scope.written(name)
+        value = scope.default(name) if written is MISSING else self.expanded(written, scope)
+        return Outcome(self, name, who, written, value)
+
+    def expanded(self, written: Any, scope: HostScope) -> Any:
+        """Leaf by leaf, so that an entry which cannot be expanded leaves the others known."""
+        return map_leaves(written, lambda leaf: self._leaf(leaf, scope))
+
+    def _leaf(self, leaf: Any, scope: HostScope) -> Any:
+        if not (is_template(leaf) or isinstance(leaf, Encrypted)):
+            return leaf
+        try:
+            value = scope.expand(leaf)
+        except (TooMuchWork, LimitExceeded, RecursionError):
+            words = sorted(with_references(self.cluster, frozenset(mentions(leaf))))
+            membership = self._membership if {"hostvars", *GROUP_WORDS}.intersection(words) else None
+            return Term(GIVEN_UP, leaf, list(map(scope.written, words)), membership)
+        return Term("fails", leaf) if isinstance(value, Undefined) else value
+
+    @cached_property
+    def _membership(self) -> Term:
+        return Term("groups", self.scopes.groups)
+
+
+class Outcome(Struct, eq=False, dict=True):
+    """What a variable comes to on a host, or on whichever host of a cohort."""
+
+    side: Side
+    name: str
+    who: str | Cohort
+    written: Any
+    value: Any
+    """Not masked. MISSING if it is unset, and with a Term for each part that only the play knows."""
+
+    @property
+    def is_default(self) -> bool:
+        return self.written is MISSING and self.value is not MISSING
+
+    @cached_property
+    def definitions(self) -> list[Definition]:
+        return self.side.scopes.of(self.who).definitions(self.name)
+
+    @cached_property
+    def shown(self) -> Any:
+        """The value with its secrets masked, and its unknown parts as written."""
+        side = self.side
+        if self.written is MISSING:
+            is_literal = self.value is not MISSING and is_concrete(self.value)
+            return side.secrets.masked(self.name, self.value) if is_literal else None
+        if side.secrets.protects(self.definitions, side.site):
+            return MASK
+        guarded = side.expanded(self.written, side.guarded_scopes.of(self.who))
+        return side.secrets.masked(self.name, _shown(self.written, self.value, guarded))
+
+
+def _shown(written: Any, value: Any, guarded: Any) -> Any:
+    """Whatever comes out differently without the secrets was made from one."""
+    if isinstance(value, dict) and isinstance(guarded, dict) and value.keys() == guarded.keys():
+        if is_concrete(list(value)):
+            sources = written if isinstance(written, dict) else dict.fromkeys(value, written)
+            return {key: _shown(sources[key], item, guarded[key]) for key, item in value.items()}
+    elif isinstance(value, list | tuple) and isinstance(guarded, list | tuple) and len(value) == len(guarded):
+        parts = written if isinstance(written, list) else [written] * len(value)
+        return [_shown(*triple) for triple in zip(parts, value, guarded, strict=True)]
+    if not same(value, guarded):
+        return MASK
+    if is_concrete(value):
+        return value
+    return MASK if any(map(may_be_secret, mentions(written))) else written
