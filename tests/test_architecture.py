@@ -20,7 +20,7 @@ LAYERS = [
     {"delivery"},
     {"reports"},
     {"checks"},
-    {"tuning", "upgrade", "sample", "pins"},
+    {"tuning", "setting", "upgrade", "sample", "pins"},
     {"project", "rollout"},
     {"plan"},
     {"effective"},

@@ -9,7 +9,7 @@ from migrator.catalog.kubernetes import KUBELET_MAPPING, NODE_MAPPING, seconds
 from migrator.catalog.kubernetes_data import kubelet_data
 from migrator.catalog.playbook import CLUSTER, is_in
 from migrator.catalog.rules import ACTION_REQUIRED, WARNING
-from migrator.checks.problems import Problem, entries_of
+from migrator.checks.problems import Problem, closest, entries_of
 from migrator.effective.cohort import Cohort
 from migrator.effective.estate import Estate
 from migrator.inventory.expansion import is_known
@@ -17,6 +17,7 @@ from migrator.plan.findings import Finding, quoted
 from migrator.values import MISSING
 
 _GIVE_UNIT = "Give it a unit, as in 5m, 90s or 1h30m."
+_LEAST_LIKENESS = 0.85
 
 
 def kubelet_keys(estate: Estate) -> Iterator[Finding]:
@@ -53,7 +54,8 @@ def _name_problem(key: Any) -> Problem | None:
         message = f"The kubelet ignores {quoted(key)}, which is spelt like a command-line flag."
         return Problem(rule, ACTION_REQUIRED, message, "Use the configuration field, or `kubelet_custom_flags`.")
     message = f"{quoted(key)} is no field of KubeletConfiguration that we know, so the kubelet ignores it."
-    return Problem(rule, WARNING, message, "Correct or remove it.")
+    meant = closest(key, fields, _LEAST_LIKENESS)
+    return Problem(rule, WARNING, message, f"Did you mean `{meant}`?" if meant else "Correct or remove it.")
 
 
 def durations(estate: Estate) -> Iterator[Finding]:

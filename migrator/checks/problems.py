@@ -13,6 +13,7 @@ from migrator.plan.findings import Finding
 from migrator.values import Route
 
 _LONGEST_NAME = 100
+_SUGGESTION = "Did you mean"
 
 
 class Problem(NamedTuple):
@@ -58,6 +59,11 @@ def closest(text: object, choices: Iterable[object], likeness: float) -> str | N
     by_spelling = {str(choice).lower(): str(choice) for choice in choices}
     close = difflib.get_close_matches(str(text)[:_LONGEST_NAME].lower().strip(), by_spelling, 1, likeness)
     return by_spelling[close[0]] if close else None
+
+
+def has_suggestion(finding: Finding) -> bool:
+    """Whether it takes a name or value for a slip, and says what was meant."""
+    return _SUGGESTION in finding.message or _SUGGESTION in finding.action
 
 
 def entries_of(cohort: Cohort, name: str) -> dict[Any, Any]:

@@ -37,13 +37,15 @@ def _unedited(step: Step, cluster: Cluster) -> Iterator[tuple[Doubt, Layer | Non
     doubts = [doubt for doubt in cluster.passed.doubts if not doubt.is_faint]
     if not doubts:
         return
-    dormant = cluster.passed.layers if step.kind is Kind.TUNING else cluster.dormant_layers
+    dormant = cluster.dormant_layers if step.kind is Kind.UPGRADE else cluster.passed.layers
     edited = {layer.key for layer in (*cluster.shared_layers, *dormant)}
     for doubt in doubts:
         yield from ((doubt, layer) for layer in cluster.set_by(doubt) if layer is None or layer.key not in edited)
 
 
 def _at_risk(step: Step, layer: Layer | None) -> list[str]:
+    if step.kind is Kind.SETTING:
+        return [name for name in step.story.variables if layer is None or name in layer.values]
     if step.kind is Kind.TUNING:
         return _hiding(step, layer) if layer else _mappings_in_use(step, {})
     return _outdated(step, layer) if layer else _added(step)
@@ -81,6 +83,9 @@ def _finding(step: Step, doubt: Doubt, names: list[str], number: int, file: str 
     if not is_known:
         message = f"This {doubt.reason}. If that sets {listed}, it hides what we wrote in the inventory."
         action = "Look at what it sets, and make the same edit there."
+    elif step.kind is Kind.SETTING:
+        message = f"This {doubt.reason}. {quoted(file) if file else 'It'} sets {listed}, which outranks the inventory."
+        action = "Make the same edit there."
     elif step.kind is Kind.TUNING:
         message = f"This {doubt.reason}. {quoted(file) if file else 'It'} sets {listed}, which would hide the tuning."
         action = "Give it the same entries and values there as the inventory has now."

@@ -14,7 +14,7 @@ from migrator.cli import streams
 from migrator.cli.verbosity import verbose_option
 from migrator.errors import MigratorError
 
-COMMANDS = ("tune", "upgrade", "check", "explain", "verify", "drift", "rules", "bot")
+COMMANDS = ("tune", "upgrade", "set", "unset", "check", "explain", "verify", "drift", "rules", "bot")
 
 
 class _Commands(click.Group):

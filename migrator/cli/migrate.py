@@ -1,7 +1,7 @@
-"""What `tune` and `upgrade` share: plan each inventory, deliver the plan, and report."""
+"""What the commands that edit share: plan each inventory, deliver the plan, and report."""
 
 import sys
-from collections.abc import Sequence
+from collections.abc import Callable, Iterable, Sequence
 
 from msgspec import structs
 
@@ -10,14 +10,20 @@ from migrator.cli.delivering import Delivery
 from migrator.cli.options import open_pipeline
 from migrator.cli.verbosity import is_verbose
 from migrator.errors import MigratorError
-from migrator.pipeline.running import Work
+from migrator.pipeline.running import Pipeline
 from migrator.plan.model import Plan
 from migrator.project.selection import Selection
 from migrator.reports.summary import overview, summary
 from migrator.reports.text import count, printable
 
 
-def migrate(selection: Selection, delivery: Delivery, work: Work, is_whole: bool = True, if_idle: str = "") -> int:
+def migrate(
+    selection: Selection,
+    delivery: Delivery,
+    plans_of: Callable[[Pipeline], Iterable[Plan]],
+    is_whole: bool = True,
+    if_idle: str = "",
+) -> int:
     """Plan, deliver and report, and return the exit code.
 
     An upgrade that is not whole, because only some rules run, leaves the recorded release as it is. `if_idle` is
@@ -32,7 +38,7 @@ def migrate(selection: Selection, delivery: Delivery, work: Work, is_whole: bool
     is_for_people, is_dry_run = delivery.format == "diff", not (may_write or delivery.patch_dir)
     results, failures = [], pipeline.failures
     try:
-        for plan in pipeline.plans(work):
+        for plan in plans_of(pipeline):
             with pipeline.recording_failure_of(plan):
                 results.append((plan, deliver(plan)))
                 pipeline.delivered(plan)

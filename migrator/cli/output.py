@@ -7,7 +7,7 @@ from collections.abc import Sequence
 
 from migrator.cli import console
 from migrator.pipeline.running import Failure
-from migrator.plan.model import Plan, combine_edits
+from migrator.plan.model import Kind, Plan, combine_edits
 from migrator.reports import terminal
 from migrator.reports.diff import file_diff
 
@@ -33,7 +33,8 @@ def print_report(name: str, plans: Sequence[Plan], failures: Sequence[Failure]) 
 def print_diff(plans: Sequence[Plan], may_be_applied: bool) -> None:
     """On a terminal in colour and with secrets masked; otherwise exact, for `git apply`.
 
-    Where it is only for a log, the scripts that hold pins are masked even so: their lines have tokens and passwords.
+    Where it is only for a log, some files are masked even so: the scripts that hold pins, whose lines have tokens and
+    passwords, and those in which any value may have been set.
     """
     is_terminal = sys.stdout.isatty()
     for root in dict.fromkeys(plan.targets[0].root for plan in plans):
@@ -43,8 +44,10 @@ def print_diff(plans: Sequence[Plan], may_be_applied: bool) -> None:
             from migrator.delivery.patches import as_stored, converted_files
 
             edits = as_stored(edits, converted_files(root, edits))
-        scripts = set() if may_be_applied else {pin.file for plan in here for step in plan.steps for pin in step.pins}
-        diff = "".join(file_diff(edit, here[0].relative, is_terminal or edit.path in scripts) for edit in edits)
+        steps = [] if may_be_applied else [step for plan in here for step in plan.steps]
+        masked = {pin.file for step in steps for pin in step.pins}
+        masked.update(edit.path for step in steps if step.kind is Kind.SETTING for edit in step.edits)
+        diff = "".join(file_diff(edit, here[0].relative, is_terminal or edit.path in masked) for edit in edits)
         if is_terminal:
             console.show(terminal.coloured_diff(diff) + "\n" * bool(diff))
         else:
@@ -52,6 +55,6 @@ def print_diff(plans: Sequence[Plan], may_be_applied: bool) -> None:
 
 
 def exit_code(failures: Sequence[Failure], is_wrong: bool) -> int:
-    for failure in failures:
-        console.print_error(failure.error)
+    for error in dict.fromkeys(failure.error for failure in failures):
+        console.print_error(error)
     return max((failure.error.exit_code for failure in failures), default=int(is_wrong))

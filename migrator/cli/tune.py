@@ -1,4 +1,5 @@
 import sys
+from functools import partial
 
 import click
 
@@ -32,8 +33,9 @@ def tune(selection: Selection, remove: bool, tuning: Tuning, delivery: Delivery)
       kubespray-migrator tune inventory/prod --remove --component kubelet --commit
     """
     selection = selection._replace(kube_version=tuning.kube_version)
+    work = partial(plan_removal if remove else plan_tuning, options=tuning)
     if not remove:
-        sys.exit(migrate(selection, delivery, lambda estate: plan_tuning(estate, tuning)))
+        sys.exit(migrate(selection, delivery, lambda pipeline: pipeline.plans(work)))
     if options := [option for component in COMPONENTS.values() for option in tuning.options_for(component)]:
         raise UsageError(f"--remove sets no value, so it cannot go with {options[0]}; --component narrows it")
-    sys.exit(migrate(selection, delivery, lambda estate: plan_removal(estate, tuning), if_idle="Nothing to remove."))
+    sys.exit(migrate(selection, delivery, lambda pipeline: pipeline.plans(work), if_idle="Nothing to remove."))

@@ -85,7 +85,7 @@ def upgrade(
         sample_clone=selection.checkout if refresh_sample else None,
     )
     work = partial(plan_from_pins, plan_route=plan_route, to=destination, tuning=tuning if tune else None)
-    sys.exit(migrate(selection, delivery, work, is_whole=not only))
+    sys.exit(migrate(selection, delivery, lambda pipeline: pipeline.plans(work), is_whole=not only))
 
 
 def _rule_set(only: tuple[str, ...], skip: tuple[str, ...]) -> RuleSet:

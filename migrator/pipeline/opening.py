@@ -49,8 +49,10 @@ def read_site(project: Project, candidate: Candidate) -> Site:
         lack = "it has none of Kubespray's groups or variables"
     if lack and target.is_asked_for:
         raise UsageError(f"{target.path} is no Kubespray inventory: {lack}")
-    if not lack:
+    if not lack and (target.is_asked_for or not project.selection.spares_neighbours):
         return site
+    if not lack:
+        return Site(target._replace(is_bystander=True), site.release, site.cluster)
     sources = target.sources._replace(wrappers=Wrappers())
     bystander = target._replace(is_bystander=True, pin=None, sources=sources)
     return Site.read(bystander, site.release, project.tree, project.reader)

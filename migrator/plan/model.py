@@ -32,6 +32,7 @@ class Change(NamedTuple):
 class Kind(enum.Enum):
     UPGRADE = "upgrade"
     TUNING = "tuning"
+    SETTING = "setting"
     SAMPLE = "sample"
 
 
@@ -60,6 +61,8 @@ class Story(Struct, frozen=True):
     rollout: Sequence[Instruction] = ()
     is_urgent: bool = False
     """Whether someone must act even if no finding says so."""
+    variables: Sequence[str] = ()
+    """Those that it was asked to set or unset, whether or not that took an edit."""
     estimates: Sequence[str] = ()
     figures: Mapping[str, float] = {}
     """The estimates for programs, by their field in the JSON."""

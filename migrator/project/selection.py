@@ -25,6 +25,8 @@ class Selection(NamedTuple):
     """Whether `checkout` was named for its git history, so that its work tree may stand anywhere."""
     bump: Bump | None = None
     kube_version: str | None = None
+    spares_neighbours: bool = False
+    """Whether an inventory that only joins, because it shares a file, must keep its values."""
     untrusted_root: str | None = None
     """A clone that is not ours: nothing outside it is read, and our environment does not apply to it."""
     prefers_recorded_release: bool = False

@@ -111,10 +111,10 @@ class FindingsView:
         return [entry for entry in self._entries if entry.finding.level == level]
 
     def _is_shortened(self, entry: Entry) -> bool:
-        """A tuning and a refresh of the sample were asked for on top, and say there what they left undone."""
+        """A tuning, a setting and a refresh of the sample say there what they did besides, or left undone."""
         step = entry.occurrences[0].step
-        is_of_tuning = step is not None and step.kind is Kind.TUNING
-        return self._is_brief and not is_of_tuning and entry.finding.rule not in _SAMPLE_NOTES
+        is_about_values = step is not None and step.kind in (Kind.TUNING, Kind.SETTING)
+        return self._is_brief and not is_about_values and entry.finding.rule not in _SAMPLE_NOTES
 
     def _spots(self, entry: Entry) -> list[_Spot]:
         def key(item: Occurrence) -> object:

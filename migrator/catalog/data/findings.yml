@@ -9,6 +9,9 @@ cannot-edit: An edit could not be made safely. The finding says why, and what to
 collection-as-text: A template prints a list or mapping, which ansible-core 2.19 leaves as text.
 controller-flag-repeated: A controller flag is given twice, or is one that Kubespray sets itself.
 default-changed: A release that was learnt from a checkout changes a default that some hosts get.
+definition-edited: "`set` or `unset` edits several definitions of a variable, and this is one of them."
+definition-overridden: "`set` leaves a definition as it is, because it is encrypted or speaks for other hosts too, and overrides it."
+disruptive-change: "`set` or `unset` changes what a running cluster cannot safely change."
 dropped-by-kubernetes: A step reaches the Kubernetes version that drops a gate, flag or other entry, and removes it where that changes nothing.
 duplicate-key: A key is set twice in one file, to different values.
 extra-vars-not-edited: A file that a script passes with `-e`, and that is not listed, hides our edit or needs one.
@@ -41,6 +44,7 @@ outdated-format: A value or group name is in a form that an earlier release chan
 own-value-kept: A mapping already has an entry of your own for a setting, which wins over our default; or `tune --remove` leaves something, and says why.
 pin-not-moved: With `--bump`, a pin of Kubespray or Ansible could not be moved, or none was found. The finding gives the tag and the command.
 pin-unchanged: With `--since`, the pin has not moved to another release.
+plain-secret: "`set` writes a value that looks secret to a file that is not encrypted."
 provisional-release: The tag of the target release has not been read, so its rules may be incomplete.
 rate-limit-jump: The tuning raises the controller manager's API rate limit more than fivefold.
 release-differs: The release given as an option is not the one that a pin names.
@@ -56,6 +60,8 @@ sample-conflict: A comment or commented-out default was changed both in the inve
 sample-file-deleted: With `--refresh-sample`, an unchanged copy of a file that the sample dropped goes, since nothing in it is read.
 sample-not-refreshed: A copy of the sample was left as it is, for the reason given, or the release has no tag yet.
 saved-hosts: The hosts of a dynamic inventory were taken from a saved list, without its copies of the vars files.
+scope-empty: An inventory has no host in the group, or not the host, that `set` or `unset` was given.
+set-for-each-host: "`set` writes a value to host_vars, because a wider definition outranks every place for the group."
 several-clusters-configured: "`inventory` in ansible.cfg lists more than one whole cluster, and each was planned by itself."
 shared-files: Several inventories share files, and were planned together.
 shared-with-other-inventory: An edited file is also read by an inventory that was not asked for.
@@ -74,7 +80,9 @@ unknown-name: No Kubernetes version that we know has this feature gate, admissio
 unknown-variable: No release reads a name that starts like Kubespray's own, and nothing else refers to it.
 unused-hosts-file: A file that looks like a hosts file was not read.
 used-by-own-code: A playbook, role or template of yours reads a variable whose format is changed.
+value-set: "`set` gives a variable or an entry a value."
 value-unknown: A value that matters is encrypted or looked up, so it could not be checked.
+value-unset: "`unset` takes a variable or an entry away."
 values-conflict: A component refuses two values together, such as thresholds in the wrong order.
 variable-not-read: The release or tag does not read a variable that another does, or only checks it in an assertion.
 variable-outranked: Kubespray sets a variable itself, in a role, play or task, which hides what the inventory sets.

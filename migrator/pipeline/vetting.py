@@ -1,0 +1,92 @@
+"""Put the result of `set` or `unset` through `check`, before anything is edited."""
+
+from collections.abc import Iterator, Sequence
+
+from migrator.catalog import kubernetes
+from migrator.catalog.rules import ACTION_REQUIRED, INFO
+from migrator.checks.problems import has_suggestion
+from migrator.effective.estate import Estate
+from migrator.pipeline.acknowledging import acknowledge
+from migrator.pipeline.work import plan_checks
+from migrator.plan.findings import Finding
+from migrator.plan.model import Plan, Step
+from migrator.reports.locations import own_place, shown_place
+from migrator.setting.request import Rejected, Request
+from migrator.syntax.names import Name
+
+_BAD_VALUE = ("bad-value", "boolean-as-text", "wrong-address", "wrong-type", "outdated-format", "version-pin")
+_BAD_NAME = ("unknown-kubelet-key", "unknown-flag", "unknown-controller-flag", "unknown-name", "flag-unavailable")
+MOST_CAUSES = 5
+
+
+def vetted(step: Step, request: Request) -> Step:
+    """The step with the new warnings, and those about what it sets. Raises Rejected."""
+    if not step.changes and step.actions:
+        return step
+    found = _findings(step.after)
+    known = set(map(_identity, _findings(step.before) if found and step.changes else found))
+    new = [finding for finding in found if _identity(finding) not in known]
+    own = [] if request.is_removal else [finding for finding in found if _is_about(finding, request, step.after)]
+    causes = [finding for finding in new if finding.level == ACTION_REQUIRED or finding.rule in _BAD_VALUE]
+    causes += [finding for finding in own if _is_fault(finding) and finding not in causes]
+    if causes:
+        raise Rejected("\n".join(_lines(causes, step, request)))
+    return step.with_findings([*new, *own])
+
+
+def _findings(estate: Estate) -> list[Finding]:
+    return [finding for finding in acknowledge(plan_checks(estate)).findings if finding.level != INFO]
+
+
+def _identity(finding: Finding) -> object:
+    return finding.rule, finding.level, finding.variables, finding.entry
+
+
+def _is_about(finding: Finding, request: Request, estate: Estate) -> bool:
+    """Whether it speaks of a value that is set, on a host that it is set for."""
+    names = (item.name for item in request.assignments if item.name.variable in finding.variables[:1])
+    is_ours = finding.rule == "tuning-not-wired" and finding.variables[0] in request.variables
+    if not (is_ours or any(_is_entry_of(finding, name) for name in names)):
+        return False
+    for number, host in finding.hosts:
+        site = estate.sites[number]
+        if request.scope.covers(site, site.cluster.profile_of[host].groups, host):
+            return True
+    return not finding.hosts
+
+
+def _is_entry_of(finding: Finding, name: Name) -> bool:
+    ours, theirs = f"{'.'.join(name.keys)}.", f"{finding.entry}."
+    if not finding.entry:
+        return not name.keys or has_suggestion(finding)
+    return not name.keys or theirs.startswith(ours) or ours.startswith(theirs)
+
+
+def _is_fault(finding: Finding) -> bool:
+    """Even if the inventory had it before."""
+    if finding.rule in _BAD_NAME and finding.level == ACTION_REQUIRED:
+        return True
+    return finding.rule in (*_BAD_VALUE, "tuning-not-wired") or has_suggestion(finding)
+
+
+def _lines(causes: Sequence[Finding], step: Step, request: Request) -> Iterator[str]:
+    plan = Plan(step.before, [step])
+    said: dict[str, str] = {}
+    for finding in causes:
+        # A line that we would have written is no place to look at.
+        is_ours = not request.is_removal and _is_about(finding, request, step.after)
+        place = "" if is_ours else shown_place(plan, own_place(plan, finding))
+        said.setdefault(f"{finding.message} {_advice(finding, is_ours)}".strip() + f" [{finding.rule}]", place)
+    for text, place in list(said.items())[:MOST_CAUSES]:
+        yield f"{place}: {text}" if place else text
+    if len(said) > MOST_CAUSES:
+        yield f"And {len(said) - MOST_CAUSES} more."
+
+
+def _advice(finding: Finding, is_ours: bool) -> str:
+    if is_ours and finding.rule in ("near-miss", "unknown-variable"):
+        return "If the name is your own, acknowledge this finding in .kubespray-migrator.yml."
+    if is_ours and finding.rule == "tuning-not-wired":
+        setting = next(item for item in kubernetes.settings() if item.variable == finding.variables[0])
+        return f"Run `kubespray-migrator tune` first, which passes it on, or set `{setting.mapping}.{setting.key}`."
+    return finding.action

@@ -1,0 +1,1 @@
+"""`set` and `unset`: any value, for the hosts of a scope."""

@@ -1,0 +1,106 @@
+"""What may keep a value from taking effect, or make it unwise, that `check` does not look for."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+from migrator.catalog.rules import ACTION_REQUIRED, WARNING
+from migrator.effective.cohort import Cohort, HostId, with_references
+from migrator.effective.comparison import pairs, suspects
+from migrator.effective.disruptions import disruptions, watched_names
+from migrator.effective.estate import Estate
+from migrator.inventory.layer import Layer
+from migrator.plan.findings import Finding, quoted
+from migrator.plan.unread import unread_by_host, unread_file
+from migrator.secrets import mask_value
+from migrator.setting.entries import entry_of, with_entry
+from migrator.setting.kubelet import hiding_entries
+from migrator.setting.request import Assignment, Request
+from migrator.setting.scope import Scope, divide
+from migrator.setting.unsetting import may_have_entry
+from migrator.syntax.names import Name
+from migrator.values import MISSING, Encrypted, is_template, leaves, map_leaves, same
+
+
+def cautions(before: Estate, after: Estate, request: Request) -> Iterator[Finding]:
+    yield from _disruptions(before, after)
+    for assignment in request.assignments:
+        yield from _unread_files(before, after, request, assignment.name)
+        if request.is_removal:
+            yield from _unknown_mappings(after, request.scope, assignment.name)
+        else:
+            yield from hiding_entries(after, request.scope, assignment.name)
+            yield from _plain_secret(before, after, request.scope, assignment)
+
+
+def _disruptions(before: Estate, after: Estate) -> Iterator[Finding]:
+    edited = suspects(before, after)
+    if all(with_references(cluster, watched_names()).isdisjoint(edited) for cluster in after.clusters):
+        return
+    for pair in pairs(before, after, watched_names()):
+        for found in disruptions(pair.old, pair.new):
+            name = Name(found.variable, found.key)
+            message = f"A running cluster cannot safely change {quoted(name)}. {found.consequence}"
+            finding = Finding(
+                "disruptive-change", ACTION_REQUIRED, message, found.action, (name.variable,), source=found.source
+            )
+            yield replace(finding, hosts=tuple(pair.hosts)).at(pair.new.winner(name.variable), *name.keys)
+
+
+def _unread_files(before: Estate, after: Estate, request: Request, name: Name) -> Iterator[Finding]:
+    if not after.locked_files():
+        return
+    variable = name.variable
+    had = {item.layer.key for item in before.definitions(variable)}
+    hosts: dict[str, list[HostId]] = {}
+    for cohort in divide(after, request.scope, variable).inside:
+        winner = cohort.winner(variable)
+        is_new_mapping = bool(name.keys and winner and winner.layer.key not in had)
+        do_all_count = not winner or is_new_mapping or (cohort.cluster.merge and request.is_removal)
+        outranked = set() if do_all_count or not winner else _paths_below(cohort, winner.layer)
+        for path, host in unread_by_host(cohort):
+            if path not in outranked:
+                hosts.setdefault(path, []).append((cohort.number, host))
+    if request.is_removal:
+        risk = f"If it defines {quoted(name)}, these hosts still have it."
+    elif name.keys:
+        risk = f"If it defines `{variable}`, either it hides the new entry or a new mapping hides its own."
+    else:
+        risk = f"If it defines `{variable}`, it hides the new value."
+    yield from (unread_file(after, path, ACTION_REQUIRED, risk, (variable,), tuple(ids)) for path, ids in hosts.items())
+
+
+def _paths_below(cohort: Cohort, winner: Layer) -> set[str]:
+    below = {layer.path for layer in cohort.layers[: cohort.layers.index(winner)]}
+    if not winner.is_for_group and not winner.is_for_host:  # a wrapper's, or extra variables
+        own = cohort.cluster.own.by_host
+        below.update(layer.path for host in cohort.hosts for layer in own.get(host, ()))
+    return below
+
+
+def _unknown_mappings(estate: Estate, scope: Scope, name: Name) -> Iterator[Finding]:
+    for cohort in divide(estate, scope, name.variable).inside:
+        if may_have_entry(cohort, name):
+            message = f"Only the play knows what this mapping holds, so these hosts may still have {quoted(name)}."
+            finding = Finding(
+                "value-unknown", ACTION_REQUIRED, message, "Look at where it comes from.", (name.variable,)
+            )
+            yield finding.at(cohort.winner(name.variable)).on([cohort])
+
+
+def _plain_secret(before: Estate, after: Estate, scope: Scope, assignment: Assignment) -> Iterator[Finding]:
+    """A reference to a secret, or an encrypted one, is the way to do it."""
+    variable, keys = name = assignment.name
+    exposed = map_leaves(
+        assignment.value, lambda leaf: None if is_template(leaf) or isinstance(leaf, Encrypted) else leaf
+    )
+    whole = with_entry(MISSING, keys, exposed)
+    was_encrypted = any(isinstance(entry_of(item.value, keys), Encrypted) for item in before.definitions(variable))
+    if not any(leaves(exposed)) or (same(mask_value(variable, whole), whole) and not was_encrypted):
+        return
+    edited = after.tree.changed_since(before.tree)
+    message = f"{quoted(name)} looks secret, and is written to this file in plain text."
+    action = "Before you push it, set it to the output of `ansible-vault encrypt_string`, or to a reference to a vault."
+    for cohort in divide(after, scope, variable).inside:
+        winner = cohort.winner(variable)
+        if winner and winner.layer.path in edited and not cohort.site.is_secret(winner.layer):
+            yield Finding("plain-secret", WARNING, message, action, (variable,)).at(winner, *keys).on([cohort])
