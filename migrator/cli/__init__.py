@@ -14,7 +14,7 @@ from migrator.cli import streams
 from migrator.cli.verbosity import verbose_option
 from migrator.errors import MigratorError
 
-COMMANDS = ("tune", "upgrade", "set", "unset", "check", "explain", "verify", "drift", "rules", "bot")
+COMMANDS = ("tune", "upgrade", "set", "unset", "check", "diff", "explain", "verify", "drift", "rules", "bot")
 
 
 class _Commands(click.Group):
@@ -55,11 +55,12 @@ def cli() -> None:
       kubespray-migrator tune inventory/prod
       kubespray-migrator upgrade inventory/prod --from 2.24 --to 2.31 --commit
       kubespray-migrator check .
+      kubespray-migrator diff --against origin/main
 
     \b
     Exit codes:
       0  done, even if findings need a person
-      1  --check, check, verify, drift: something is pending or wrong
+      1  --check, check, verify, drift: something is pending, wrong or disruptive
       2  bad usage or value, or no inventory found
       3  a file, repository, forge or cluster failed, or the output could not be written
     """

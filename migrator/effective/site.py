@@ -79,10 +79,10 @@ class Site(Struct, frozen=True, eq=False, dict=True):
     @cached_property
     def filtered_files(self) -> set[str]:
         """Those that git may keep encrypted, as git-crypt does: all of them if it cannot tell."""
-        cluster = self.cluster
+        cluster, disk = self.cluster, self.cluster.tree.disk
         paths = cluster.paths() | {layer.path for layer in cluster.dormant_layers}
         try:
-            return filtered(paths, cluster.tree.text, is_own=not cluster.tree.disk.boundary)
+            return filtered(paths, cluster.tree.text, is_own=not disk.boundary) | disk.private(paths)
         except (GitError, FileError, OSError):
             return paths
 

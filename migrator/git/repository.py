@@ -4,6 +4,7 @@ import contextlib
 import os
 import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextvars import ContextVar
 from functools import cached_property
 from typing import IO, Any
 
@@ -25,6 +26,11 @@ _UNFINISHED = {"MERGE_HEAD": "a merge", "CHERRY_PICK_HEAD": "a cherry-pick"}
 _NO_COLLECTION = ("-c", "gc.auto=0", "-c", "maintenance.auto=false")
 # Otherwise `git status` may refresh the index on the way, and fail for that on a full disk.
 _READ_ONLY = ("--no-optional-locks",)
+# Merely reading or writing an index starts these programs, and showing a commit may start gpg.
+_NO_PROGRAMS = ("-c", f"core.hooksPath={os.devnull}", "-c", "core.fsmonitor=", "-c", "log.showSignature=false")
+# A hook is given these, and they would lead a command for another repository to the user's.
+_PLACES = ("GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_COMMON_DIR")
+_is_inert = ContextVar("is_inert", default=False)
 
 
 class GitError(MigratorError):
@@ -52,6 +58,16 @@ def _file_of(text: str) -> Iterator[str]:
             yield file.name
     except OSError as error:
         raise GitError(f"a temporary file for git cannot be written: {error.strerror}") from None
+
+
+@contextlib.contextmanager
+def inert_git() -> Iterator[None]:
+    """Meanwhile git starts no hook or monitor, fetches nothing, and refreshes no index."""
+    token = _is_inert.set(True)
+    try:
+        yield
+    finally:
+        _is_inert.reset(token)
 
 
 class Repository:
@@ -83,17 +99,49 @@ class Repository:
     def _start(
         self, arguments: Sequence[str], given: IO[bytes] | None = None, settings: Sequence[str] = ()
     ) -> tuple[int, str, str]:
-        import subprocess
-
-        environment = {**os.environ, **_IN_ENGLISH, **self.environment}
-        streams: Any = {"stdin": given or subprocess.DEVNULL, "stdout": subprocess.PIPE, "stderr": subprocess.PIPE}
         # Not subprocess.run: on an interrupt it would kill git, which then leaves its locks behind.
         try:
-            process = subprocess.Popen(["git", *settings, *arguments], cwd=self.root, env=environment, **streams)
+            process = self._process([*settings, *arguments], given)
         except OSError as error:
             return _FATAL, "", f"git cannot be started: {error.strerror}"
         output, errors = (decode(data).removesuffix("\n") for data in process.communicate())
         return process.returncode, output, errors
+
+    def _process(self, arguments: Sequence[str], given: IO[bytes] | None, errors: IO[bytes] | None = None) -> Any:
+        from subprocess import DEVNULL, PIPE, Popen
+
+        inherited = dict(os.environ)
+        if _is_inert.get():
+            inherited = {name: value for name, value in inherited.items() if name not in _PLACES} | OFFLINE
+            arguments = [*_READ_ONLY, *_NO_PROGRAMS, *arguments]
+        environment = {**inherited, **_IN_ENGLISH, **self.environment}
+        streams: Any = {"stdin": given or DEVNULL, "stdout": PIPE, "stderr": errors or PIPE}
+        return Popen(["git", *arguments], cwd=self.root, env=environment, **streams)
+
+    def stored(self, objects: Sequence[str], most_bytes: int) -> Iterator[bytes | None]:
+        """The content of each blob as git keeps it, through no filter. None for one that is larger."""
+        with (
+            _file_of("".join(f"{name}\n" for name in objects)) as path,
+            open(path, "rb") as given,
+            open(os.devnull, "wb") as errors,
+            self._process(["cat-file", "--batch", "--buffer"], given, errors) as process,
+        ):
+            for name in objects:
+                header = process.stdout.readline().split()
+                if header[1:2] != [b"blob"]:
+                    raise GitError(f"{self.root}: the clone lacks the object {name}")
+                size = int(header[2])
+                if size <= most_bytes:
+                    yield process.stdout.read(size + 1)[:-1]
+                    continue
+                for start in range(0, size + 1, most_bytes):
+                    process.stdout.read(min(most_bytes, size + 1 - start))
+                yield None
+
+    def mark_skipped(self, names: Iterable[str]) -> None:
+        """As a sparse checkout marks what it leaves out."""
+        with _file_of("".join(f"{name}\0" for name in names)) as path, open(path, "rb") as given:
+            self.attempt("update-index", "--skip-worktree", "-z", "--stdin", given=given)
 
     def run(self, *arguments: str, settings: Sequence[str] = ()) -> str:
         status, output, errors = self.attempt(*arguments, settings=settings)

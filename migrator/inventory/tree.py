@@ -6,7 +6,7 @@ Files are known by their real paths, so one that several links lead to is edited
 import errno
 import os
 import stat
-from collections.abc import Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping
 from functools import cached_property
 from typing import NamedTuple
 
@@ -41,8 +41,15 @@ class Disk:
     def allows(self, path: str) -> bool:
         if not self.boundary:
             return True
+        folder, name = os.path.split(path)
+        if (entry := self._folders.get(folder, {}).get(name)) and not entry.is_link and name != ".git":
+            return True  # its folder was allowed, and to follow thousands of paths is slow
         real = os.path.realpath(path)
         return is_within(real, self.boundary) and ".git" not in os.path.relpath(real, self.boundary).split(os.sep)
+
+    def private(self, paths: Collection[str]) -> set[str]:
+        """Those of these files whose values no report may show, though they are not encrypted."""
+        return set()
 
     def confine(self, path: str) -> None:
         if not self.allows(path):

@@ -49,6 +49,8 @@ class Pipeline(Struct, dict=True):
     """Whether the plan should move the release that the configuration file records."""
     is_read_after_edits: bool = False
     failures: list[Failure] = field(default_factory=list)
+    read_already: Sequence[Site] = ()
+    """Sites to work on besides the candidates."""
 
     def __post_init__(self) -> None:
         self._neighbours = Neighbours(self.project)
@@ -75,7 +77,7 @@ class Pipeline(Struct, dict=True):
 
     @cached_property
     def _asked_for(self) -> list[Site]:
-        return list(self.each(self.candidates, "Reading", partial(read_site, self.project)))
+        return [*self.read_already, *self.each(self.candidates, "Reading", partial(read_site, self.project))]
 
     def _readable(self, neighbours: Sequence[Candidate]) -> Iterator[Site]:
         """One that cannot be read is no failure of this run. It does not join, and the plan says so."""

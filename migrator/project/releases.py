@@ -73,7 +73,7 @@ class ReleaseFinder:
         else:
             detected, goal, since = self._route(target, claims, given, found, config)
         # What somebody else's clone holds is not parsed.
-        checkouts = [] if self._selection.untrusted_root else [*evidence.checkouts, *self.pin_finder.given.checkouts]
+        checkouts = [*(() if self._selection.untrusted_root else evidence.checkouts), *self.pin_finder.given.checkouts]
         pin = detected.pin and detected.pin._replace(release=with_data(detected.pin.release, checkouts))
         if since and goal:
             goal = goal._replace(release=with_data(goal.release, checkouts))

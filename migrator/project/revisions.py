@@ -13,14 +13,31 @@ from migrator.project.discovery import Finder
 from migrator.project.wrappers import WrapperFinder
 
 
-class Revision:
+class Export:
+    """Where the files of a revision are to go. `option` is the one that named it."""
+
+    def __init__(self, root: str, name: str, scratch: str, option: str) -> None:
+        self.root, self.name, self.top = root, name, os.path.join(os.path.realpath(scratch), "tree")
+        self.object = _resolved(Repository(root), name, option)
+        self.label = name[:10] if name == self.object else name
+        os.makedirs(self.top)
+
+    def then(self, path: str) -> str:
+        """Where a path of the work tree is in the scratch folder."""
+        return _moved(path, self.root, self.top)
+
+    def now(self, path: str) -> str:
+        return _moved(path, self.top, self.root)
+
+
+class Revision(Export):
+    """As a checkout would give it, through the user's filters."""
+
     def __init__(self, root: str, name: str, scratch: str, option: str, with_large_files: bool = True) -> None:
         """Through an index of our own, because `git archive` leaves out what is marked export-ignore."""
-        self.root, self.name, self.top = root, name, os.path.join(os.path.realpath(scratch), "tree")
+        super().__init__(root, name, scratch, option)
         environment = {} if with_large_files else {"GIT_LFS_SKIP_SMUDGE": "1"}
         own_index = Repository(root, {**environment, "GIT_INDEX_FILE": os.path.join(scratch, "index")})
-        self.object = _resolved(own_index, name, option)
-        os.makedirs(self.top)
         own_index.run("-c", "core.sparseCheckout=false", "read-tree", self.object)
         own_index.run("checkout-index", "--all", f"--prefix={self.top}{os.sep}")
         entries = (entry.partition("\t") for entry in own_index.run("ls-files", "--stage", "-z").split("\0"))
@@ -30,13 +47,6 @@ class Revision:
             if info.startswith(SUBMODULE_MODE)
         }
         """The commit of each, by its empty folder."""
-
-    def then(self, path: str) -> str:
-        """Where a path of the work tree is in the scratch folder."""
-        return _moved(path, self.root, self.top)
-
-    def now(self, path: str) -> str:
-        return _moved(path, self.top, self.root)
 
 
 def _moved(path: str, old: str, new: str) -> str:

@@ -37,7 +37,7 @@ class Past:
         scratch = tempfile.TemporaryDirectory(prefix="kubespray-migrator-")
         weakref.finalize(self, scratch.cleanup)
         self.revision = Revision(root, name, scratch.name, "--since", with_large_files=False)
-        self.label = name[:10] if name == self.revision.object else name
+        self.label = self.revision.label
         self._disk = Disk()
         self._finder = PinFinder(self._disk, clone, self.revision)
         self._read_config = cache(lambda path: read_config(path, self._disk))

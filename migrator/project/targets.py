@@ -1,7 +1,7 @@
 """From the command line and the configuration file to the clusters to work on."""
 
 import os
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from fnmatch import fnmatchcase
 from functools import cache, cached_property
@@ -51,13 +51,20 @@ class Candidate(NamedTuple):
 
 
 class Project:
-    def __init__(self, selection: Selection) -> None:
+    def __init__(
+        self,
+        selection: Selection,
+        disk: Disk | None = None,
+        reader: Reader | None = None,
+        environ: Mapping[str, str] = os.environ,
+    ) -> None:
+        """Projects that share a `reader` parse equal texts once."""
         self.selection = selection
-        self.tree = Tree(Disk(selection.untrusted_root))
-        self.reader = Reader(selection.passwords)
+        self.tree = Tree(disk or Disk(selection.untrusted_root))
+        self.reader = reader or Reader(selection.passwords)
         self.finder = Finder(self.tree, self.reader)
         self._read_config = cache(lambda path: read_config(path, self.tree.disk))
-        self._environ = None if selection.untrusted_root else os.environ
+        self._environ = None if selection.untrusted_root else environ
         settings_near = cache(lambda folder: self._settings(Found(folder, (folder,)), []))
         self.configured = ConfiguredSources(
             self.tree, self.reader, self.finder, self._environ, settings_near, selection.checkout
@@ -161,6 +168,8 @@ class Project:
     def _settings(self, found: Found, checkouts: list[str]) -> AnsibleSettings:
         folder = folder_of(found.sources[0])
         near = [*ancestors(folder, self.root_of(found.path)), folder, *checkouts]
+        if (boundary := self.tree.disk.boundary) and is_within(os.getcwd(), boundary):
+            near.insert(0, os.getcwd())
         return find_settings(self.tree.disk, near, self._environ)
 
     def _sources(self, candidate: Candidate, checkouts: list[str]) -> Sources:

@@ -1,10 +1,8 @@
 """`--format html`: one file to attach to a change ticket. It has no script, and loads nothing."""
 
 import os
-import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
-from itertools import groupby
 from typing import Any, NamedTuple
 
 import jinja2
@@ -17,6 +15,7 @@ from migrator.effective.rows import UNSET, Row
 from migrator.plan.findings import Finding
 from migrator.plan.model import Plan, Step
 from migrator.reports.folding import Entry, fold, grouped, in_plan
+from migrator.reports.host_ranges import folded
 from migrator.reports.html_diff import FileDiff, side_by_side
 from migrator.reports.locations import shown_place
 from migrator.reports.message import release_note
@@ -27,7 +26,6 @@ from migrator.reports.text import change_lines, count, host_names, pin_line, pri
 from migrator.secrets import mask_lines
 
 MOST_SETS, MOST_FILES, MOST_PLACES, MOST_HOSTS = 50, 200, 50, 30
-_NUMBERED = re.compile(r"(.*?)([0-9]{1,9})([^0-9]*)", re.DOTALL)
 
 
 class Hosts(NamedTuple):
@@ -79,18 +77,22 @@ class InventoryView:
     rollouts: list[tuple[str, list[Instruction]]]
 
 
-def html_report(plans: Sequence[Plan], errors: Sequence[tuple[str, str]] = ()) -> str:
-    environment = jinja2.Environment(
-        loader=jinja2.FileSystemLoader(os.path.dirname(__file__)),
+def template_environment(*other_folders: str) -> jinja2.Environment:
+    return jinja2.Environment(
+        loader=jinja2.FileSystemLoader([os.path.dirname(__file__), *other_folders]),
         autoescape=True,
         undefined=jinja2.StrictUndefined,
         finalize=_shown,
         trim_blocks=True,
         lstrip_blocks=True,
     )
+
+
+def html_report(plans: Sequence[Plan], errors: Sequence[tuple[str, str]] = ()) -> str:
     inventories = [_inventory(plan, number) for number, plan in enumerate(plans, 1)]
     inventories.sort(key=lambda item: (-item.counts[ACTION_REQUIRED], -item.counts[WARNING]))
-    page = environment.get_template("html_report.html.j2").render(
+    template = template_environment().get_template("html_report.html.j2")
+    page = template.render(
         title=_title(plans, errors),
         stamp=stamp(plans),
         inventories=inventories,
@@ -173,21 +175,3 @@ def _step(plan: Plan, step: Step) -> StepView:
 
 def _hosts(plan: Plan, hosts: Sequence[HostId]) -> Hosts:
     return Hosts(some(folded(host_names(plan, hosts)), MOST_HOSTS), len(hosts))
-
-
-def folded(names: Iterable[str]) -> list[str]:
-    """Runs of three or more as Ansible's ranges, such as worker-[01:12], so that a ticket can name every host."""
-    families: dict[tuple[str, ...], list[str]] = {}
-    for name in names:
-        if match := _NUMBERED.fullmatch(name):
-            families.setdefault((match[1], match[3]), []).append(match[2])
-        else:
-            families[name,] = []
-    result = []
-    for affixes, numbers in families.items():
-        result += [] if numbers else [affixes[0]]
-        for _, pairs in groupby(enumerate(sorted(numbers, key=int)), lambda pair: int(pair[1]) - pair[0]):
-            run = [number for _, number in pairs]
-            is_range = len(run) > 2 and all(number == str(int(number)).zfill(len(run[0])) for number in run)
-            result += [part.join(affixes) for part in ([f"[{run[0]}:{run[-1]}]"] if is_range else run)]
-    return result

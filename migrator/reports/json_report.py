@@ -16,7 +16,10 @@ SCHEMA = 1
 
 
 def json_report(plans: Sequence[Plan], errors: Sequence[tuple[str, str]] = ()) -> str:
-    inventories = [entry for plan in plans for entry in inventory_entries(plan)]
+    return json_document([entry for plan in plans for entry in inventory_entries(plan)], errors)
+
+
+def json_document(inventories: Sequence[dict[str, Any]], errors: Sequence[tuple[str, str]]) -> str:
     failed = [{"path": path, "message": message} for path, message in errors]
     return json.dumps({"schema": SCHEMA, "inventories": inventories, "errors": failed}, indent=2) + "\n"
 
@@ -42,10 +45,12 @@ def inventory_entries(plan: Plan) -> list[dict[str, Any]]:
                     if not change.hosts or _hosts(change.hosts, number)
                 ],
                 "findings": [
-                    _finding(plan, number, f, step_of[id(f)]) for f in by_urgency(plan.findings) if f.concerns(number)
+                    finding_entry(plan, number, f, step_of[id(f)])
+                    for f in by_urgency(plan.findings)
+                    if f.concerns(number)
                 ],
                 "acknowledged": [
-                    {**_finding(plan, number, finding, None), "reason": reason}
+                    {**finding_entry(plan, number, finding, None), "reason": reason}
                     for finding, reason in plan.acknowledged
                     if finding.concerns(number)
                 ],
@@ -106,7 +111,7 @@ def _change(plan: Plan, cluster: int, step: Step, change: Change) -> dict[str, A
     }
 
 
-def _finding(plan: Plan, cluster: int, finding: Finding, step: Step | None) -> dict[str, Any]:
+def finding_entry(plan: Plan, cluster: int, finding: Finding, step: Step | None) -> dict[str, Any]:
     file, line = location(plan, finding, cluster)
     return {
         "rule": finding.rule,

@@ -5,8 +5,8 @@ import pytest
 
 from migrator.inventory.host_patterns import expand
 from migrator.inventory.tree import FileEdit
+from migrator.reports.host_ranges import folded
 from migrator.reports.html_diff import side_by_side
-from migrator.reports.html_report import folded
 from tests.support import FIXTURES, HOSTS, run, write
 
 OLD = "kube_version: v1.20.1\nkube_master_cpu_reserved: 300m\n"

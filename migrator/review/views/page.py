@@ -1,0 +1,241 @@
+"""What the views for people share: which things are shown, in what order, and in which words."""
+
+import sys
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple, TypeVar
+
+from migrator.catalog.rules import ACTION_REQUIRED, INFO, WARNING, Level
+from migrator.plan.findings import Finding
+from migrator.reports.folding import grouped, words
+from migrator.reports.host_ranges import folded
+from migrator.reports.locations import own_place, shown_place
+from migrator.reports.text import code, count, some
+from migrator.review.model import Difference, HostSet
+from migrator.review.result import NewFinding, Outcome, Review, Status
+from migrator.review.views.rows import Row, is_between_defaults, row_of
+from migrator.secrets import mask_lines
+
+Item = TypeVar("Item")
+LEVEL_NOUNS: dict[Level, str] = {ACTION_REQUIRED: "required action", WARNING: "warning", INFO: "note"}
+
+
+class Limits(NamedTuple):
+    """The most to show of each."""
+
+    sets: int
+    rows: int
+    defaults: int
+    items: int
+    names: int
+
+    @property
+    def is_whole(self) -> bool:
+        return self == WHOLE
+
+
+WHOLE = Limits(*[sys.maxsize - 1] * 5)
+
+
+class Block(NamedTuple):
+    """Differences that the same hosts have."""
+
+    hosts: str
+    rows: list[Row]
+    defaults: list[Row]
+    """Those in which Kubespray's own value changes."""
+    more: str
+
+
+class Problem(NamedTuple):
+    finding: Finding
+    places: list[tuple[str, str]]
+    """Each with its hosts."""
+    by_hand: list[str]
+
+
+class Page:
+    """One inventory. Its sentences have all text from the inventory in backticks."""
+
+    def __init__(self, review: Review, outcome: Outcome, limits: Limits) -> None:
+        self.review, self._limits = review, limits
+        self.is_pair = outcome.revision is None
+        self.is_cut = False
+        """Whether something was left out."""
+        comparison = review.comparison
+        self.disruptive, self.more_disruptive = self._blocks(comparison.host_sets, True)
+        self.values, self.more_values = self._blocks(comparison.host_sets, False)
+        self.membership = list(self._membership())
+        self.problems, self.more_problems = self._problems(review.findings)
+        self.unchecked = list(self._unchecked())
+        self.notes = list(self._notes())
+
+    @property
+    def name(self) -> str:
+        return self.review.latest.path
+
+    @property
+    def subject(self) -> str:
+        """What is compared."""
+        before, after = self.review.before, self.review.after
+        if not (before and after):
+            return "A new inventory" if after else "This inventory is gone"
+        if self.review.has_moved_pin:
+            text = f"Kubespray {before.release} {'and' if self.is_pair else 'to'} {after.release}"
+        else:
+            text = f"Kubespray {after.release}"
+        text += f" (by {code(after.origin)})" if after.origin else " (assumed)"
+        return text if self.is_pair or before.path == after.path else f"{text}, was {code(before.path)}"
+
+    def _cut(self, items: Sequence[Item], most: int, noun: str) -> tuple[Sequence[Item], str]:
+        if len(items) <= most:
+            return items, ""
+        self.is_cut = True
+        return items[:most], count(len(items) - most, f"more {noun}")
+
+    def _names(self, names: Sequence[str]) -> str:
+        shown = folded(names)
+        self.is_cut |= len(shown) > self._limits.names + 1
+        return some(map(code, shown), self._limits.names)
+
+    def _hosts(self, host_set: HostSet) -> str:
+        hosts, label = host_set.hosts, host_set.label
+        if label == "all hosts" and len(hosts) > 1:
+            return f"all {len(hosts):,} hosts" + (f": {self._names(hosts)}" if self._limits.is_whole else "")
+        if len(hosts) == 1 and not self.is_pair:
+            return code(hosts[0])
+        if not label:
+            return f"{count(len(hosts), 'host')}: {self._names(hosts)}"
+        return f"{code(label)}, {count(len(hosts), 'host')}: {self._names(hosts)}"
+
+    def _blocks(self, host_sets: Sequence[HostSet], are_disruptive: bool) -> tuple[list[Block], str]:
+        having = [item for item in host_sets if any(one.is_disruptive == are_disruptive for one in item.differences)]
+        shown, more = self._cut(having, self._limits.sets, "set")
+        if more:
+            names = dict.fromkeys(one.variable for item in having[len(shown) :] for one in item.differences)
+            more = f"And {more} of hosts, with differences in {some(map(code, names), self._limits.names)}."
+        return [self._block(item, are_disruptive) for item in shown], more
+
+    def _block(self, host_set: HostSet, are_disruptive: bool) -> Block:
+        differences = [item for item in host_set.differences if item.is_disruptive == are_disruptive]
+        kinds = grouped(differences, lambda item: not are_disruptive and is_between_defaults(item))
+        # What was edited comes before what follows from it.
+        own = sorted(kinds.get(False, []), key=lambda item: bool(item.through))
+        rows, more_rows = self._cut(own, self._limits.rows, "difference")
+        defaults, more_defaults = self._cut(kinds.get(True, []), self._limits.defaults, "default")
+        more = " and ".join(filter(None, [more_rows, more_defaults]))
+        return Block(self._hosts(host_set), self._rows(rows), self._rows(defaults), more and f"And {more}.")
+
+    def _rows(self, differences: Sequence[Difference]) -> list[Row]:
+        rows = [row_of(item, self._limits.is_whole) for item in differences]
+        self.is_cut = self.is_cut or any(row != row_of(row.difference, True) for row in rows)
+        return rows
+
+    def _membership(self) -> Iterator[str]:
+        review, comparison = self.review, self.review.comparison
+        for hosts, verb in ((comparison.hosts_added, "added"), (comparison.hosts_removed, "removed")):
+            yield from [f"{count(len(hosts), 'host')} {verb}: {self._names(hosts)}"] if hosts else []
+        changes, more = self._cut(comparison.groups, self._limits.items, "group")
+        for change in changes:
+            sides = (change.joined, "joined", review.after), (change.left, "left", review.before)
+            for members, verb, reading in (side for side in sides if side[0]):
+                if self.is_pair and reading:
+                    yield f"Only {code(reading.path)} has {code(change.group)}, with {self._names(members)}"
+                else:
+                    yield f"{self._names(members)} {verb} {code(change.group)}"
+        yield from [f"And {more}"] if more else []
+
+    def _problems(self, findings: Sequence[NewFinding]) -> tuple[list[Problem], str]:
+        alike = list(grouped(findings, lambda item: words(item.finding)).values())
+        shown, more = self._cut(alike, self._limits.items, "finding")
+        return list(map(self._problem, shown)), more and f"And {more}."
+
+    def _problem(self, findings: Sequence[NewFinding]) -> Problem:
+        shown, more = self._cut(findings, self._limits.names, "place")
+        places = []
+        for item in shown:
+            is_everywhere = len(item.hosts) == self.review.latest.hosts > 1
+            hosts = f"all {len(item.hosts):,} hosts" if is_everywhere else self._names(item.hosts)
+            places.append((shown_place(item.plan, own_place(item.plan, item.finding)), hosts and f"on {hosts}"))
+        places += [("", f"and {more}")] if more else []
+        finding = findings[0].finding
+        return Problem(finding, list(filter(any, places)), mask_lines(finding.by_hand.splitlines()))
+
+    def _unchecked(self) -> Iterator[tuple[str, str, bool]]:
+        """The files, the reason, and whether they have changed. Those that have come first."""
+        items = sorted(self.review.unchecked, key=lambda item: not item.has_changed)
+        kinds = list(grouped(items, lambda item: (item.reason, bool(item.has_changed))).items())
+        shown, more = self._cut(kinds, self._limits.items, "reason")
+        for (reason, has_changed), alike in shown:
+            self.is_cut |= len(alike) > self._limits.names + 1
+            yield some((code(item.file) for item in alike), self._limits.names), reason, has_changed
+        yield from [("Other files", more, False)] if more else []
+
+    def _notes(self) -> Iterator[str]:
+        yield from self.review.notes
+        if names := self.review.comparison.left_out:
+            self.is_cut |= len(names) > self._limits.names + 1
+            yield f"Left out as names and addresses: {some(map(code, names), self._limits.names)}."
+
+
+def tally(reviews: Sequence[Review]) -> str:
+    """One sentence on all of them."""
+    comparisons = [review.comparison for review in reviews]
+    statuses = [review.status for review in reviews]
+    levels = [item.finding.level for review in reviews for item in review.findings]
+    parts = []
+    if differences := sum(len(item.differences) for item in comparisons):
+        disruptive = sum(len(review.disruptive) for review in reviews)
+        parts.append(count(differences, "difference") + (f" ({disruptive:,} disruptive)" if disruptive else ""))
+    if any(review.has_moved_pin for review in reviews):
+        parts.append("another Kubespray release")
+    for number, noun, plural in [
+        (statuses.count(Status.ADDED), "new inventory", "new inventories"),
+        (statuses.count(Status.REMOVED), "inventory gone", "inventories gone"),
+        (sum(len(item.hosts_added) for item in comparisons), "host added", "hosts added"),
+        (sum(len(item.hosts_removed) for item in comparisons), "host removed", "hosts removed"),
+        (sum(len(item.groups) for item in comparisons), "group that differs", "groups that differ"),
+        *((levels.count(level), f"new {noun}", "") for level, noun in LEVEL_NOUNS.items()),
+    ]:
+        parts += [count(number, noun, plural)] if number else []
+    unchecked = {item.file: item.has_changed for review in reviews for item in review.unchecked}
+    changed = sum(map(bool, unchecked.values()))
+    text = ", ".join(parts) or ("no differences in what could be read" if unchecked else "no differences")
+    if changed:
+        text += f", {'and' if parts else 'but'} {count(changed, 'file')} changed that could not be compared"
+    return f"{text[0].upper()}{text[1:]}."
+
+
+def verdict(outcome: Outcome) -> str:
+    """For the whole run, which cannot be said to have no differences if a part of it failed."""
+    failed = sum(len(failure.paths) for failure in outcome.failures)
+    if not failed:
+        return tally(outcome.reviews)
+    rest = f" In the rest: {tally(outcome.reviews)}" if outcome.reviews else ""
+    return f"{count(failed, 'inventory', 'inventories')} could not be compared.{rest}"
+
+
+def title(outcome: Outcome) -> str:
+    if outcome.revision is not None:
+        return f"Changes against {code(outcome.revision)}"
+    names = [code(side.path) for review in outcome.reviews for side in (review.before, review.after) if side]
+    return " compared with ".join(names) or "Two clusters compared"
+
+
+def headings(outcome: Outcome) -> list[str]:
+    """Of the two columns of values."""
+    if outcome.revision is not None or not outcome.reviews:
+        return ["Before", "After"]
+    return [code(side.path) for side in (outcome.reviews[0].before, outcome.reviews[0].after) if side]
+
+
+def to_show(outcome: Outcome, is_whole: bool) -> tuple[list[Review], list[str]]:
+    """The gravest first, and the names of those of which there is nothing to say."""
+    if len(outcome.reviews) == 1:
+        return outcome.reviews, []
+
+    def is_quiet(review: Review) -> bool:
+        return review.is_same and not review.unchecked and not (is_whole and review.notes)
+
+    shown = [review for review in outcome.reviews if not is_quiet(review)]
+    shown.sort(key=lambda review: (not review.disruptive, not review.fails_check, review.is_same))
+    return shown, [review.latest.path for review in outcome.reviews if is_quiet(review)]

@@ -1,0 +1,99 @@
+"""A difference as people read it."""
+
+import json
+import re
+from itertools import zip_longest
+from typing import Any, NamedTuple
+
+from migrator.regex import Regex
+from migrator.reports.text import code, some
+from migrator.review.model import Difference, Value
+from migrator.syntax.names import Name
+
+_WIDTH, _CONTEXT = 120, 24
+# Text that would be taken for something else without its quotes.
+_NEEDS_QUOTES = Regex(r"|[-+.\d_]+|true|false|null|unset|\s.*|.*\s|[\[\"].*|\{[^{%].*|\{\}", re.IGNORECASE)
+_VERSION = Regex(r"\d+(?:\.\d+){2,}")
+
+
+class Cell(NamedTuple):
+    text: str
+    """The value, or nothing if there is none to show."""
+    remark: str = ""
+
+    def __str__(self) -> str:
+        return f"{self.text} ({self.remark})" if self.text and self.remark else self.text or self.remark
+
+
+class Row(NamedTuple):
+    name: str
+    before: Cell
+    after: Cell
+    place: str
+    remark: str
+    """With names in backticks."""
+    difference: Difference
+
+
+def row_of(difference: Difference, is_whole: bool) -> Row:
+    before, after = difference.before, difference.after
+    old, new = _texts(before, after, is_whole)
+    cells = _cell(before, old), _cell(after, new)
+    if difference.is_secret and old == new:
+        cells = cells[0], Cell(new, "changed")
+    remarks = [f"through {some(map(code, difference.through))}"] if difference.through else []
+    remarks += [difference.note] if difference.note else []
+    place = difference.place
+    where = f"{'was ' * place.is_older}{place.file}:{place.line}" if place else ""
+    return Row(str(Name(difference.variable, difference.key)), *cells, where, ". ".join(remarks), difference)
+
+
+def is_between_defaults(difference: Difference) -> bool:
+    return all(value.is_default or not value.is_set for value in (difference.before, difference.after))
+
+
+def _cell(value: Value, text: str) -> Cell:
+    if not value.is_set:
+        return Cell("", "unset")
+    if not value.is_known and value.data is None:
+        return Cell("", "computed by Kubespray" if value.is_default else "known only to the play")
+    return Cell(text, "default" if value.is_default else "")
+
+
+def _json(data: Any) -> str:
+    return json.dumps(data, ensure_ascii=False)
+
+
+def _text(data: Any) -> str:
+    if isinstance(data, str) and data.isprintable() and (_VERSION.fullmatch(data) or not _NEEDS_QUOTES.fullmatch(data)):
+        return data
+    return _json(data)
+
+
+def _texts(before: Value, after: Value, is_whole: bool) -> tuple[str, str]:
+    """Of long values, the part in which they differ."""
+    old, new = _text(before.data), _text(after.data)
+    if is_whole or max(len(old), len(new)) <= _WIDTH:
+        return old, new
+    if isinstance(before.data, list) and isinstance(after.data, list):
+        old, new = _without_shared_items(list(map(_json, before.data)), list(map(_json, after.data)))
+    alike = next((place for place, (one, other) in enumerate(zip_longest(old, new)) if one != other), 0)
+    start = max(alike - _CONTEXT, 0) if max(len(old), len(new)) > _WIDTH else 0
+    return _part(old, start), _part(new, start)
+
+
+def _without_shared_items(old: list[str], new: list[str]) -> tuple[str, str]:
+    shared = set(old) & set(new)
+    if [item for item in old if item in shared] != [item for item in new if item in shared]:
+        shared = set()  # their order is the difference
+
+    def shown(items: list[str]) -> str:
+        marked = ["..." if item in shared else item for item in items]
+        kept = [item for number, item in enumerate(marked) if item != "..." or marked[number - 1 : number] != [item]]
+        return f"[{', '.join(kept)}]"
+
+    return shown(old), shown(new)
+
+
+def _part(text: str, start: int) -> str:
+    return "..." * (start > 0) + text[start : start + _WIDTH] + "..." * (len(text) > start + _WIDTH)
