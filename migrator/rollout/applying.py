@@ -5,11 +5,13 @@ from typing import Any
 
 from msgspec import Struct
 
+from migrator.catalog import history, kubernetes
 from migrator.catalog.readers import Part
 from migrator.catalog.rollout import Instruction
 from migrator.effective.comparison import pairs
-from migrator.effective.disruptions import disruptions, watched_names
+from migrator.effective.disruptions import Disruption, disruptions, watched_names
 from migrator.effective.estate import Estate
+from migrator.effective.site import Site
 from migrator.inventory.expansion import is_known
 from migrator.rollout import components, notes
 from migrator.rollout.confirming import is_compared
@@ -45,50 +47,67 @@ def applying(before: Estate, after: Estate, names: Collection[str]) -> Applicati
     found = reaches(before, after, names)
     if not found:
         return Application(NOTHING_CHANGES if names else "", [], is_urgent=False)
-    unsafe = _unsafe_names(before, after, found)
+    unsafe = _disruptions(before, after, found)
     safe = [reach for reach in found if reach.site.target.sources.inventories not in unsafe]
     needs = [item for item in map(needs_of, safe) if item.changes]
+    unread = _unread(after, safe, names)
 
     # What no playbook of Kubespray's does, and so a person must.
-    by_hand = [_refusal({name for item in unsafe.values() for name in item})] if unsafe else []
-    by_hand += [*_unread(after, safe, names), *_not_reapplied(safe), *_left_behind(needs)]
+    by_hand = [_refusal(set().union(*unsafe.values()))] if unsafe else []
+    by_hand += [*_for_other_programs(unread), *_not_reapplied(safe), *_left_behind(needs)]
     steps = [step for item in needs for step in item.instructions()]
     steps += map(Instruction, by_hand)
     if confirmable := [item.site for item in needs if _can_confirm(item)]:
         steps.append(components.confirmation(confirmable))
     if needs:
         steps.append(Instruction(_NO_WAY_BACK if any(item.upgrade for item in needs) else components.WAY_BACK))
-    sentences = [*notes.of_runs(needs), *by_hand, *_without_effect(safe)]
+    sentences = [*notes.of_runs(needs), *by_hand, *_without_effect(safe, unread)]
     return Application(" ".join(sentences) or NOTHING_CHANGES, list(dict.fromkeys(steps)), is_urgent=bool(steps))
 
 
-def _unsafe_names(before: Estate, after: Estate, found: Sequence[Reach]) -> dict[Any, set[str]]:
+def _disruptions(before: Estate, after: Estate, found: Sequence[Reach]) -> dict[Any, set[Disruption]]:
     """By inventory. Any playbook would act on these, so the inventory's other changes get no command either."""
-    unsafe: dict[Any, set[str]] = {}
+    unsafe: dict[Any, set[Disruption]] = {}
     if any(change.name in watched_names() for reach in found for change in reach.changes):
         for pair in pairs(before, after, watched_names()):
             for item in () if pair.new.site.target.is_bystander else disruptions(pair.old, pair.new):
-                unsafe.setdefault(pair.new.site.target.sources.inventories, set()).add(item.variable)
+                unsafe.setdefault(pair.new.site.target.sources.inventories, set()).add(item)
     return unsafe
 
 
-def _refusal(names: Collection[str]) -> str:
+def _refusal(found: Collection[Disruption]) -> str:
+    verb = "does not" if any(item.is_certain for item in found) else "may not"
     return (
-        f"A playbook run does not safely carry out the change of {named(names)} on a running cluster, so no command is"
-        " given. A cluster that is yet to be built can take it."
+        f"A playbook run {verb} safely carry out the change of {named(item.variable for item in found)} on a running"
+        " cluster, so no command is given. A cluster that is yet to be built can take it."
     )
 
 
-def _unread(estate: Estate, found: Sequence[Reach], edited: Collection[str]) -> Iterator[str]:
+def _unread(estate: Estate, found: Sequence[Reach], edited: Collection[str]) -> set[str]:
+    """The edited variables that change nothing which Kubespray or Ansible reads."""
     unread = set()
     for reach in found:
         changed = {change.name for change in reach.changes}
-        read = {name for name in changed if is_read(name, reach.site) or name.startswith("ansible_")}
+        read = {name for name in changed if _is_read_in_a_run(name, reach.site)}
         unread |= {name for name in changed.intersection(edited) if read.isdisjoint(dependents(estate, [name]))}
-    if unread:
+    return unread
+
+
+def _is_read_in_a_run(name: str, site: Site) -> bool:
+    return is_read(name, site) or name.startswith("ansible_")
+
+
+def _for_other_programs(unread: set[str]) -> Iterator[str]:
+    tuning = {setting.variable for setting in kubernetes.settings()}
+    if names := unread & tuning:
         yield (
-            f"Kubespray does not read {named(unread)}, so none of its playbooks applies the change. If a playbook of"
-            " your own does, a run of that is needed."
+            f"Kubespray does not read {named(names)}, so a playbook run applies it only after `kubespray-migrator tune`"
+            " has written the entry that passes it on."
+        )
+    if names := unread - tuning - history.known_names().keys():
+        yield (
+            f"Kubespray does not read {named(names)}, so none of its playbooks applies the change. If a playbook of"
+            " your own reads it, a run of that playbook is needed."
         )
 
 
@@ -107,18 +126,20 @@ def _not_reapplied(found: Sequence[Reach]) -> Iterator[str]:
         )
 
 
-def _without_effect(found: Sequence[Reach]) -> Iterator[str]:
+def _without_effect(found: Sequence[Reach], unread: set[str]) -> Iterator[str]:
     steering, elsewhere = set(), set()
     for reach in found:
         for name in (name for name, parts in _parts_by_name(reach).items() if not parts):
             if parts_reading(name, reach.site):
                 elsewhere.add(name)
-            elif is_read(name, reach.site) or name.startswith("ansible_"):
+            elif _is_read_in_a_run(name, reach.site):
                 steering.add(name)
     if steering:
         yield f"The next playbook run follows {named(steering)}, which only steers it and needs no rollout of its own."
     if elsewhere:
         yield f"Kubespray does not read {named(elsewhere)} on the hosts where it changes, so no playbook run is due."
+    if retired := unread & history.known_names().keys():
+        yield f"This release of Kubespray does not read {named(retired)} from the inventory, so no playbook run is due."
 
 
 def _left_behind(needs: Sequence[Needs]) -> Iterator[str]:

@@ -5,7 +5,6 @@ from collections.abc import Collection
 from msgspec import Struct
 
 from migrator.catalog import rollout
-from migrator.catalog.playbook import is_kubespray_host
 from migrator.catalog.readers import Part
 from migrator.catalog.rollout import Instruction
 from migrator.effective.site import Site
@@ -21,7 +20,7 @@ WITHOUT_TAGS = frozenset({Part.RUNTIME, Part.NETWORK, Part.ETCD, Part.ADD_ON, Pa
 
 
 class Needs(Struct, frozen=True):
-    """For each run, the changes that are left to it. A wider run takes the place of the narrow ones that it covers."""
+    """For each run, the changes that it applies."""
 
     site: Site
     upgrade: list[Change]
@@ -54,21 +53,27 @@ class Needs(Struct, frozen=True):
     def instructions(self) -> list[Instruction]:
         site = self.site
         steps = components.versions(site, hosts_of(self.upgrade)) if self.upgrade else []
-        whole = runs.whole_cluster(site, self._hosts(self.whole)) if self.whole else []
+        has_proxy = Part.PROXY.value in self.programs
+        whole = runs.whole_cluster(site, [] if has_proxy else self._hosts(self.whole)) if self.whole else []
         control_plane = components.control_plane(site, self.programs) if self.control_plane else []
         control_plane += [runs.pod_restart(site, program) for program in self.to_restart]
-        if Part.PROXY.value in self.programs:
+        kubelets = components.kubelets(site, self._hosts(self.kubelets)) if self.kubelets else []
+        # cluster.yml would restart the kubelets all at once, so they always come before it.
+        if has_proxy:
             # kubeadm writes its own address of the API server for kube-proxy, and cluster.yml puts Kubespray's back.
-            steps += [*control_plane, *whole, runs.proxy_restart()]
+            steps += [*control_plane, *kubelets, *whole, runs.proxy_restart()]
+        elif whole:  # it may install what a new flag points to
+            steps += [*kubelets, *whole, *control_plane]
         else:
-            steps += [*whole, *control_plane]
-        steps += components.kubelets(site, self._hosts(self.kubelets)) if self.kubelets else []
+            steps += [*control_plane, *kubelets]
         if self.node_objects:
             steps += runs.node_objects(site, self.node_tags, self._hosts(self.node_objects))
         return steps
 
     def _hosts(self, changes: list[Change]) -> list[str]:
-        return _hosts(self.site, changes)
+        """Empty for all of them, where the files of other hosts may change too."""
+        is_shared = any(is_read_by_peers(name, self.site) for name in {change.name for change in changes})
+        return [] if is_shared else hosts_of(changes)
 
 
 def parts_of(changes: Collection[Change]) -> set[Part]:
@@ -78,41 +83,30 @@ def parts_of(changes: Collection[Change]) -> set[Part]:
 def needs_of(reach: Reach) -> Needs:
     site = reach.site
     upgrade = [change for change in reach.changes if change.name == VERSION and _is_upgrade(change)]
+    others = [change for change in reach.changes if change.name != VERSION]
+    # An upgrade runs every role on its hosts, and restarts all that Kubernetes runs there.
     upgraded = set(hosts_of(upgrade))
-    rest = Reach(site, [change for change in reach.changes if change.name != VERSION])
+    rest = [change for change in others if not upgraded.issuperset(host for _, host in change.pair.hosts)]
+    ignores_flags = rollout.releases_ignoring_flags(components.known_release(site), site.patch)
 
-    control_plane = rest.of({*BY_KUBEADM, *FILES})
-    applies_flags = not rollout.releases_ignoring_flags(components.known_release(site), site.patch)
-    if applies_flags and _are_within(control_plane, upgraded):
-        control_plane = []  # the new version restarts every static pod, and kube-proxy
-    by_kubeadm = parts_of(control_plane)
-
-    whole = rest.of(WITHOUT_TAGS if control_plane else {*WITHOUT_TAGS, Part.CONTROL_PLANE_HOST})
-    whole = [] if _are_within(whole, upgraded) else whole
-    whole += rest.of({Part.PROXY}) if Part.PROXY in by_kubeadm else []
-
-    covered = upgraded.union(hosts_of(whole))
-    is_all_covered = bool(whole) and not _hosts(site, whole)
-    kubelets, node_objects = (
-        [] if is_all_covered else [change for change in rest.of(parts) if not _are_within([change], covered)]
-        for parts in ({Part.KUBELET}, ON_NODE_OBJECTS)
-    )
+    control_plane = _reaching(others if ignores_flags else rest, {*BY_KUBEADM, *FILES})
+    whole = _reaching(rest, WITHOUT_TAGS if control_plane else {*WITHOUT_TAGS, Part.CONTROL_PLANE_HOST})
+    # Tags would apply only a part of a variable that needs the whole run.
+    narrow = [change for change in rest if change.parts.isdisjoint(WITHOUT_TAGS)]
+    whole += [change for change in _reaching(control_plane, {Part.PROXY}) if change.parts.isdisjoint(WITHOUT_TAGS)]
+    kubelets, node_objects = _reaching(narrow, {Part.KUBELET}), _reaching(narrow, ON_NODE_OBJECTS)
+    if whole:
+        whole, node_objects = whole + node_objects, []
     return Needs(site, upgrade, whole, control_plane, kubelets, node_objects)
 
 
-def _hosts(site: Site, changes: list[Change]) -> list[str]:
-    """Empty for all of them, where the files of other hosts may change too."""
-    is_shared = any(is_read_by_peers(name, site) for name in {change.name for change in changes})
-    return [] if is_shared or Part.PROXY in parts_of(changes) else hosts_of(changes)
-
-
-def _are_within(changes: list[Change], hosts: set[str]) -> bool:
-    return all(host in hosts for change in changes for _, host in change.pair.hosts)
+def _reaching(changes: list[Change], parts: Collection[Part]) -> list[Change]:
+    return [change for change in changes if not change.parts.isdisjoint(parts)]
 
 
 def _is_upgrade(change: Change) -> bool:
     """Not where only the spelling changes, or the pinned tag's default is spelt out."""
-    if not (change.parts and is_kubespray_host(change.pair.new.groups)):
+    if not change.parts:
         return False
     old, new = inventory_version(change.pair.old), inventory_version(change.pair.new)
     is_sure = change.pair.new.site.patch is not None or all(side.winner(VERSION) for side in change.pair[:2])

@@ -7,7 +7,7 @@ from migrator.catalog.readers import Part
 from migrator.catalog.rollout import POD_TITLES
 from migrator.rollout import components
 from migrator.rollout.components import listed
-from migrator.rollout.needs import BY_KUBEADM, FILES, Needs, parts_of
+from migrator.rollout.needs import BY_KUBEADM, FILES, WITHOUT_TAGS, Needs, parts_of
 from migrator.rollout.reach import Change
 
 _MOST_NAMES, _MOST_READERS = 5, 4
@@ -41,16 +41,16 @@ def of_runs(needs: Sequence[Needs]) -> list[str]:
             "The inventory changes `kube_version`. Run upgrade-cluster.yml to upgrade Kubernetes, which drains each"
             " node in turn."
         )
-    if changes := [change for item in needs for change in item.whole if not _is_only_for_kubeadm(change)]:
+    if wanting := [item for item in needs if item.kubelets]:
+        sentences.append(f"The kubelet reads {_names(change for item in wanting for change in item.kubelets)}.")
+        sentences.append(components.kubelet_note([item.site for item in wanting]))
+    if changes := [change for item in needs for change in item.whole if not _is_there_for_proxy(change)]:
         sentences.append(
             f"A playbook run is needed for {_names(changes)}{_read_by(changes)}: run cluster.yml, which drains nothing"
             " but restarts what it reconfigures."
         )
     if wanting := [item for item in needs if item.control_plane]:
         sentences += _of_control_plane(wanting)
-    if wanting := [item for item in needs if item.kubelets]:
-        sentences.append(f"The kubelet reads {_names(change for item in wanting for change in item.kubelets)}.")
-        sentences.append(components.kubelet_note([item.site for item in wanting]))
     if tags := sorted({tag for item in needs for tag in item.node_tags}):
         sentences.append(
             f"A playbook run is needed for {_names(change for item in needs for change in item.node_objects)}: run"
@@ -72,9 +72,9 @@ def _of_control_plane(needs: Sequence[Needs]) -> list[str]:
     return sentences
 
 
-def _is_only_for_kubeadm(change: Change) -> bool:
+def _is_there_for_proxy(change: Change) -> bool:
     """Then the sentence on kube-proxy says what cluster.yml is for."""
-    return change.parts <= {*BY_KUBEADM, Part.CONTROL_PLANE_HOST, Part.JOINING} and Part.PROXY in change.parts
+    return Part.PROXY in change.parts and change.parts.isdisjoint(WITHOUT_TAGS)
 
 
 def _names(changes: Iterable[Change]) -> str:

@@ -1,6 +1,6 @@
 """Where an edit arrives: the variables that get another value, on which hosts, and the parts that read them."""
 
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Collection, Iterable
 from typing import Any
 
 from msgspec import Struct, field
@@ -13,6 +13,7 @@ from migrator.catalog.readers import Part
 from migrator.catalog.release import Release, releases
 from migrator.effective.cohort import Cohort
 from migrator.effective.comparison import Pair, pairs
+from migrator.effective.conditions import is_for_unused_component
 from migrator.effective.disclosure import reached_from
 from migrator.effective.estate import Estate
 from migrator.effective.site import Site
@@ -20,7 +21,7 @@ from migrator.inventory.expansion import is_known
 from migrator.values import MISSING, same
 
 VERSION = "kube_version"
-_ON_NODES = {Part.KUBELET, Part.LABELS, Part.TAINTS, Part.JOINING}
+_ON_NODES = {Part.LABELS, Part.TAINTS, Part.JOINING}
 _ON_ANY_HOST = {Part.RUNTIME, Part.NETWORK, Part.ETCD, Part.OTHER}
 # The second is the older way to say that kubeadm runs etcd.
 _ETCD_DEPLOYMENT, _ETCD_BY_KUBEADM = "etcd_deployment_type", "etcd_kubeadm_enabled"
@@ -43,9 +44,6 @@ class Reach(Struct):
     site: Site
     changes: list[Change] = field(default_factory=list)
 
-    def of(self, parts: Collection[Part]) -> list[Change]:
-        return [change for change in self.changes if not change.parts.isdisjoint(parts)]
-
 
 def hosts_of(changes: Iterable[Change]) -> list[str]:
     """In the order of the inventory's cohorts."""
@@ -64,18 +62,51 @@ def dependents(estate: Estate, names: Iterable[str]) -> set[str]:
 def reaches(before: Estate, after: Estate, edited: Collection[str]) -> list[Reach]:
     """Of the edited variables, and of those that Kubespray reads and that may change with them."""
     found = {site.target.sources.inventories: Reach(site) for site in after.without_repeats().members}
-    candidates = dependents(before, edited) | dependents(after, edited)
-    names = sorted(name for name in candidates if name in edited or any(is_read(name, site) for site in after.members))
-    parts = {(site, name): parts_reading(name, site) for site in after.members for name in names}
-    deciding = [_ETCD_DEPLOYMENT, _ETCD_BY_KUBEADM] if any(Part.ETCD_POD in item for item in parts.values()) else []
-    for pair in pairs(before, after, [*names, *deciding]):
+    candidates = sorted(dependents(before, edited) | dependents(after, edited))
+    variables = {
+        site: [_variable(name, site, after) for name in candidates if name in edited or is_read(name, site)]
+        for site in after.members
+    }
+    names = {variable.name for listed in variables.values() for variable in listed}
+    if any(Part.ETCD_POD in variable.parts for listed in variables.values() for variable in listed):
+        names |= {_ETCD_DEPLOYMENT, _ETCD_BY_KUBEADM}
+    for pair in pairs(before, after, names):
         site = pair.new.site
-        for name in () if site.target.is_bystander else names:
-            old, new = _in_force(name, pair.old), _in_force(name, pair.new)
-            if (name in edited or is_read(name, site)) and _differs(name, old, new, pair, edited):
-                reading = frozenset(part for part in parts[site, name] if _reads_on(part, name, pair.new))
-                found[site.target.sources.inventories].changes.append(Change(name, pair, old, new, reading))
+        for variable in variables.get(site, ()):
+            old, new = variable.in_force(pair.old), variable.in_force(pair.new)
+            if _differs(variable.name, old, new, pair, edited):
+                change = Change(variable.name, pair, old, new, variable.parts_on(pair.new))
+                found[site.target.sources.inventories].changes.append(change)
     return [reach for reach in found.values() if reach.changes]
+
+
+class _Variable(Struct, frozen=True):
+    """What holds for a name on every host of a site."""
+
+    name: str
+    default: Any
+    parts: dict[Part, str]
+    """Each with the group on whose hosts it reads the name. Empty for any host of Kubespray's."""
+
+    def in_force(self, cohort: Cohort) -> Any:
+        value = cohort.expanded(self.name)
+        return self.default if value is MISSING else value
+
+    def parts_on(self, cohort: Cohort) -> frozenset[Part]:
+        groups = cohort.groups
+        if not is_kubespray_host(groups):
+            return frozenset()
+        parts = {part for part, group in self.parts.items() if not group or is_in(groups, group)}
+        if Part.ETCD_POD in parts and not _kubeadm_may_run_etcd(cohort):
+            parts.remove(Part.ETCD_POD)
+        return frozenset(parts)
+
+
+def _variable(name: str, site: Site, estate: Estate) -> _Variable:
+    parts = parts_reading(name, site)
+    if parts == {Part.NETWORK} and is_for_unused_component(estate, name):
+        parts = set()
+    return _Variable(name, _default(name, site), {part: _group_reading(part, name, site) for part in parts})
 
 
 def is_read(name: str, site: Site) -> bool:
@@ -104,19 +135,14 @@ def _reading_release(name: str, site: Site) -> Release | None:
     return release if other_names.is_read(name, release) and not is_lost else None
 
 
-def _in_force(name: str, cohort: Cohort) -> Any:
-    """The expanded value, else the default, if every tag that may be in use has the same."""
-    value = cohort.expanded(name)
-    if value is not MISSING:
-        return value
-    first, *others = list(_possible_defaults(name, cohort.site)) or [MISSING]
-    return first if all(same(first, other) for other in others) else MISSING
-
-
-def _possible_defaults(name: str, site: Site) -> Iterator[Any]:
-    for release in [site.release] if site.target.pin else history.readers(name):
-        for patch in history.patches(release) if site.patch is None else [site.patch]:
-            yield default_of(name, release, patch)
+def _default(name: str, site: Site) -> Any:
+    """MISSING unless every tag that may be in use has the same."""
+    defaults = [
+        default_of(name, release, patch)
+        for release in ([site.release] if site.target.pin else history.readers(name))
+        for patch in (history.patches(release) if site.patch is None else [site.patch])
+    ]
+    return defaults[0] if defaults and all(same(defaults[0], other) for other in defaults) else MISSING
 
 
 def _differs(name: str, old: Any, new: Any, pair: Pair, edited: Collection[str]) -> bool:
@@ -126,15 +152,13 @@ def _differs(name: str, old: Any, new: Any, pair: Pair, edited: Collection[str])
     return any(not same(pair.old.value(source), pair.new.value(source)) for source in sources.intersection(edited))
 
 
-def _reads_on(part: Part, name: str, cohort: Cohort) -> bool:
-    if part is Part.ETCD_POD and not _kubeadm_may_run_etcd(cohort):
-        return False
-    if part in _ON_ANY_HOST or is_read_by_peers(name, cohort.site):
-        return is_kubespray_host(cohort.groups)
+def _group_reading(part: Part, name: str, site: Site) -> str:
+    if part in _ON_ANY_HOST or is_read_by_peers(name, site):
+        return ""
     if part is Part.KUBELET:
-        groups = [row.group for row in pass_through().programs["kubelet"].inputs if row.variable == name and row.group]
-        return is_in(cohort.groups, groups[0] if groups else CLUSTER)
-    return is_in(cohort.groups, CLUSTER if part in _ON_NODES else CONTROL_PLANE)
+        inputs = pass_through().programs[part.value].inputs
+        return next((row.group for row in inputs if row.variable == name and row.group), CLUSTER)
+    return CLUSTER if part in _ON_NODES else CONTROL_PLANE
 
 
 def _kubeadm_may_run_etcd(cohort: Cohort) -> bool:

@@ -24,7 +24,10 @@ def whole_cluster(site: Site, only: Sequence[str] = ()) -> list[Instruction]:
 
 def node_objects(site: Site, tags: Sequence[str], only: Sequence[str]) -> list[Instruction]:
     """For the roles that set the nodes' labels and taints."""
-    effect = f"With these tags it only runs kubectl, and restarts and drains nothing. {NO_TAGS_ON_FLATCAR}."
+    effect = (
+        f"With these tags it marks the nodes with kubectl, and restarts and drains nothing. {NO_TAGS_ON_FLATCAR},"
+        " which makes it a whole run."
+    )
     return _run(site, only, f"--tags {','.join(tags)}", effect)
 
 
@@ -44,8 +47,8 @@ def _run(site: Site, only: Sequence[str], tags: str, effect: str) -> list[Instru
 def pod_restart(site: Site, program: str) -> Instruction:
     """The kubelet starts a stopped container of a static pod again, with its files mounted anew."""
     text = (
-        f"{POD_TITLES[program].replace('the', 'The', 1)} reads that file only when it starts, and Kubespray does not"
-        " restart it for that. Run this as root on each control plane node in turn, and wait until it is back:"
+        f"{POD_TITLES[program].replace('the', 'The', 1)} reads its files only when it starts, and Kubespray does not"
+        " restart it for them. Run this as root on each control plane node in turn, and wait until it is back:"
     )
     if any(cohort.effective(_RUNTIME) == "docker" for cohort in split_hosts(site, 0, frozenset([_RUNTIME]))):
         return Instruction(text, (f"docker ps -q --filter name=k8s_{program}_ | xargs -r docker stop",))

@@ -34,7 +34,8 @@ METHOD = {
 _CONTROL_PLANE = r"roles/kubernetes/(control-plane|master)/"
 # The first that matches a file gives its part. None is for those that only steer a run, or only work out facts.
 _PARTS = {
-    r"roles/(upgrade/|kubespray.defaults/|network_facts/|validate_inventory/|dynamic_groups/|bastion).*": None,
+    r"roles/(upgrade|remove.node|bastion-ssh-config|validate_inventory)/.*": None,
+    r"roles/(kubespray.defaults|network_facts|dynamic_groups)/.*": None,
     r"roles/kubernetes/node/(tasks/(kubelet|facts)\.yml|templates/kubelet.*)": Part.KUBELET,
     r"roles/kubernetes/.*/templates/kubeadm-(client|controlplane).*": Part.JOINING,
     _CONTROL_PLANE + r"templates/kubescheduler.*": Part.SCHEDULER_FILE,
