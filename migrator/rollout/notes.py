@@ -38,8 +38,7 @@ def of_runs(needs: Sequence[Needs]) -> list[str]:
     sentences = []
     if any(item.upgrade for item in needs):
         sentences.append(
-            "The inventory changes `kube_version`. Run upgrade-cluster.yml to upgrade Kubernetes, which drains each"
-            " node in turn."
+            "A new `kube_version` is an upgrade of Kubernetes: run upgrade-cluster.yml, which drains each node in turn."
         )
     if wanting := [item for item in needs if item.kubelets]:
         sentences.append(f"The kubelet reads {_names(change for item in wanting for change in item.kubelets)}.")
@@ -63,7 +62,7 @@ def _of_control_plane(needs: Sequence[Needs]) -> list[str]:
     changes = [change for item in needs for change in item.control_plane]
     programs = list(dict.fromkeys(program for item in needs for program in item.programs))
     readers = listed(_titles(parts_of(changes) & {*BY_KUBEADM, *FILES}))
-    sentences = [f"The inventory changes settings of {readers}, through {_names(changes)}."]
+    sentences = [f"Settings of {readers} change with {_names(changes)}."]
     sentences.append(components.control_plane_note([item.site for item in needs], programs))
     if restarted := list(dict.fromkeys(POD_TITLES[program] for item in needs for program in item.to_restart)):
         sentences.append(f"Then restart {listed(restarted)} on each of those nodes, which Kubespray does not do.")

@@ -122,7 +122,13 @@ def parts_reading(name: str, site: Site) -> set[Part]:
         component = next(setting.component for setting in kubernetes.settings() if setting.variable == name)
         return {Part.KUBELET if component is kubernetes.KUBELET else Part.CONTROLLER}
     release = _reading_release(name, site)
-    return readers.parts_reading(name, release, site.patch if site.target.pin else None) if release else set()
+    if release is None:
+        return set()
+    if site.target.pin:
+        return readers.parts_reading(name, release, site.patch)
+    # Older releases leave out restarts that the newest does, and one too many does no harm.
+    ever = {part for item in releases() for part in readers.parts_reading(name, item, None)}
+    return readers.parts_reading(name, release, None) | (ever & {Part.API_SERVER_FILE, Part.SCHEDULER_FILE})
 
 
 def _reading_release(name: str, site: Site) -> Release | None:

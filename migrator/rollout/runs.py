@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from migrator.catalog.readers import Part
 from migrator.catalog.rollout import CLUSTER_PLAYBOOK, POD_TITLES, UPGRADE_PLAYBOOK, Instruction
 from migrator.effective.cohort import split_hosts
 from migrator.effective.site import Site
@@ -28,6 +29,8 @@ def node_objects(site: Site, tags: Sequence[str], only: Sequence[str]) -> list[I
         f"With these tags it marks the nodes with kubectl, and restarts and drains nothing. {NO_TAGS_ON_FLATCAR},"
         " which makes it a whole run."
     )
+    if not site.target.pin and Part.TAINTS.value in tags:
+        effect += " The release is unknown, and an older one taints a node only as it joins; name it to be sure."
     return _run(site, only, f"--tags {','.join(tags)}", effect)
 
 

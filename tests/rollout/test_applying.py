@@ -156,6 +156,7 @@ def test_a_new_version_is_an_upgrade_that_brings_the_rest_along():
             "crictl ps -q --name '^kube-scheduler$' | xargs",
         ),
         ({"audit_policy_custom_rules": "x"}, {}, "2.17", "docker ps -q --filter name=k8s_kube-apiserver_ | xargs"),
+        ({"audit_policy_custom_rules": "x"}, {}, None, "crictl ps -q --name '^kube-apiserver$' | xargs"),
         ({"audit_policy_custom_rules": "x"}, {}, "2.31", "upgrade-cluster.yml"),
         ({"kube_proxy_strict_arp": True}, {}, "2.31", "kubectl -n kube-system rollout restart daemonset kube-proxy"),
     ],
