@@ -16,6 +16,9 @@ def reading_of(site: Site, name: str | None = None) -> Reading:
 def with_release_of(side: Side, site: Site, other: Site) -> Site:
     """Where only one side names its release, to assume the latest for the other would show a move that nobody made."""
     pin, theirs = site.target.pin, other.target.pin
+    if not (pin or theirs) and other.release < site.release:  # old names of groups rule the latest out
+        with side.entered():
+            return Site.read(site.target, other.release, site.cluster.tree, site.cluster.reader)
     if not theirs or (pin and (pin.release != theirs.release or pin.patch is not None or theirs.patch is None)):
         return site
     target = site.target._replace(pin=(pin or theirs)._replace(patch=theirs.patch))
@@ -47,4 +50,5 @@ def release_notes(before: Site, after: Site, names: tuple[str, str]) -> list[str
             return []
         lacking, having = names if new else reversed(names)
         return [f"Nothing names a Kubespray release {lacking}, so it was taken to be {pin.version}, as {having}."]
-    return [f"Nothing names the Kubespray release, so the defaults are those of {after.release}. Give --release."]
+    release = min(before.release, after.release)
+    return [f"Nothing names the Kubespray release, so the defaults are those of {release}. Give --release."]

@@ -8,9 +8,10 @@ from migrator import __version__
 from migrator.catalog.rules import INFO
 from migrator.reports.html_report import template_environment
 from migrator.review.result import Outcome
-from migrator.review.views.page import LEVEL_NOUNS, WHOLE, Limits, Page, headings, tally, title, to_show, verdict
+from migrator.review.views.overview import headings, tally, title, to_show, verdict
+from migrator.review.views.page import LEVEL_NOUNS, WHOLE, Limits, Page
 
-AMPLE = Limits(sets=200, rows=500, defaults=1000, items=200, names=30)
+AMPLE = Limits(sets=200, rows=500, defaults=1000, items=200, names=30, has_incidental=True)
 
 
 def html_view(outcome: Outcome, errors: Sequence[tuple[str, str]], is_verbose: bool) -> str:

@@ -8,18 +8,8 @@ from migrator.reports.inert import BREAK, disarmed, prose
 from migrator.reports.markdown import fenced
 from migrator.reports.text import code, count, some
 from migrator.review.result import Outcome, Review
-from migrator.review.views.page import (
-    LEVEL_NOUNS,
-    Block,
-    Limits,
-    Page,
-    Problem,
-    headings,
-    tally,
-    title,
-    to_show,
-    verdict,
-)
+from migrator.review.views.overview import headings, tally, title, to_show, verdict
+from migrator.review.views.page import LEVEL_NOUNS, Block, Limits, Page, Problem
 from migrator.review.views.rows import Cell, Row
 
 # A forge takes 65,536 characters. The job that posts this may add a few lines.

@@ -1,5 +1,6 @@
 """What the views for people share: which things are shown, in what order, and in which words."""
 
+import os
 import sys
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple, TypeVar
@@ -11,12 +12,13 @@ from migrator.reports.host_ranges import folded
 from migrator.reports.locations import own_place, shown_place
 from migrator.reports.text import code, count, some
 from migrator.review.model import Difference, HostSet
-from migrator.review.result import NewFinding, Outcome, Review, Status
-from migrator.review.views.rows import Row, is_between_defaults, row_of
+from migrator.review.result import NewFinding, Outcome, Review
+from migrator.review.views.rows import Row, as_default, is_between_defaults, row_of
 from migrator.secrets import mask_lines
 
 Item = TypeVar("Item")
 LEVEL_NOUNS: dict[Level, str] = {ACTION_REQUIRED: "required action", WARNING: "warning", INFO: "note"}
+_ALL = "all hosts"
 
 
 class Limits(NamedTuple):
@@ -27,13 +29,16 @@ class Limits(NamedTuple):
     defaults: int
     items: int
     names: int
+    has_incidental: bool = False
+    """Whether to show the defaults that change nothing that runs."""
 
     @property
     def is_whole(self) -> bool:
         return self == WHOLE
 
 
-WHOLE = Limits(*[sys.maxsize - 1] * 5)
+_ANY = sys.maxsize
+WHOLE = Limits(_ANY, _ANY, _ANY, _ANY, _ANY, has_incidental=True)
 
 
 class Block(NamedTuple):
@@ -71,7 +76,8 @@ class Page:
 
     @property
     def name(self) -> str:
-        return self.review.latest.path
+        path = self.review.latest.path
+        return "The inventory" if path == os.curdir else path
 
     @property
     def subject(self) -> str:
@@ -99,11 +105,12 @@ class Page:
 
     def _hosts(self, host_set: HostSet) -> str:
         hosts, label = host_set.hosts, host_set.label
-        if label == "all hosts" and len(hosts) > 1:
-            return f"all {len(hosts):,} hosts" + (f": {self._names(hosts)}" if self._limits.is_whole else "")
+        if label.startswith(_ALL) and len(hosts) > 1:
+            everyone = f"all {len(hosts):,} hosts{label.removeprefix(_ALL)}"
+            return f"{everyone}: {self._names(hosts)}" if self._limits.is_whole else everyone
         if len(hosts) == 1 and not self.is_pair:
             return code(hosts[0])
-        if not label:
+        if not label or label.startswith(_ALL):
             return f"{count(len(hosts), 'host')}: {self._names(hosts)}"
         return f"{code(label)}, {count(len(hosts), 'host')}: {self._names(hosts)}"
 
@@ -121,9 +128,14 @@ class Page:
         # What was edited comes before what follows from it.
         own = sorted(kinds.get(False, []), key=lambda item: bool(item.through))
         rows, more_rows = self._cut(own, self._limits.rows, "difference")
-        defaults, more_defaults = self._cut(kinds.get(True, []), self._limits.defaults, "default")
-        more = " and ".join(filter(None, [more_rows, more_defaults]))
-        return Block(self._hosts(host_set), self._rows(rows), self._rows(defaults), more and f"And {more}.")
+        shown = [item for item in kinds.get(True, []) if self._limits.has_incidental or not item.is_incidental]
+        defaults, more_defaults = self._cut(shown, self._limits.defaults, "default")
+        incidental = len(kinds.get(True, [])) - len(shown)
+        self.is_cut |= bool(incidental)
+        idle = f"{count(incidental, 'default')} without effect here" if incidental else ""
+        more = ", ".join(filter(None, [more_rows, more_defaults, idle]))
+        unmarked = list(map(as_default, self._rows(defaults)))
+        return Block(self._hosts(host_set), self._rows(rows), unmarked, more and f"Not shown: {more}.")
 
     def _rows(self, differences: Sequence[Difference]) -> list[Row]:
         rows = [row_of(item, self._limits.is_whole) for item in differences]
@@ -134,15 +146,17 @@ class Page:
         review, comparison = self.review, self.review.comparison
         for hosts, verb in ((comparison.hosts_added, "added"), (comparison.hosts_removed, "removed")):
             yield from [f"{count(len(hosts), 'host')} {verb}: {self._names(hosts)}"] if hosts else []
-        changes, more = self._cut(comparison.groups, self._limits.items, "group")
-        for change in changes:
-            sides = (change.joined, "joined", review.after), (change.left, "left", review.before)
-            for members, verb, reading in (side for side in sides if side[0]):
-                if self.is_pair and reading:
-                    yield f"Only {code(reading.path)} has {code(change.group)}, with {self._names(members)}"
-                else:
-                    yield f"{self._names(members)} {verb} {code(change.group)}"
-        yield from [f"And {more}"] if more else []
+        moves = [(change.group, True, change.joined) for change in comparison.groups if change.joined]
+        moves += [(change.group, False, change.left) for change in comparison.groups if change.left]
+        alike = list(grouped(moves, lambda move: move[1:]).items())
+        shown, more = self._cut(alike, self._limits.items, "change")
+        for (has_joined, members), items in shown:
+            groups, reading = self._names([item[0] for item in items]), review.after if has_joined else review.before
+            if self.is_pair and reading:
+                yield f"Only {code(reading.path)} has {groups}, with {self._names(members)}"
+            else:
+                yield f"{self._names(members)} {'joined' if has_joined else 'left'} {groups}"
+        yield from [f"And {more} of groups"] if more else []
 
     def _problems(self, findings: Sequence[NewFinding]) -> tuple[list[Problem], str]:
         alike = list(grouped(findings, lambda item: words(item.finding)).values())
@@ -175,67 +189,3 @@ class Page:
         if names := self.review.comparison.left_out:
             self.is_cut |= len(names) > self._limits.names + 1
             yield f"Left out as names and addresses: {some(map(code, names), self._limits.names)}."
-
-
-def tally(reviews: Sequence[Review]) -> str:
-    """One sentence on all of them."""
-    comparisons = [review.comparison for review in reviews]
-    statuses = [review.status for review in reviews]
-    levels = [item.finding.level for review in reviews for item in review.findings]
-    parts = []
-    if differences := sum(len(item.differences) for item in comparisons):
-        disruptive = sum(len(review.disruptive) for review in reviews)
-        parts.append(count(differences, "difference") + (f" ({disruptive:,} disruptive)" if disruptive else ""))
-    if any(review.has_moved_pin for review in reviews):
-        parts.append("another Kubespray release")
-    for number, noun, plural in [
-        (statuses.count(Status.ADDED), "new inventory", "new inventories"),
-        (statuses.count(Status.REMOVED), "inventory gone", "inventories gone"),
-        (sum(len(item.hosts_added) for item in comparisons), "host added", "hosts added"),
-        (sum(len(item.hosts_removed) for item in comparisons), "host removed", "hosts removed"),
-        (sum(len(item.groups) for item in comparisons), "group that differs", "groups that differ"),
-        *((levels.count(level), f"new {noun}", "") for level, noun in LEVEL_NOUNS.items()),
-    ]:
-        parts += [count(number, noun, plural)] if number else []
-    unchecked = {item.file: item.has_changed for review in reviews for item in review.unchecked}
-    changed = sum(map(bool, unchecked.values()))
-    text = ", ".join(parts) or ("no differences in what could be read" if unchecked else "no differences")
-    if changed:
-        text += f", {'and' if parts else 'but'} {count(changed, 'file')} changed that could not be compared"
-    return f"{text[0].upper()}{text[1:]}."
-
-
-def verdict(outcome: Outcome) -> str:
-    """For the whole run, which cannot be said to have no differences if a part of it failed."""
-    failed = sum(len(failure.paths) for failure in outcome.failures)
-    if not failed:
-        return tally(outcome.reviews)
-    rest = f" In the rest: {tally(outcome.reviews)}" if outcome.reviews else ""
-    return f"{count(failed, 'inventory', 'inventories')} could not be compared.{rest}"
-
-
-def title(outcome: Outcome) -> str:
-    if outcome.revision is not None:
-        return f"Changes against {code(outcome.revision)}"
-    names = [code(side.path) for review in outcome.reviews for side in (review.before, review.after) if side]
-    return " compared with ".join(names) or "Two clusters compared"
-
-
-def headings(outcome: Outcome) -> list[str]:
-    """Of the two columns of values."""
-    if outcome.revision is not None or not outcome.reviews:
-        return ["Before", "After"]
-    return [code(side.path) for side in (outcome.reviews[0].before, outcome.reviews[0].after) if side]
-
-
-def to_show(outcome: Outcome, is_whole: bool) -> tuple[list[Review], list[str]]:
-    """The gravest first, and the names of those of which there is nothing to say."""
-    if len(outcome.reviews) == 1:
-        return outcome.reviews, []
-
-    def is_quiet(review: Review) -> bool:
-        return review.is_same and not review.unchecked and not (is_whole and review.notes)
-
-    shown = [review for review in outcome.reviews if not is_quiet(review)]
-    shown.sort(key=lambda review: (not review.disruptive, not review.fails_check, review.is_same))
-    return shown, [review.latest.path for review in outcome.reviews if is_quiet(review)]

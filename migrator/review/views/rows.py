@@ -11,6 +11,7 @@ from migrator.review.model import Difference, Value
 from migrator.syntax.names import Name
 
 _WIDTH, _CONTEXT = 120, 24
+_DEFAULT = "default"
 # Text that would be taken for something else without its quotes.
 _NEEDS_QUOTES = Regex(r"|[-+.\d_]+|true|false|null|unset|\s.*|.*\s|[\[\"].*|\{[^{%].*|\{\}", re.IGNORECASE)
 _VERSION = Regex(r"\d+(?:\.\d+){2,}")
@@ -48,6 +49,12 @@ def row_of(difference: Difference, is_whole: bool) -> Row:
     return Row(str(Name(difference.variable, difference.key)), *cells, where, ". ".join(remarks), difference)
 
 
+def as_default(row: Row) -> Row:
+    """Under a heading that says so already."""
+    before, after = (Cell(cell.text) if cell.remark == _DEFAULT else cell for cell in (row.before, row.after))
+    return row._replace(before=before, after=after)
+
+
 def is_between_defaults(difference: Difference) -> bool:
     return all(value.is_default or not value.is_set for value in (difference.before, difference.after))
 
@@ -57,7 +64,7 @@ def _cell(value: Value, text: str) -> Cell:
         return Cell("", "unset")
     if not value.is_known and value.data is None:
         return Cell("", "computed by Kubespray" if value.is_default else "known only to the play")
-    return Cell(text, "default" if value.is_default else "")
+    return Cell(text, _DEFAULT if value.is_default else "")
 
 
 def _json(data: Any) -> str:

@@ -2,18 +2,19 @@
 
 from collections.abc import Iterator, Sequence
 
-from click import style
+from click import style, unstyle
 
 from migrator.catalog.rules import ACTION_REQUIRED, INFO, WARNING
 from migrator.reports.terminal import WIDTH, section, wrap
 from migrator.reports.text import printable, some
 from migrator.review.result import Outcome
-from migrator.review.views.page import LEVEL_NOUNS, WHOLE, Block, Limits, Page, Problem, title, to_show, verdict
+from migrator.review.views.overview import title, to_show, verdict
+from migrator.review.views.page import LEVEL_NOUNS, WHOLE, Block, Limits, Page, Problem
 from migrator.review.views.rows import Cell, Row
 
 SHORT = Limits(sets=12, rows=40, defaults=12, items=20, names=6)
 _COLOURS = {ACTION_REQUIRED: "red", WARNING: "yellow", INFO: "cyan"}
-_NAME_WIDTH = 48
+_NAME_WIDTH, _CHANGE_WIDTH, _LINE_WIDTH = 48, 32, 132
 
 
 def text_view(outcome: Outcome, is_verbose: bool) -> str:
@@ -64,14 +65,16 @@ def _blocks(blocks: Sequence[Block], more: str) -> list[str]:
 def _rows(rows: Sequence[Row], indent: int) -> Iterator[str]:
     width = max((len(row.name) for row in rows if len(row.name) <= _NAME_WIDTH), default=0)
     margin = " " * indent
-    for row in rows:
+    changes = [len(f"{row.before} -> {row.after}") for row in rows]
+    change_width = max((length for length in changes if length <= _CHANGE_WIDTH), default=0)
+    for row, change in zip(rows, changes, strict=True):
         name, aside = printable(row.name).ljust(width), _plain("  ".join(filter(None, [row.place, row.remark])))
         before, after = _cell(row.before, "red"), _cell(row.after, "green")
-        length = len(f"{margin}{name}  {row.before} -> {row.after}")
-        is_short = length <= WIDTH
+        is_short = indent + len(name) + 2 + change <= WIDTH
         first = f"{margin}{name}  {before} -> {after}" if is_short else margin + name.rstrip()
-        fits = (length if is_short else len(first)) + len(aside) + 2 <= WIDTH + 20
-        yield first + (f"  {style(aside, dim=True)}" if aside and fits else "")
+        gap = " " * (2 + max(change_width - change, 0))
+        fits = len(unstyle(first)) + len(gap) + len(aside) <= _LINE_WIDTH
+        yield first + (gap + style(aside, dim=True) if aside and fits else "")
         yield from () if is_short else (f"{margin}  - {before}", f"{margin}  + {after}")
         yield from [style(wrap(aside, indent + 2), dim=True)] if aside and not fits else []
         if disruption := row.difference.disruption:
