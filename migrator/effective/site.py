@@ -18,6 +18,7 @@ from migrator.inventory.layer import Layer, Protection
 from migrator.inventory.reader import Reader
 from migrator.inventory.tree import Tree
 from migrator.inventory.vault import is_vault
+from migrator.paths import is_within
 
 
 class Site(Struct, frozen=True, eq=False, dict=True):
@@ -81,8 +82,9 @@ class Site(Struct, frozen=True, eq=False, dict=True):
         """Those that git may keep encrypted, as git-crypt does: all of them if it cannot tell."""
         cluster, disk = self.cluster, self.cluster.tree.disk
         paths = cluster.paths() | {layer.path for layer in cluster.dormant_layers}
+        inside = [path for path in paths if is_within(path, disk.boundary)] if disk.boundary else paths
         try:
-            return filtered(paths, cluster.tree.text, is_own=not disk.boundary) | disk.private(paths)
+            return filtered(inside, cluster.tree.text, is_own=not disk.boundary) | disk.private(paths)
         except (GitError, FileError, OSError):
             return paths
 

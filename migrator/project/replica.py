@@ -111,6 +111,7 @@ class Replica(Export):
         if Repository(self.root, {"GIT_DIR": store, "GIT_WORK_TREE": self.then(place)}).has_whole(commit):
             self._add(place, store, commit)
         elif not kept:
+            self.changed.add(place)
             cause = f"in a submodule whose commit at {self.label} has not been fetched"
             self.unreadable[place] = Gap(cause, f"run `git fetch origin {commit}` in it")
 

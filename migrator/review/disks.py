@@ -8,7 +8,7 @@ from migrator.errors import FileError
 from migrator.git.handling import filtered
 from migrator.inventory.gaps import Gap
 from migrator.inventory.tree import Disk, Entry
-from migrator.paths import ancestors, is_within
+from migrator.paths import ancestors
 
 TRUST = "give --trusted if the files are your own"
 OUTSIDE = Gap("a link that leads out of the repository", TRUST)
@@ -57,8 +57,8 @@ class SideDisk(Disk):
 
     def private(self, paths: Collection[str]) -> set[str]:
         """What is kept out of git is kept out of a review too. So is what the clone's own settings encrypt."""
-        inside = [path for path in paths if self.boundary and is_within(path, self.boundary)]
-        return set(filter(self.is_ignored, paths)) | filtered(inside, _rules, is_own=True)
+        encrypted = filtered(paths, _rules, is_own=True) if self.boundary else set()
+        return encrypted.union(filter(self.is_ignored, paths))
 
     def entries(self, folder: str) -> dict[str, Entry]:
         entries = super().entries(folder)
