@@ -8,8 +8,8 @@ from msgspec import Struct
 from migrator.catalog import history, kubernetes
 from migrator.catalog.readers import Part
 from migrator.catalog.rollout import Instruction
-from migrator.effective.comparison import pairs
-from migrator.effective.disruptions import Disruption, disruptions, watched_names
+from migrator.effective.disrupted import disruptions_between
+from migrator.effective.disruptions import Disruption
 from migrator.effective.estate import Estate
 from migrator.effective.site import Site
 from migrator.inventory.expansion import is_known
@@ -47,7 +47,7 @@ def applying(before: Estate, after: Estate, names: Collection[str]) -> Applicati
     found = reaches(before, after, names)
     if not found:
         return Application(NOTHING_CHANGES if names else "", [], is_urgent=False)
-    unsafe = _disruptions(before, after, found)
+    unsafe = _disruptions(before, after)
     safe = [reach for reach in found if reach.site.target.sources.inventories not in unsafe]
     needs = [item for item in map(needs_of, safe) if item.changes]
     unread = _unread(after, safe, names)
@@ -65,13 +65,12 @@ def applying(before: Estate, after: Estate, names: Collection[str]) -> Applicati
     return Application(" ".join(sentences) or NOTHING_CHANGES, list(dict.fromkeys(steps)), is_urgent=bool(steps))
 
 
-def _disruptions(before: Estate, after: Estate, found: Sequence[Reach]) -> dict[Any, set[Disruption]]:
+def _disruptions(before: Estate, after: Estate) -> dict[Any, set[Disruption]]:
     """By inventory. Any playbook would act on these, so the inventory's other changes get no command either."""
     unsafe: dict[Any, set[Disruption]] = {}
-    if any(change.name in watched_names() for reach in found for change in reach.changes):
-        for pair in pairs(before, after, watched_names()):
-            for item in () if pair.new.site.target.is_bystander else disruptions(pair.old, pair.new):
-                unsafe.setdefault(pair.new.site.target.sources.inventories, set()).add(item)
+    for pair, item in disruptions_between(before, after):
+        if not pair.new.site.target.is_bystander:
+            unsafe.setdefault(pair.new.site.target.sources.inventories, set()).add(item)
     return unsafe
 
 
