@@ -55,6 +55,11 @@ class Twins:
     def unchecked(self) -> list[Unchecked]:
         older, after = self._older, self.after
         reasons = {self._now(path): older.worded(why) for path, why in _unchecked(self.before).items()}
+        for path in list(reasons):  # to the replica, a submodule that was not fetched is just not checked out
+            real = os.path.realpath(path)
+            if gap := next(filter(None, map(older.replica.unreadable.get, ancestors(real))), None):
+                del reasons[path]
+                reasons[real] = gap.reason
         reasons |= _unchecked(after)
         found = [Unchecked(_name(after, path), why, self._has_changed(path)) for path, why in reasons.items()]
         ignored = (path for path in self.before.cluster.paths() if older.disk.is_ignored(path) and os.path.isfile(path))
