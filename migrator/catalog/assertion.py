@@ -4,6 +4,8 @@ import os
 from functools import cache
 from typing import Any, Literal
 
+from msgspec import field
+
 from migrator.catalog.files import FOLDER, read_data, read_file
 from migrator.catalog.rules import ACTION_REQUIRED, Level
 from migrator.catalog.spans import SpanText
@@ -44,6 +46,8 @@ class Required(Assertion, frozen=True, kw_only=True, tag="required"):
 class Explained(Assertion, frozen=True, kw_only=True):
     message: str
     action: str
+    remedy: dict[str, Any] = field(default_factory=dict)
+    """The values that the action asks for, where they are not the user's choice."""
 
 
 class Forbidden(Explained, frozen=True, kw_only=True, tag="forbidden"):

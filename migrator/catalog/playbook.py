@@ -10,6 +10,8 @@ from migrator.inventory.cluster import Cluster
 from migrator.inventory.sources import Hosts
 
 CLUSTER, CONTROL_PLANE, NODE = "k8s_cluster", "kube_control_plane", "kube_node"
+CLUSTER_PARTS = (CLUSTER, "etcd", "calico_rr")
+"""The groups whose hosts `set` takes for the cluster's."""
 # Renamed in 2.16: https://github.com/kubernetes-sigs/kubespray/pull/7256 and /pull/7552
 OLD_NAMES = {
     CLUSTER: "k8s-cluster",

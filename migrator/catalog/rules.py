@@ -175,6 +175,8 @@ class Notice(OnVariables, frozen=True, tag="notice"):
     """For a note that nearly everyone gets: what in an inventory shows that it matters, and makes it a warning."""
     stops_upgrade: bool = False
     """Harmless to a running cluster, but a required action where --bump moves the pin to such a tag."""
+    remedy: dict[str, Any] = field(default_factory=dict)
+    """The values that the action asks for, where they are not the user's choice."""
 
 
 class Custom(OnVariables, frozen=True, tag="custom"):

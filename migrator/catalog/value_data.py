@@ -75,6 +75,8 @@ class Conflict(Scope, frozen=True):
     action: str
     source: str
     unit: Unit | None = None
+    remedy: dict[str, Any] = field(default_factory=dict)
+    """The values that the action asks for, by variable, or by label for the place that gives that value now."""
 
 
 class WrittenKeys(Scope, frozen=True):

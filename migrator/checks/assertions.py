@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from functools import cache, partial
 
-from migrator.catalog.assertion import AnyAssertion, GroupSize, HostNames, all_assertions
+from migrator.catalog.assertion import AnyAssertion, Choice, Explained, GroupSize, HostNames, all_assertions
 from migrator.catalog.playbook import CLUSTER, is_in, is_kubespray_host, spellings
 from migrator.catalog.release import Release
 from migrator.catalog.rules import INFO, WARNING
@@ -17,6 +17,7 @@ from migrator.effective.estate import Estate
 from migrator.effective.sifting import sifted_site
 from migrator.effective.site import Site
 from migrator.plan.findings import Finding, merge_findings
+from migrator.plan.remedies import Remedy, remedy_of
 from migrator.plan.tags import limited_to
 from migrator.syntax.line_ends import line_at, with_line_feeds
 from migrator.values import same
@@ -99,7 +100,14 @@ def _finding(
         finding = finding.at(winner)
     else:
         finding = _in_hosts_file(finding, breach, cohort)
-    return replace(finding, entry=assertion.key, source=assertion.source)
+    return replace(finding, entry=assertion.key, source=assertion.source, remedy=_remedy(assertion))
+
+
+def _remedy(assertion: AnyAssertion) -> Remedy | None:
+    is_cluster_wide = assertion.once or assertion.hosts == "first_control_plane"
+    if isinstance(assertion, Choice) and len(assertion.allowed) == 1:
+        return remedy_of({assertion.variable: assertion.allowed[0]}, is_cluster_wide)
+    return remedy_of(assertion.remedy, is_cluster_wide) if isinstance(assertion, Explained) else None
 
 
 def _if_first(finding: Finding) -> Finding:

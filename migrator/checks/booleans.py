@@ -1,6 +1,7 @@
 """Text in place of a boolean, a list or a mapping. In an INI file `false` is text, and any text counts as true."""
 
 from collections.abc import Collection, Iterator
+from dataclasses import replace
 from typing import Any
 
 from migrator.catalog import history
@@ -14,6 +15,7 @@ from migrator.effective.disclosure import is_secret
 from migrator.effective.estate import Estate
 from migrator.effective.strict_types import NoBoolean, no_booleans, plain_boolean, prints_collection
 from migrator.plan.findings import Finding, quoted
+from migrator.plan.remedies import remedy_of
 from migrator.plan.scope import findings_by_file, our_definitions
 from migrator.values import Encrypted, Route, is_template, truthy
 
@@ -45,7 +47,14 @@ def _misread_text(estate: Estate, release: Release, reported: Collection[str]) -
         else:
             level, message = WARNING, f"`{name}` is text here, and parts of Kubespray take any text for true."
             texts = [item for item in texts if not truthy(item.value)]
-        yield from findings_by_file(estate, Finding("boolean-as-text", level, message, _WRITE_BOOLEAN), texts)
+        meant: dict[str, set[bool]] = {}
+        for item in texts:
+            meant.setdefault(item.layer.path, set()).add(truthy(item.value))
+        for finding in findings_by_file(estate, Finding("boolean-as-text", level, message, _WRITE_BOOLEAN), texts):
+            value, *others = meant[finding.file or ""]
+            # Where definitions are merged, the finding's hosts include those that override it.
+            is_clear = not (others or any(cluster.merge for cluster in estate.clusters))
+            yield replace(finding, remedy=remedy_of({name: value})) if is_clear else finding
 
 
 def _broken_conditions(estate: Estate, release: Release) -> Iterator[Finding]:
@@ -57,27 +66,29 @@ def _broken_conditions(estate: Estate, release: Release) -> Iterator[Finding]:
         truth = None if found.counted_as is None else bool(found.value)
         if name not in stop_when[truth]:
             continue
-        detail, action = _advice(found)
+        detail, action, boolean = _advice(found)
         message = f"`{name}` is no boolean here, and ansible-core 2.19 stops at a task that tests it.{detail}"
         level: Level = WARNING if is_for_unused_component(estate, name) else ACTION_REQUIRED
         finding = Finding("boolean-as-text", level, message, action, (name,), source=STRICT_TYPES_SOURCE)
+        if boolean is not None:
+            finding = replace(finding, remedy=remedy_of({name: boolean}))
         placed = first_in_file.setdefault((finding, found.definition.layer.path), finding.at(found.definition))
         yield placed.on([found.cohort])
 
 
-def _advice(found: NoBoolean) -> tuple[str, str]:
-    """What more there is to say about the value, and what to do."""
+def _advice(found: NoBoolean) -> tuple[str, str, bool | None]:
+    """What more there is to say about the value, what to do, and the boolean that it clearly stands for."""
     written, detail = found.definition.value, ""
     is_telling = found.counted_as is not None and not is_secret(found.cohort, found.definition.name)
     if is_telling and found.counted_as and not truthy(found.value):
         detail = " Until then such tasks took it for true, whatever it says, so False may change the cluster."
     if is_template(written):
-        return detail, "Make it a single expression that gives a boolean, for example by ending it with `| bool`."
+        return detail, "Make it a single expression that gives a boolean, for example by ending it with `| bool`.", None
     if isinstance(written, Encrypted):
-        return detail, "An encrypted value is always text. Write True or False, or refer to it with `| bool`."
+        return detail, "An encrypted value is always text. Write True or False, or refer to it with `| bool`.", None
     if is_telling and (boolean := plain_boolean(written)) is not None:
-        return detail, f"Write {boolean}, with a capital letter and without quotes."
-    return detail, _WRITE_BOOLEAN
+        return detail, f"Write {boolean}, with a capital letter and without quotes.", boolean
+    return detail, _WRITE_BOOLEAN, None
 
 
 def _collections_as_text(estate: Estate, release: Release) -> Iterator[Finding]:

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from dataclasses import replace
 from functools import partial
 
 from migrator.catalog import history
@@ -20,7 +21,9 @@ from migrator.effective.places import holders, value_at
 from migrator.effective.sifting import sifted
 from migrator.inventory.expansion import Unknown, is_known
 from migrator.plan.findings import Finding, quoted
+from migrator.plan.remedies import Remedy, remedy_of
 from migrator.regex import Regex
+from migrator.syntax.names import Name
 from migrator.values import MISSING
 
 _NAMED_FLAG = Regex(r"--[\w-]+(?:[= ]|$)")
@@ -84,8 +87,19 @@ def _conflict(row: Conflict, operands: dict[str, Operand], cohort: Cohort) -> Fi
     message = row.message.format_map({label: _describe(item, cohort) for label, item in received.items()})
     variables = tuple(dict.fromkeys(item.variable for item in (*own, *received.values()) if item.variable))
     finding = Finding("values-conflict", ACTION_REQUIRED, message, row.action, variables, source=row.source)
+    finding = replace(finding, remedy=_remedy(row, received))
     keys = [own[0].key] if own[0].key else []
     return finding.at(cohort.winner(own[0].variable), *keys).on([cohort])
+
+
+def _remedy(row: Conflict, received: dict[str, Received]) -> Remedy | None:
+    values = {}
+    for name, value in row.remedy.items():
+        place = received.get(name, Received(None, name))
+        if not place.variable or (place.key or "").startswith("--"):  # `set` edits no item of a list
+            return None
+        values[Name(place.variable, (place.key,) if place.key else ())] = value
+    return remedy_of(values)
 
 
 def _received(operand: Operand, cohort: Cohort) -> Received:

@@ -11,6 +11,7 @@ from migrator.effective.disclosure import is_secret
 from migrator.effective.version_choice import default_kubernetes, nearest
 from migrator.effective.version_gaps import USUAL_ARCHITECTURE, Gap, Kind, Walk
 from migrator.plan.findings import all_quoted, quoted
+from migrator.plan.remedies import Remedy, remedy_of
 
 
 def stated(cohort: Cohort, walk: Walk, name: str) -> str:
@@ -110,6 +111,24 @@ def choice(cohort: Cohort, walk: Walk, name: str) -> str:
     if name == KUBERNETES and default_kubernetes(walk.tag)[:2] > _next_minor(current):
         return f"{start} {version}."
     return f"{start} {_as_yaml(version)}, or remove the pin to take the default."
+
+
+def remedy(gaps: list[Gap], cohort: Cohort, walk: Walk) -> Remedy | None:
+    """The version that the action names, unless going there is a downgrade, a leap or a guess."""
+    gap, name = gaps[0], gaps[0].subject
+    has_own_checksum = any(key.endswith("_checksum") and key in walk.given for key in walk.tag.lookups_following(name))
+    if not gap.is_pinned or gap.kind is Kind.NOT_IN_OWN_TABLE or is_secret(cohort, name):
+        return None
+    if gap.kind is Kind.MISSPELT:
+        # Another table may spell only its minor.
+        spelt = [item.wanted for item in gaps if item.kind is Kind.MISSPELT and item.key == name]
+        return remedy_of({name: spelt[0]}) if spelt else None
+    current = _meant(name, walk.given.get(name))
+    version = nearest(walk, name, current)
+    if not current or version is None or has_own_checksum or numbers_of(version) < current:
+        return None
+    is_leap = name == KUBERNETES and numbers_of(version)[:2] > _next_minor(current)
+    return None if is_leap else remedy_of({name: version})
 
 
 def reminder(walk: Walk, name: str) -> str:

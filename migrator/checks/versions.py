@@ -2,6 +2,7 @@
 
 from collections.abc import Hashable, Iterator
 from functools import cache, partial
+from typing import NamedTuple
 
 from migrator.catalog.conditions import VERSION_MATTERS
 from migrator.catalog.defaults import default_of
@@ -15,13 +16,18 @@ from migrator.effective.installing import installing_cohorts, tag_for, version_n
 from migrator.effective.version_gaps import Gap, Kind, Walk
 from migrator.inventory.expansion import Unknown, is_known
 from migrator.plan.findings import Finding
+from migrator.plan.remedies import Remedy
 from migrator.project.checkout_versions import checkout_tag
 from migrator.values import frozen
 
 RULE = "version-pin"
 
-Verdict = tuple[Level, str, str]
-"""Level, message and action."""
+
+class Verdict(NamedTuple):
+    level: Level
+    message: str
+    action: str
+    remedy: Remedy | None = None
 
 
 def version_findings(estate: Estate, release: Release) -> Iterator[Finding]:
@@ -36,7 +42,10 @@ def version_findings(estate: Estate, release: Release) -> Iterator[Finding]:
     def findings_for(cohort: Cohort) -> list[Finding]:
         if (case := _case_of(cohort, checksums)) not in judged:
             verdicts = _Judge(cohort, names, tags).verdicts()
-            judged[case] = [Finding(RULE, *verdict, about, source=release.source) for about, verdict in verdicts]
+            judged[case] = [
+                Finding(RULE, level, message, action, about, source=release.source, remedy=remedy)
+                for about, (level, message, action, remedy) in verdicts
+            ]
         return judged[case]
 
     for cohort in installing_cohorts(estate, names, findings_for):
@@ -85,9 +94,9 @@ class _Judge:
         for name, value in walk.given.items():
             message = f"`{name}` is only known during the play, so it was not checked against {self._release}."
             if name in keys and not is_known(value) and walk.holds(VERSION_MATTERS.get(name, "")) is not False:
-                yield (name,), (INFO, message, wording.reminder(walk, name))
+                yield (name,), Verdict(INFO, message, wording.reminder(walk, name))
             elif name in tables and isinstance(value, Unknown):
-                yield (name,), (INFO, message, "Make sure that it lists the version that these hosts get.")
+                yield (name,), Verdict(INFO, message, "Make sure that it lists the version that these hosts get.")
 
     def _verdict(self, subject: str, checkout: Tag | None) -> Verdict:
         working = [tag for tag in self._tags if subject not in self._gaps(tag)]
@@ -101,16 +110,18 @@ class _Judge:
             newest = self._walk(self._tags[-1])
             if all(_may_be_added(gap, newest, is_beyond) for gap in self._gaps(newest.tag)[subject]):
                 return self._too_new(subject)
-        level, message, action = self._refusal(subject, self._tag, f"Kubespray {self._release}")
+        verdict = self._refusal(subject, self._tag, f"Kubespray {self._release}")
         # Where the last tag has the checksum, say what even that one lacks.
         if self._gaps(self._tags[-1])[subject][0].kind is not self._gaps(self._tag)[subject][0].kind:
-            message = self._refusal(subject, self._tags[-1], f"Kubespray {self._release}")[1]
-        return level, message, action
+            message = self._refusal(subject, self._tags[-1], f"Kubespray {self._release}").message
+            return verdict._replace(message=message)
+        return verdict
 
     def _refusal(self, subject: str, tag: Tag, kubespray: str) -> Verdict:
         gaps, walk = self._gaps(tag)[subject], self._walk(tag)
         level: Level = ACTION_REQUIRED if any(gap.is_sure for gap in gaps) else WARNING
-        return level, wording.message(gaps, self._cohort, walk, kubespray), wording.action(gaps, self._cohort, walk)
+        message, action = wording.message(gaps, self._cohort, walk, kubespray), wording.action(gaps, self._cohort, walk)
+        return Verdict(level, message, action, wording.remedy(gaps, self._cohort, walk))
 
     def _too_new(self, subject: str) -> Verdict:
         first = self._gaps(self._tags[-1])[subject][0]
@@ -118,13 +129,13 @@ class _Judge:
         walk = self._walk(self._tag)
         lead = f"{wording.stated(self._cohort, walk, subject)}, which is newer than {tables}"
         action = f"Make sure that your checkout lists it. {wording.choice(self._cohort, walk, subject)}"
-        return WARNING, f"{lead} in any tag of Kubespray {self._release} that we know.", action
+        return Verdict(WARNING, f"{lead} in any tag of Kubespray {self._release} that we know.", action)
 
     def _needs_other_tag(self, subject: str, working: list[Tag]) -> Verdict:
-        level, message, action = self._refusal(subject, self._tag, f"Kubespray {self._tag}")
+        level, message, action, remedy = self._refusal(subject, self._tag, f"Kubespray {self._tag}")
         later = [tag for tag in working if tag.patch > self._tag.patch]
         if not later:
-            return level, f"{message} The last tag without this problem is {working[-1]}.", action
+            return Verdict(level, f"{message} The last tag without this problem is {working[-1]}.", action, remedy)
         first = self._gaps(self._tag)[subject][0]
         if self._patch is None and first.is_pinned and first.kind is Kind.NO_CHECKSUM:
             stated = wording.stated(self._cohort, self._walk(self._tag), subject)
@@ -133,9 +144,10 @@ class _Judge:
             # A cluster on this release that has a later tag's own default most likely copied it from that tag's sample.
             is_copied = any(default_of(subject, self._release, tag.patch) == first.version for tag in later)
             level = INFO if is_copied and self._cohort.site.pin else WARNING
-            return level, f"{lead} of Kubespray {self._release} has a checksum.", f"Use {use}."
+            return Verdict(level, f"{lead} of Kubespray {self._release} has a checksum.", f"Use {use}.")
         message += f" The first tag without this problem is {later[0]}."
-        return WARNING if self._patch is None else level, message, f"Use Kubespray {later[0]}. Otherwise: {action}"
+        level = WARNING if self._patch is None else level
+        return Verdict(level, message, f"Use Kubespray {later[0]}. Otherwise: {action}")
 
 
 def _may_be_added(gap: Gap, walk: Walk, is_beyond: bool) -> bool:

@@ -11,7 +11,7 @@ from migrator.drift.expectations import default_version, expected_settings, expe
 from migrator.drift.kubectl import FORBIDDEN, NO_ANSWER, UNAUTHORIZED, Kubectl, Refused
 from migrator.drift.matching import Matching, at_other_addresses, hosts_of, match, sign_of_another_cluster
 from migrator.drift.reading import ClusterReader, Progress
-from migrator.drift.remedy import rollout_for
+from migrator.drift.remedy import keeping_version, rollout_for
 from migrator.drift.settings import KUBELET
 from migrator.drift.snapshot import Node, Snapshot
 from migrator.effective.site import Site
@@ -85,10 +85,11 @@ class Examination:
     def _result(self, snapshot: Snapshot, matching: Matching, subjects: list[Subject]) -> Result:
         outcomes = [compare(subject) for subject in subjects]
         notes = list(_notes_on_reading(self._site, matching, subjects))
-        rollout = rollout_for(self._site, outcomes)
+        keeping = keeping_version(self._site, [subject.node for subject in subjects])
+        rollout = rollout_for(self._site, outcomes, keeping)
         if uncompared := _kubelet_versions([subject.node for subject in subjects if not subject.version]):
             notes.append(_note_on_versions(uncompared))
-            warning = _warning_of_default_version(self._site)
+            warning = _warning_of_default_version(self._site, keeping)
             if warning and rollout:  # whoever pastes the commands may read nothing else
                 rollout.insert(0, Instruction(warning))
             elif warning:
@@ -140,10 +141,10 @@ def _note_on_versions(uncompared: list[Version]) -> str:
     return f"The inventory sets no `kube_version`, so versions were not compared. The kubelets run {versions}."
 
 
-def _warning_of_default_version(site: Site) -> str:
+def _warning_of_default_version(site: Site, keeping: str) -> str:
     if not (default := default_version(site)):
         return ""
     return (
         f"Kubespray {site.release} installs Kubernetes {format_version(default)}, so any rollout would change the"
-        " version too, and the kubelets' without a drain. First set `kube_version` to what the cluster runs."
+        f" version too, and the kubelets' without a drain. First set `kube_version` to what the cluster runs.{keeping}"
     )

@@ -136,6 +136,10 @@ class Pipeline(Struct, dict=True):
     def _finished(self, work: Work, plan: Plan) -> Plan:
         plan = self.unloaded.added_to(plan, partial(_plan, work))
         plan = self._mover.added_to(plan) if self._mover else plan
+        if any(finding.remedy for finding in plan.findings):
+            from migrator.pipeline.remedies import with_commands
+
+            plan = with_commands(plan)
         findings = [*plan.general_findings, *self._neighbours.findings(plan)]
         plan = acknowledge(
             structs.replace(plan, general_findings=findings, is_read_after_edits=self.is_read_after_edits)

@@ -89,5 +89,7 @@ class _Folding:
             names = [] if finding.file in site.cluster.passed.paths else self._wrappers(finding.hosts)
             message = f"{finding.message} That is in a run of {all_quoted(names)}." if names else finding.message
             cluster = None if finding.cluster is None else self._numbers[finding.cluster]
-            found.append(replace(finding, message=message, hosts=self._hosts(finding.hosts), cluster=cluster))
+            remedy = None if names else finding.remedy  # `set` would change the runs of the other wrappers too
+            hosts = self._hosts(finding.hosts)
+            found.append(replace(finding, message=message, hosts=hosts, cluster=cluster, remedy=remedy))
         return merge_findings(found)

@@ -7,6 +7,7 @@ from functools import cached_property
 from migrator.catalog.rules import ACTION_REQUIRED, INFO, WARNING, Level
 from migrator.effective.cohort import Cohort, HostId
 from migrator.inventory.layer import Definition
+from migrator.plan.remedies import Command, Remedy
 from migrator.secrets import mask_value
 
 CANNOT_EDIT, SIDE_EFFECT = "cannot-edit", "side-effect"
@@ -31,6 +32,9 @@ class Finding:
     """The version of the file that `line` counts in, since steps move lines."""
     cluster: int | None = None
     """For a finding without hosts, the cluster of the estate that it is about; None for all."""
+    remedy: Remedy | None = None
+    commands: tuple[Command, ...] = ()
+    """The remedy for each inventory that it fits. The pipeline adds these last."""
 
     def at(self, definition: Definition | None, *keys: object) -> "Finding":
         if definition is None:

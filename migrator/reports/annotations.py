@@ -13,7 +13,7 @@ from migrator.encoding import encode
 from migrator.plan.findings import Finding, by_urgency
 from migrator.plan.model import Plan
 from migrator.reports.locations import cluster_of, location
-from migrator.reports.text import host_names, printable, some
+from migrator.reports.text import action_with_commands, host_names, printable, some
 from migrator.secrets import mask_lines
 
 SARIF_SCHEMA = "https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/sarif-schema-2.1.0.json"
@@ -29,7 +29,7 @@ class _Item(NamedTuple):
     @property
     def text(self) -> str:
         finding, hosts = self.finding, host_names(self.plan, self.finding.hosts)
-        sentences = (finding.message, finding.action, f"On {some(hosts)}." if hosts else "")
+        sentences = (finding.message, action_with_commands(finding), f"On {some(hosts)}." if hosts else "")
         return "\n".join(map(printable, [" ".join(filter(None, sentences)), *mask_lines(finding.by_hand.splitlines())]))
 
 

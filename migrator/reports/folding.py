@@ -11,6 +11,7 @@ from migrator.catalog.rollout import Instruction
 from migrator.inventory.tree import Tree
 from migrator.plan.findings import Finding
 from migrator.plan.model import Plan, Step
+from migrator.plan.remedies import Command, command_lines
 from migrator.regex import Regex
 from migrator.reports.inventories import Inventory, named
 from migrator.reports.locations import Place, own_place
@@ -18,6 +19,7 @@ from migrator.reports.text import sentences
 
 Item = TypeVar("Item")
 Key = TypeVar("Key", bound=Hashable)
+MOST_COMMANDS = 12
 _VERSION = Regex(r"(?<![\w.])v?\d+\.\d+(?:\.\d+)?(?!\.?\d)")
 
 
@@ -81,6 +83,19 @@ class Entry(Struct, frozen=True):
             found.append(Advice(self._addressed(own, items) if own or way.by_hand else "", way.by_hand))
         found.append(Advice(" ".join(shared[len(opening) :]), ""))
         return [item for item in found if any(item)] or [Advice("", "")]
+
+    @property
+    def commands(self) -> list[str]:
+        """The lines to paste. What several releases ask for comes once, for the earliest."""
+        first: dict[Hashable, Command] = {}
+        for item in self.occurrences:
+            for command in item.finding.commands:
+                if not item.inventory or item.inventory.number == command.cluster:
+                    first.setdefault((item.inventory, command.cluster, command.arguments, command.scope), command)
+        lines = command_lines(first.values())
+        if len(lines) > MOST_COMMANDS:
+            return [*lines[:MOST_COMMANDS], f"# and {len(lines) - MOST_COMMANDS:,} more, which --format json lists"]
+        return lines
 
     def _way(self, item: Occurrence) -> Advice:
         """Its action without the release in front, and whatever its message adds to the entry's."""

@@ -39,6 +39,7 @@ class Card(NamedTuple):
     finding: Finding
     release: str
     advice: list[tuple[str, list[str]]]
+    commands: list[str]
     """What to do, with the lines to add."""
     places: list[tuple[str, Hosts]]
     reason: str
@@ -159,7 +160,7 @@ def _card(plan: Plan, entry: Entry, reason: str = "") -> Card:
             hosts = Hosts("every host", hosts.total)
         places.append((place, hosts))
     advice = [(text, mask_lines(by_hand.splitlines())) for text, by_hand in entry.advice]
-    return Card(entry.finding, ", ".join(entry.releases), advice, places, reason)
+    return Card(entry.finding, ", ".join(entry.releases), advice, entry.commands, places, reason)
 
 
 def _step(plan: Plan, step: Step) -> StepView:

@@ -10,7 +10,7 @@ from migrator.plan.findings import Finding, by_urgency
 from migrator.plan.model import Change, Plan, Step
 from migrator.reports.locations import location
 from migrator.reports.message import release_note
-from migrator.reports.text import full_message
+from migrator.reports.text import action_with_commands, commands_of, full_message
 
 SCHEMA = 1
 
@@ -120,8 +120,9 @@ def finding_entry(plan: Plan, cluster: int, finding: Finding, step: Step | None)
         "file": file,
         "line": line,
         "hosts": _hosts(finding.hosts, cluster),
-        "message": full_message(finding),
-        "action": finding.action,
+        "message": full_message(finding, cluster),
+        "action": action_with_commands(finding, cluster),
+        "command": next(iter(commands_of(finding, cluster)), None),
         "source": finding.source,
         "release": _release(step),
     }

@@ -57,6 +57,8 @@ def _item(entry: Entry, places: Sequence[tuple[str, str]]) -> str:
     for text, by_hand in advice:
         lines += [f"- {prose(text)}"] if len(advice) > 1 else []
         lines += fenced("\n".join(mask_lines(by_hand.split("\n"))), "yaml").split("\n") if by_hand else []
+    if commands := entry.commands:
+        lines += fenced("\n".join(commands), "sh").split("\n")
     if len(places) > 1:
         lines += [f"- {': '.join(filter(None, pair))}" for pair in places if any(pair)]
     return "\n  ".join(lines)

@@ -152,3 +152,4 @@ def _finding(plan: Plan, entry: Entry) -> Iterator[str]:
         if len(advice) > 1:
             yield _wrapped(text, "  - ", "    ")
         yield from (f"      {printable(line)}" for line in mask_lines(by_hand.splitlines()))
+    yield from (f"      {command}" for command in entry.commands)

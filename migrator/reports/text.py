@@ -9,6 +9,7 @@ from migrator.effective.cohort import HostId
 from migrator.effective.target import Target
 from migrator.plan.findings import Finding
 from migrator.plan.model import Change, PinMove, Plan
+from migrator.plan.remedies import command_lines
 from migrator.regex import Regex
 from migrator.values import MISSING
 
@@ -52,8 +53,17 @@ def sentences(text: str) -> list[str]:
     return _SENTENCE_END.split(text) if text else []
 
 
-def full_message(finding: Finding) -> str:
-    return " ".join(filter(None, (finding.message, finding.action))) + (
+def commands_of(finding: Finding, cluster: int | None = None) -> list[str]:
+    return command_lines(item for item in finding.commands if cluster in (None, item.cluster))
+
+
+def action_with_commands(finding: Finding, cluster: int | None = None) -> str:
+    commands = " and ".join(map(code, commands_of(finding, cluster)))
+    return f"{finding.action} To set it, run {commands}." if commands else finding.action
+
+
+def full_message(finding: Finding, cluster: int | None = None) -> str:
+    return " ".join(filter(None, (finding.message, action_with_commands(finding, cluster)))) + (
         f"\n{finding.by_hand}" if finding.by_hand else ""
     )
 

@@ -162,6 +162,11 @@ def options(tags: str, limit: str) -> str:
 
 def own_command(site: Site, name: str, *more: str) -> str:
     """One of our commands on this inventory."""
+    return " ".join(["kubespray-migrator", name, *inventory_words(site), *more])
+
+
+def inventory_words(site: Site, with_release: bool = False) -> list[str]:
+    """The input options that read it as it was read here. Each item is a path, or an option with its value."""
     target, sources = site.target, site.target.sources
     words = [_quoted(target.path, target.root)]
     given = (*sources.inventories, *sources.saved_lists)
@@ -173,9 +178,11 @@ def own_command(site: Site, name: str, *more: str) -> str:
     words += [f"-e @{_quoted(path, target.root)}" for path in sources.extra_vars]
     if target.installation.fixed_version and target.installation.folder:
         words.append(f"--kubespray {_quoted(target.installation.folder, target.root)}")
-    if target.pin and not is_within(target.pin.file or "", target.root):  # an option said it
+    if with_release:
+        words.append(f"--release {site.release}{'' if site.patch is None else f'.{site.patch}'}")
+    elif target.pin and not is_within(target.pin.file or "", target.root):  # an option said it
         words.append(f"--release {site.pin.version if site.pin else site.release}")
-    return " ".join(["kubespray-migrator", name, *words, *more])
+    return words
 
 
 def _quoted(path: str, start: str) -> str:

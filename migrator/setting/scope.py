@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from msgspec import Struct, structs
 
-from migrator.catalog.playbook import CLUSTER, is_in
+from migrator.catalog.playbook import CLUSTER_PARTS, is_in
 from migrator.effective.cohort import Cohort
 from migrator.effective.disclosure import in_effect
 from migrator.effective.estate import Estate
@@ -13,8 +13,6 @@ from migrator.effective.site import Site
 from migrator.inventory.cluster import Cluster
 from migrator.inventory.layer import Layer, LayerKey, Tier
 from migrator.plan.findings import quoted
-
-CLUSTER_PARTS = (CLUSTER, "etcd", "calico_rr")
 
 
 class Scope(Struct, frozen=True):

@@ -23,6 +23,7 @@ from migrator.catalog.rules import (
 )
 from migrator.effective.cohort import Cohort
 from migrator.effective.conditions import holds, may_hold, names_in
+from migrator.plan.remedies import remedy_of
 from migrator.upgrade import derive, keeping, moving, regrouping, removal, reshape
 from migrator.upgrade.context import Context
 from migrator.upgrade.custom import FUNCTIONS
@@ -44,17 +45,18 @@ def notice(context: Context[Notice]) -> None:
 
 
 def report_notice(context: Context[Notice], hosts: Sequence[Cohort]) -> None:
-    condition = context.rule.warn_when
+    condition, remedy = context.rule.warn_when, remedy_of(context.rule.remedy)
     if not condition:
         is_stopped = context.rule.stops_upgrade and any(cohort.site.is_bumped for cohort in hosts)
-        context.report(context.finding(level=ACTION_REQUIRED if is_stopped else context.rule.level), hosts)
+        level = ACTION_REQUIRED if is_stopped else context.rule.level
+        context.report(context.finding(level=level, remedy=remedy), hosts)
         return
     ids = {host for cohort in hosts for host in cohort.ids}
     cohorts = [cohort for cohort in context.cohorts(context.rule.when, condition) if cohort.ids[0] in ids]
     warned = [cohort for cohort in cohorts if holds(condition, cohort)]
     reasons = sorted(names_in(condition) & context.estate.names)
-    context.report(context.finding([*reasons, *context.finding().variables], level=WARNING), warned)
-    context.report(context.finding(), [cohort for cohort in cohorts if cohort not in warned])
+    context.report(context.finding([*reasons, *context.finding().variables], level=WARNING, remedy=remedy), warned)
+    context.report(context.finding(remedy=remedy), [cohort for cohort in cohorts if cohort not in warned])
 
 
 OPERATIONS: dict[type[Rule], Callable[[Context[Any]], None]] = {

@@ -1,6 +1,7 @@
 """What --bump has to say about a Kubernetes version that is not ours to raise: unset, unreadable or said elsewhere."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 
 from migrator.catalog.downloads import KUBERNETES
 from migrator.catalog.playbook import CLUSTER, is_in
@@ -17,6 +18,7 @@ from migrator.effective.version_gaps import Walk
 from migrator.effective.versions import inventory_version, kubernetes_version
 from migrator.inventory.expansion import is_known
 from migrator.plan.findings import Finding
+from migrator.plan.remedies import remedy_of
 
 RULE = "kube-version-not-raised"
 
@@ -51,7 +53,8 @@ def _unset(pair: Pair) -> Iterator[Finding]:
     if new < old or new[1] > old[1] + 1:
         wanted = risen_kubernetes(old, [Walk(tag, {}, lambda condition: not condition)], site.keeps_kubernetes)
         action = f"Set it to {spelt_for(tag, wanted)}. Kubernetes moves up one minor version at a time, and never down."
-        yield _finding(pair.new, ACTION_REQUIRED, message, action)
+        remedy = remedy_of({KUBERNETES: spelt_for(tag, wanted)})
+        yield replace(_finding(pair.new, ACTION_REQUIRED, message, action), remedy=remedy)
     elif site.keeps_kubernetes and new != old and not pair.old.site.is_bumped:
         action = "--keep-kubernetes holds only a pinned version: set it to what the cluster runs, and run this again."
         yield _finding(pair.new, WARNING, message, action)

@@ -1,5 +1,8 @@
 """What counts as a difference, and what does not."""
 
+import re
+import shlex
+
 import pytest
 import yaml
 
@@ -257,6 +260,9 @@ def test_no_command_downgrades_a_node(connect):
     entry = drift()
     assert (entry["limit"], commands(entry)) == ("cp1,w1", [])
     assert "would downgrade" in entry["rollout"][0]["text"]
+    [command] = re.findall("`kubespray-migrator (set .*?)`", entry["rollout"][0]["text"])
+    run(*shlex.split(command))
+    assert "version" not in drift()["rows"]
 
 
 @pytest.mark.parametrize("behind", ["cp1", "w1"])

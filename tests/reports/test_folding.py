@@ -41,7 +41,8 @@ def test_a_long_upgrade_is_short_and_verbose_gives_the_rest():
     assert lines[2].startswith("Route") and brief.index("Action required") < brief.index("Warnings")
     for item in found:
         assert bool(re.search(rf"[ \[]{item['rule']}]", brief)) == (item["level"] != "info"), item["rule"]
-        assert flat(item["action"]) in flat(verbose) and item["source"] in verbose
+        advice = item["action"].partition(" To set it, run ")[0]
+        assert flat(advice) in flat(verbose) and item["source"] in verbose and (item["command"] or "") in verbose
     assert f"{sum(item['level'] == 'info' for item in found)} notes not shown" in brief
     assert "hosts.yml:1" not in brief + verbose
 

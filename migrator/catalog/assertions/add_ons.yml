@@ -11,6 +11,7 @@
       fails: &loose_arp not kube_proxy_strict_arp and kube_proxy_mode == 'ipvs'
       message: &metallb_arp MetalLB is enabled and kube-proxy uses IPVS, but `kube_proxy_strict_arp` is off.
       action: &strict_arp Set `kube_proxy_strict_arp` to true.
+      remedy: {kube_proxy_strict_arp: true}
     - key: metallb-strict-arp
       kind: combination
       releases: 2.32-
@@ -20,6 +21,7 @@
       fails: *loose_arp
       message: *metallb_arp
       action: *strict_arp
+      remedy: {kube_proxy_strict_arp: true}
     # The default belongs to the control plane's role, which is part of neither this play nor that of kube-vip.
     - key: metallb-strict-arp-unset
       kind: combination
@@ -54,6 +56,7 @@
       fails: *loose_arp
       message: &kube_vip_arp kube-vip uses ARP and kube-proxy uses IPVS, but `kube_proxy_strict_arp` is off.
       action: *strict_arp
+      remedy: {kube_proxy_strict_arp: true}
       example: "kube_vip_arp_enabled: true"
     - key: kube-vip-strict-arp
       releases: 2.32-
@@ -63,6 +66,7 @@
       fails: *loose_arp
       message: *kube_vip_arp
       action: *strict_arp
+      remedy: {kube_proxy_strict_arp: true}
       example: "kube_vip_arp_enabled: true"
     - key: kube-vip-strict-arp-unset
       releases: 2.20-2.31

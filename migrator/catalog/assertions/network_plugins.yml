@@ -233,6 +233,7 @@
         and gateway_api_channel == 'standard'
       message: Cilium before 1.20 cannot work with the standard channel of Gateway API 1.5 or later.
       action: Raise `cilium_version`, or set `gateway_api_version` to 1.4.1 or `gateway_api_channel` to `experimental`.
+      remedy: {gateway_api_version: 1.4.1}
       example: "cilium_version: 1.19.3\ncilium_gateway_api_enabled: true\ngateway_api_enabled: true"
     - key: cilium-owner
       kind: choice

@@ -85,6 +85,7 @@
       fails: download_localhost and not download_run_once
       message: "`download_localhost` is on while `download_run_once` is off."
       action: Set `download_run_once` to true, or `download_localhost` to false.
+      remedy: {download_run_once: true}
       example: "download_localhost: true"
     - key: kata-runtime
       kind: combination
@@ -133,6 +134,7 @@
       fails: kube_external_ca_mode and auto_renew_certificates is not defined
       message: With `kube_external_ca_mode`, `auto_renew_certificates` is tested in a play where it has no default.
       action: Set `auto_renew_certificates` to false for all hosts.
+      remedy: {auto_renew_certificates: false}
       example: "kube_external_ca_mode: true"
     - key: dashboard-rbac
       kind: combination
@@ -376,6 +378,7 @@
       fails: upstream_dns_servers | default([]) | unique | length > (1 if dns_mode == 'coredns_dual' else 2)
       message: With the cluster's own, `upstream_dns_servers` gives Docker more than three name servers.
       action: List fewer, or set `docker_dns_servers_strict` to false to use the first three.
+      remedy: {docker_dns_servers_strict: false}
       example: "docker_dns_servers_strict: true\nupstream_dns_servers: [192.0.2.1, 192.0.2.2, 192.0.2.3]"
     - key: docker-search-domains
       covers: [06cb69d]

@@ -333,8 +333,8 @@
   title: The CPU manager's policy
   places:
     - kubelet_custom_flags.--cpu-manager-policy
-    - kubelet_config_extra_args.cpuManagerPolicy
     - kubelet_cpu_manager_policy
+    - kubelet_config_extra_args.cpuManagerPolicy
   default: none
   consequence: The kubelet does not start while its state file names another CPU manager policy.
   action: Drain each node and delete `/var/lib/kubelet/cpu_manager_state` before its kubelet restarts.

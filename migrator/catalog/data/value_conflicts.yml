@@ -49,6 +49,7 @@
   refused: by_priority and total | string is search('[1-9]')
   message: "{by_priority} cannot be combined with {total}. The kubelet would not start."
   action: Set `kubelet_shutdown_grace_period` and `kubelet_shutdown_grace_period_critical_pods` to 0s.
+  remedy: {kubelet_shutdown_grace_period: 0s, kubelet_shutdown_grace_period_critical_pods: 0s}
 
 - <<: *kubelet
   values:
@@ -58,6 +59,7 @@
   refused: serial | bool and parallel | int > 1
   message: "{serial} contradicts {parallel}. The kubelet would not start."
   action: Set `serializeImagePulls` to false.
+  remedy: {serial: false}
 
 - <<: *kubelet
   values:
@@ -74,6 +76,7 @@
   refused: "'kube-reserved' in enforced | string and not cgroup"
   message: "{enforced} enforces `kube-reserved`, which has no cgroup. The kubelet would not start."
   action: "Set `kube_reserved: true`, or stop enforcing it."
+  remedy: {kube_reserved: true}
 
 - <<: *kubelet
   values:
@@ -86,6 +89,7 @@
   refused: "'system-reserved' in enforced | string and not cgroup"
   message: "{enforced} enforces `system-reserved`, which has no cgroup. The kubelet would not start."
   action: "Set `system_reserved: true`, or stop enforcing it."
+  remedy: {system_reserved: true}
 
 - <<: *kubelet
   values:
@@ -94,6 +98,7 @@
   refused: enforced == ''
   message: "The template makes a list with one empty item of {enforced}. The kubelet would not start."
   action: Remove it, or set it to `none`.
+  remedy: {kubelet_enforce_node_allocatable: none}
 
 - values:
     policy: {places: [kubelet_cpu_manager_policy, kubelet_config_extra_args.cpuManagerPolicy]}
@@ -112,6 +117,7 @@
   refused: policy == 'static' and reserved == ''
   message: "{policy} needs reserved CPU, and this release reserves none by default. The kubelet would not start."
   action: "Set `kube_reserved: true`."
+  remedy: {kube_reserved: true}
   source: https://github.com/kubernetes/kubernetes/blob/v1.34.3/pkg/kubelet/cm/cpumanager/cpu_manager.go
 
 - <<: *kubelet
@@ -357,6 +363,7 @@
   refused: not rbac
   message: "{rbac} turns RBAC off. Kubespray would stop at Calico's manifests, on a variable that it never defines."
   action: Remove it, or set it to true.
+  remedy: {rbac_enabled: true}
   <<: &calico-rbac
     hosts: kube_control_plane
     source: https://github.com/kubernetes-sigs/kubespray/blob/v2.31.0/roles/network_plugin/calico/tasks/install.yml

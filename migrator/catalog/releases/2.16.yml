@@ -236,6 +236,7 @@ rules:
       The external OpenStack controller now takes its Octavia switch from `external_openstack_lbaas_use_octavia`, which
       defaults to false. Octavia used to be on unless another provider was named.
     action: "If the cluster has Octavia load balancers, set `external_openstack_lbaas_use_octavia: true` until 2.22."
+    remedy: {external_openstack_lbaas_use_octavia: true}
     source: https://github.com/kubernetes-sigs/kubespray/pull/7298
     example:
       before: |

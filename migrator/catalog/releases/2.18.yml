@@ -81,6 +81,7 @@ rules:
       `resolvconf_mode` now defaults to `host_resolvconf`, which points each host at the cluster DNS. The old default
       did nothing without Docker.
     action: "Set `resolvconf_mode: none` to leave the resolver settings of the hosts alone."
+    remedy: {resolvconf_mode: none}
     source: https://github.com/kubernetes-sigs/kubespray/pull/8247
     example:
       before: |

@@ -82,6 +82,7 @@ rules:
       `calico_iptables_backend` now defaults to `Auto` instead of `Legacy`, so Calico may change to nftables on hosts
       that use it.
     action: "Set `calico_iptables_backend: Legacy` to keep the old backend."
+    remedy: {calico_iptables_backend: Legacy}
     source: https://github.com/kubernetes-sigs/kubespray/pull/8429
     example:
       before: |
@@ -274,6 +275,7 @@ rules:
     level: info
     note: Kube-OVN no longer mirrors pod traffic by default.
     action: "Set `kube_ovn_traffic_mirror: true` if you capture traffic from the mirror interface."
+    remedy: {kube_ovn_traffic_mirror: true}
     source: https://github.com/kubernetes-sigs/kubespray/pull/8790
     example:
       before: |
@@ -303,6 +305,7 @@ rules:
     safety: manual
     note: From Kubernetes 1.24 on, the kubelet reaches Docker only through cri-dockerd, which 2.19 leaves off.
     action: "Set `cri_dockerd_enabled: true`, or stay on Kubernetes 1.23 until Kubespray 2.20."
+    remedy: {cri_dockerd_enabled: true}
     source: https://github.com/kubernetes-sigs/kubespray/commit/fad296616c6a1c739703fb13b79899d0b2644e48
     example:
       before: |

@@ -227,6 +227,7 @@ rules:
       For as long as the cluster is on 2.20, `kubelet_authorization_mode_webhook` defaults to false, so the kubelet API
       allows any authenticated request. From 2.21 on it is true again.
     action: Set it to true if the cluster will stay on 2.20 for long. Otherwise there is nothing to do.
+    remedy: {kubelet_authorization_mode_webhook: true}
     source: https://github.com/kubernetes-sigs/kubespray/pull/9238
     example:
       before: ""
@@ -241,6 +242,7 @@ rules:
     safety: manual
     note: Kubespray now stops when kube-vip uses ARP and kube-proxy runs in IPVS mode without strict ARP.
     action: "Set `kube_proxy_strict_arp: true`."
+    remedy: {kube_proxy_strict_arp: true}
     source: https://github.com/kubernetes-sigs/kubespray/pull/9223
     example:
       before: |

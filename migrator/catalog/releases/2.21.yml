@@ -55,6 +55,7 @@ rules:
     action: >-
       To keep the reservation in these releases, set `kube_reserved: true` or put `kubeReserved` in
       `kubelet_config_extra_args`.
+    remedy: {kube_reserved: true}
     source: https://github.com/kubernetes-sigs/kubespray/pull/9209
     example:
       before: |
@@ -174,6 +175,7 @@ rules:
       With `kube_reserved`, the container runtime needs `kube_reserved_cgroups_for_service_slice`. Before 2.27 its
       default reaches the runtime only in upgrade-cluster.yml, so cluster.yml and scale.yml stop.
     action: "Set `kube_reserved_cgroups_for_service_slice: kube.slice`."
+    remedy: {kube_reserved_cgroups_for_service_slice: kube.slice}
     source: https://github.com/kubernetes-sigs/kubespray/commit/1533d4041126625d69f2d35f10ce28083941686f
     example:
       before: |
@@ -190,6 +192,7 @@ rules:
       The Multus role reads `container_manager` through `hostvars`, where Kubespray's default is missing, and stops if
       the inventory does not set it.
     action: "Set `container_manager: containerd`."
+    remedy: {container_manager: containerd}
     source: https://github.com/kubernetes-sigs/kubespray/pull/9224
     example:
       before: |

@@ -116,6 +116,7 @@ rules:
       With `dns_mode: coredns_dual`, 2.24 stops at the manifests of the second CoreDNS, because one of them has no
       source.
     action: "Apply the linked fix to your checkout, or use `dns_mode: coredns` for as long as you run 2.24."
+    remedy: {dns_mode: coredns}
     source: https://github.com/kubernetes-sigs/kubespray/pull/10821
     example:
       before: |

@@ -41,6 +41,7 @@ rules:
     safety: manual
     note: MetalLB needs `metallb_namespace`, which has no default from 2.25 to 2.29, so the run stops.
     action: "Set `metallb_namespace: metallb-system`."
+    remedy: {metallb_namespace: metallb-system}
     source: https://github.com/kubernetes-sigs/kubespray/pull/11136
     example:
       before: |
@@ -74,6 +75,7 @@ rules:
     note: containerd now discards the compressed layers of an image once it has unpacked them.
     action: >-
       Set `containerd_discard_unpacked_layers: false` if you export images from nodes or share them between nodes.
+    remedy: {containerd_discard_unpacked_layers: false}
     source: https://github.com/kubernetes-sigs/kubespray/pull/10905
     example:
       before: |
@@ -87,6 +89,7 @@ rules:
     level: info
     note: "`kubelet_event_record_qps` now defaults to 50 instead of 5."
     action: Set it to 5 to keep the old limit on events.
+    remedy: {kubelet_event_record_qps: 5}
     source: https://github.com/kubernetes-sigs/kubespray/pull/10826
     example:
       before: ""
@@ -313,6 +316,7 @@ rules:
     note: The default Docker goes from 20.10 to 26.1, and every container restarts when it is installed.
     action: >-
       Set `docker_version: "20.10"` to upgrade Docker as a separate job.
+    remedy: {docker_version: "20.10"}
     source: https://github.com/kubernetes-sigs/kubespray/pull/11198
     example:
       before: |
@@ -330,6 +334,7 @@ rules:
     note: Docker 25 and later have no devicemapper storage driver, and do not start with it.
     action: >-
       Move these hosts to `overlay2`, or set `docker_version: "24.0"`.
+    remedy: {docker_version: "24.0"}
     source: https://github.com/kubernetes-sigs/kubespray/pull/11198
     example:
       before: |
@@ -364,6 +369,7 @@ rules:
       With `cilium_cni_exclusive`, Cilium keeps moving Multus's CNI configuration aside, so pods get no additional
       networks.
     action: "Set `cilium_cni_exclusive: false`."
+    remedy: {cilium_cni_exclusive: false}
     source: https://github.com/kubernetes-sigs/kubespray/pull/11434
     example:
       before: |
@@ -399,6 +405,7 @@ rules:
     action: >-
       If only the cluster's DNS knows your OpenStack endpoints, set `external_openstack_cloud_controller_dns_policy:
       ClusterFirstWithHostNet`.
+    remedy: {external_openstack_cloud_controller_dns_policy: ClusterFirstWithHostNet}
     source: https://github.com/kubernetes-sigs/kubespray/pull/11168
     example:
       before: |

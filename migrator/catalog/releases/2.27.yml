@@ -598,6 +598,7 @@ rules:
     safety: manual
     note: The CRI-O role defines `crio_libexec_files` only for CRI-O 1.31 and later, and stops without it.
     action: "Set `crio_libexec_files: []`."
+    remedy: {crio_libexec_files: []}
     source: https://github.com/kubernetes-sigs/kubespray/pull/11584
     example:
       before: |
@@ -669,6 +670,7 @@ rules:
     level: info
     note: containerd now splits container log lines that are longer than 16384 bytes.
     action: "Set `containerd_max_container_log_line_size: -1` if your log collector cannot join split lines."
+    remedy: {containerd_max_container_log_line_size: -1}
     source: https://github.com/kubernetes-sigs/kubespray/pull/11585
     example:
       before: |
@@ -989,6 +991,7 @@ rules:
       The disruption budget of CoreDNS used to be applied whatever `coredns_pod_disruption_budget` said. It now needs
       that switch, and an existing budget is no longer updated.
     action: "Set `coredns_pod_disruption_budget: true`, with 2.27.1 or later."
+    remedy: {coredns_pod_disruption_budget: true}
     source: https://github.com/kubernetes-sigs/kubespray/commit/e0c9152bd4cc39a552cde7badef9b9cc87417ff7
     example:
       before: |
@@ -1049,6 +1052,7 @@ rules:
       `remove_default_searchdomains` leaves `default_searchdomains` undefined. The run stops on hosts that have
       dhclient, or neither systemd-resolved nor NetworkManager.
     action: "Set `default_searchdomains: []`."
+    remedy: {default_searchdomains: []}
     source: https://github.com/kubernetes-sigs/kubespray/commit/1127a6217672c036dfdd842928345868982fefaa
     example:
       before: |

@@ -191,6 +191,7 @@ rules:
       of the host's default IPv6 route, or `::1` if there is none, which the kubelet refuses.
     action: >-
       Set `ip6` on each host. To stay with IPv4 node addresses, set `kubelet_address: "{{ main_ip }}"`.
+    remedy: {kubelet_address: "{{ main_ip }}"}
     source: https://github.com/kubernetes-sigs/kubespray/pull/11953
     example:
       before: |
@@ -369,6 +370,7 @@ rules:
     note: On a host without `ip`, the kubelet now listens on the host's main address only, instead of on all of them.
     action: >-
       If anything reaches port 10250 through localhost or another interface, set `kubelet_bind_address: 0.0.0.0`.
+    remedy: {kubelet_bind_address: 0.0.0.0}
     source: https://github.com/kubernetes-sigs/kubespray/pull/11953
     example:
       before: ""
@@ -385,6 +387,7 @@ rules:
       Kubespray now recognises only `::` as a wildcard in `kube_apiserver_bind_address`. With `0.0.0.0`, control plane
       hosts use that as the API address and also get the local load balancer, by default on the port of the API server.
     action: Delete `kube_apiserver_bind_address` or set it to `"::"`.
+    remedy: {kube_apiserver_bind_address: "::"}
     source: https://github.com/kubernetes-sigs/kubespray/pull/11953
     example:
       before: |
@@ -602,6 +605,7 @@ rules:
       From 2.28, Cilium's containers are not privileged. They cannot write to `/opt/cni/bin` unless `kube_owner` is
       `root`, and the default is `kube`.
     action: "Set `kube_owner: root`. That changes the owner of the Kubernetes and CNI directories on the nodes."
+    remedy: {kube_owner: root}
     source: https://github.com/kubernetes-sigs/kubespray/pull/12628
     example:
       before: |
@@ -1021,6 +1025,7 @@ rules:
       `cilium_enable_host_legacy_routing` now defaults to false, so pod traffic may bypass the iptables rules of the
       host.
     action: Set it to true if you rely on those rules.
+    remedy: {cilium_enable_host_legacy_routing: true}
     source: https://github.com/kubernetes-sigs/kubespray/commit/86437730de3dcd044a672babb6ad3f9d74a02ec0
     example:
       before: |
@@ -1307,6 +1312,7 @@ rules:
     level: info
     note: "`containerd_limit_open_file_num` now defaults to 1048576 instead of `infinity`."
     action: Set it to `infinity` if containerd needs more open files than that.
+    remedy: {containerd_limit_open_file_num: infinity}
     source: https://github.com/kubernetes-sigs/kubespray/pull/11845
     example:
       before: |
@@ -1320,6 +1326,7 @@ rules:
     level: info
     note: The Node Resource Interface of containerd is now on by default.
     action: "Set `nri_enabled: false` to keep it off."
+    remedy: {nri_enabled: false}
     source: https://github.com/kubernetes-sigs/kubespray/pull/12152
     example:
       before: |
@@ -1393,6 +1400,7 @@ rules:
     level: info
     note: calico-node no longer has a CPU limit by default.
     action: "Set `calico_node_cpu_limit: 300m` to keep the old limit."
+    remedy: {calico_node_cpu_limit: 300m}
     source: https://github.com/kubernetes-sigs/kubespray/pull/11914
     example:
       before: |
@@ -1455,6 +1463,7 @@ rules:
     action: >-
       Set `ingress_nginx_enabled: false` for the runs with 2.28, which leaves the controller as it is. Before 2.29,
       check that these ports may be opened.
+    remedy: {ingress_nginx_enabled: false}
     source: https://github.com/kubernetes-sigs/kubespray/pull/12442
     example:
       before: |
@@ -1475,6 +1484,7 @@ rules:
       nodes.
     action: >-
       If something such as external-dns needs the node addresses, set `ingress_nginx_publish_service: ""`.
+    remedy: {ingress_nginx_publish_service: ""}
     source: https://github.com/kubernetes-sigs/kubespray/commit/e107022b4bb5b6339dc3d722f468c1a2babd9161
     example:
       before: |

@@ -151,6 +151,7 @@ rules:
     action: >-
       On such hosts, set `containerd_static_binary: true`. A `containerd_download_url` of your own must then lead to the
       static archive.
+    remedy: {containerd_static_binary: true}
     source: https://github.com/kubernetes-sigs/kubespray/commit/97946cfdb70582bad8ab2a5c87a998d58d1e1f9c
     example:
       before: |
@@ -219,6 +220,7 @@ rules:
       With etcd run by kubeadm, `upgrade-cluster.yml` of 2.29 and 2.30 stops at the first worker unless the inventory
       sets `cilium_identity_allocation_mode`.
     action: "Set `cilium_identity_allocation_mode: crd`, which is the default."
+    remedy: {cilium_identity_allocation_mode: crd}
     source: https://github.com/kubernetes-sigs/kubespray/pull/13121
     example:
       before: |

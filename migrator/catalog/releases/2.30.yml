@@ -61,6 +61,7 @@ rules:
     safety: manual
     note: Without any load balancer, 2.30 stops unless the inventory sets `apiserver_loadbalancer_domain_name`.
     action: Set it to any name, such as `lb-apiserver.kubernetes.local`. It only goes into the API server's certificate.
+    remedy: {apiserver_loadbalancer_domain_name: lb-apiserver.kubernetes.local}
     source: https://github.com/kubernetes-sigs/kubespray/pull/13009
     example:
       before: |
@@ -230,6 +231,7 @@ rules:
     level: info
     note: Kubespray now tells CRI-O to give up a pull that makes no progress for 10 seconds.
     action: With a slow registry, raise `crio_pull_progress_timeout`, or set it to `0s` for no limit.
+    remedy: {crio_pull_progress_timeout: 0s}
     source: https://github.com/kubernetes-sigs/kubespray/pull/12555
     example:
       before: |

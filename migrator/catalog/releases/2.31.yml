@@ -103,6 +103,7 @@ rules:
       From 2.31, `kubeconfig_localhost` has kubeadm sign a new client certificate. That fails with an external CA, whose
       key is not on the hosts.
     action: Turn `kubeconfig_localhost` off, and fetch `admin.conf` yourself.
+    remedy: {kubeconfig_localhost: false}
     source: https://github.com/kubernetes-sigs/kubespray/pull/12958
     example:
       before: |
@@ -256,6 +257,7 @@ rules:
     note: 2.31 installs Gateway API 1.5, on whose standard channel the operator of a Cilium older than 1.20 crashes.
     action: >-
       Pin `gateway_api_version: 1.4.1` while Cilium is older than 1.20, or set `gateway_api_channel: experimental`.
+    remedy: {gateway_api_version: 1.4.1}
     source: https://github.com/kubernetes-sigs/kubespray/pull/13223
     example:
       before: |

@@ -81,6 +81,7 @@ rules:
     safety: manual
     note: With Cilium, Kubespray now stops unless `kube_owner` is `root`. The default is `kube`.
     action: "Set `kube_owner: root`. That changes the owner of the Kubernetes and CNI directories on the nodes."
+    remedy: {kube_owner: root}
     source: https://github.com/kubernetes-sigs/kubespray/pull/13385
     example:
       before: |
@@ -167,6 +168,7 @@ rules:
     safety: manual
     note: Kubespray now stops when a Cilium older than 1.20 serves the standard channel of Gateway API 1.5 or later.
     action: "Upgrade Cilium to 1.20, pin `gateway_api_version: 1.4.1`, or set `gateway_api_channel: experimental`."
+    remedy: {gateway_api_version: 1.4.1}
     source: https://github.com/kubernetes-sigs/kubespray/pull/13223
     example:
       before: |
