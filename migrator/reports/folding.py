@@ -92,10 +92,7 @@ class Entry(Struct, frozen=True):
             for command in item.finding.commands:
                 if not item.inventory or item.inventory.number == command.cluster:
                     first.setdefault((item.inventory, command.cluster, command.arguments, command.scope), command)
-        lines = command_lines(first.values())
-        if len(lines) > MOST_COMMANDS:
-            return [*lines[:MOST_COMMANDS], f"# and {len(lines) - MOST_COMMANDS:,} more, which --format json lists"]
-        return lines
+        return some_commands(first.values())
 
     def _way(self, item: Occurrence) -> Advice:
         """Its action without the release in front, and whatever its message adds to the entry's."""
@@ -115,6 +112,13 @@ class Entry(Struct, frozen=True):
         if len(own) < len(passing):
             text = f"In {named(own, everyone)}: {text}"
         return text.rstrip()
+
+
+def some_commands(commands: Iterable[Command]) -> list[str]:
+    lines = command_lines(commands)
+    if len(lines) > MOST_COMMANDS:
+        return [*lines[:MOST_COMMANDS], f"# and {len(lines) - MOST_COMMANDS:,} more, which --format json lists"]
+    return lines
 
 
 def inventories_in(occurrences: Iterable[Occurrence]) -> list[Inventory]:

@@ -188,6 +188,14 @@ def test_a_fleet_gets_one_command_in_every_format():
     assert "kube_proxy_strict_arp" not in run(*arguments, "text", code=None).stdout
 
 
+@pytest.mark.parametrize("kind", ["text", "markdown", "html", "json"])
+def test_a_new_finding_in_a_diff_has_its_command(kind):
+    write("prod", {"hosts.ini": HOSTS, "group_vars/all.yml": "cluster_name: prod\n"})
+    commit_all()
+    write("prod", {"group_vars/all.yml": f"cluster_name: prod\n{METALLB}"})
+    assert f"{SET_ARP} prod --write" in run("diff", "--against", "HEAD", "--format", kind).stdout
+
+
 def test_the_command_in_a_commit_works_while_the_pin_lags():
     requirements = (
         "collections:\n  - {name: https://github.com/kubernetes-sigs/kubespray, type: git, version: v2.27.1}\n"

@@ -138,5 +138,6 @@ def _problem(problem: Problem) -> str:
     rule = f"([{finding.rule}]({finding.source}))" if finding.source else f"({finding.rule})"
     lines = [" ".join(filter(None, ["-", _sentence(finding.message), _sentence(finding.action), rule]))]
     lines += fenced("\n".join(problem.by_hand), "yaml").split("\n") if problem.by_hand else []
+    lines += fenced("\n".join(problem.commands), "sh").split("\n") if problem.commands else []
     lines += [" ".join(filter(None, ["-", place and _short(place), hosts])) for place, hosts in problem.places]
     return "\n  ".join(lines)

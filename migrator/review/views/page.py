@@ -7,7 +7,7 @@ from typing import NamedTuple, TypeVar
 
 from migrator.catalog.rules import ACTION_REQUIRED, INFO, WARNING, Level
 from migrator.plan.findings import Finding
-from migrator.reports.folding import grouped, words
+from migrator.reports.folding import grouped, some_commands, words
 from migrator.reports.host_ranges import folded
 from migrator.reports.locations import own_place, shown_place
 from migrator.reports.text import code, count, some
@@ -56,6 +56,7 @@ class Problem(NamedTuple):
     places: list[tuple[str, str]]
     """Each with its hosts."""
     by_hand: list[str]
+    commands: list[str]
 
 
 class Page:
@@ -172,7 +173,8 @@ class Page:
             places.append((shown_place(item.plan, own_place(item.plan, item.finding)), hosts and f"on {hosts}"))
         places += [("", f"and {more}")] if more else []
         finding = findings[0].finding
-        return Problem(finding, list(filter(any, places)), mask_lines(finding.by_hand.splitlines()))
+        own = (command for item in findings for command in item.finding.commands if command.cluster == item.cluster)
+        return Problem(finding, list(filter(any, places)), mask_lines(finding.by_hand.splitlines()), some_commands(own))
 
     def _unchecked(self) -> Iterator[tuple[str, str, bool]]:
         """The files, the reason, and whether they have changed. Those that have come first."""
