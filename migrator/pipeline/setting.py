@@ -1,6 +1,5 @@
 """The plans of `set` and `unset`."""
 
-import difflib
 from collections.abc import Iterator, Sequence
 from functools import partial
 
@@ -9,11 +8,11 @@ from migrator.effective.estate import Estate
 from migrator.effective.site import Site
 from migrator.pipeline.circumstances import circumstances
 from migrator.pipeline.running import Failure, Pipeline
+from migrator.pipeline.slips import slip_in
 from migrator.pipeline.vetting import vetted
 from migrator.plan.findings import Finding, quoted
 from migrator.plan.model import Plan
 from migrator.setting.request import Rejected, Request
-from migrator.setting.scope import Scope
 from migrator.setting.step import setting_step
 
 _SHARED = "shared-with-other-inventory"
@@ -22,8 +21,8 @@ _SHARED = "shared-with-other-inventory"
 def setting_plans(pipeline: Pipeline, request: Request) -> Iterator[Plan]:
     """None at all if the result would be wrong in any inventory: a fleet is not left half changed by a slip."""
     sites = pipeline.sites()
-    if sites and not any(map(request.scope.has_hosts_in, sites)):
-        pipeline.failures.append(Failure([site.target.path for site in sites], _no_hosts(request.scope, sites)))
+    if slip := sites and slip_in(request, sites):
+        pipeline.failures.append(Failure([site.target.path for site in sites], Rejected(slip)))
         return iter(())
     plans = pipeline.plans(partial(plan_setting, request=request))
     rejected = [failure for failure in pipeline.failures if isinstance(failure.error, Rejected)]
@@ -47,20 +46,6 @@ def plan_setting(estate: Estate, request: Request) -> Plan:
             message = f"{name} does not have {request.scope}, so its hosts keep their values."
             findings.append(Finding("scope-empty", INFO, message, cluster=number))
     return Plan(estate, [step], findings)
-
-
-def _no_hosts(scope: Scope, sites: Sequence[Site]) -> Rejected:
-    clusters = [site.cluster for site in sites]
-    groups = {group for cluster in clusters for profile in cluster.profiles for group in profile.groups}
-    hosts = {host for cluster in clusters for host in cluster.graph.hosts}
-    if scope.host is not None:
-        asked, known, other_kind, message = scope.host, hosts, groups, f"there is no host {quoted(scope.host)}"
-    else:
-        asked, known, other_kind, message = scope.group or "", groups, hosts, f"no host is in {scope}"
-    if asked in other_kind:
-        return Rejected(f"{message}. Did you mean {'--host' if scope.host is None else '--group'}?")
-    close = difflib.get_close_matches(asked, known, 1)
-    return Rejected(f"{message}. Did you mean {quoted(close[0])}?" if close else message)
 
 
 def _named(rejected: Sequence[Failure], sites: Sequence[Site]) -> Iterator[Failure]:

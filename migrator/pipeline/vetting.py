@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from migrator.catalog import kubernetes
 from migrator.catalog.rules import ACTION_REQUIRED, INFO
 from migrator.checks.problems import has_suggestion
+from migrator.effective.cohort import HostId
 from migrator.effective.estate import Estate
 from migrator.pipeline.acknowledging import acknowledge
 from migrator.pipeline.work import plan_checks
@@ -24,8 +25,7 @@ def vetted(step: Step, request: Request) -> Step:
     if not step.changes and step.actions:
         return step
     found = _findings(step.after)
-    known = set(map(_identity, _findings(step.before) if found and step.changes else found))
-    new = [finding for finding in found if _identity(finding) not in known]
+    new = list(_new(found, _findings(step.before))) if found and step.changes else []
     own = [] if request.is_removal else [finding for finding in found if _is_about(finding, request, step.after)]
     causes = [finding for finding in new if finding.level == ACTION_REQUIRED or finding.rule in _BAD_VALUE]
     causes += [finding for finding in own if _is_fault(finding) and finding not in causes]
@@ -36,6 +36,16 @@ def vetted(step: Step, request: Request) -> Step:
 
 def _findings(estate: Estate) -> list[Finding]:
     return [finding for finding in acknowledge(plan_checks(estate)).findings if finding.level != INFO]
+
+
+def _new(found: Sequence[Finding], earlier: Sequence[Finding]) -> Iterator[Finding]:
+    """Also those that now reach further hosts."""
+    reached: dict[object, set[HostId]] = {}
+    for finding in earlier:
+        reached.setdefault(_identity(finding), set()).update(finding.hosts)
+    for finding in found:
+        if _identity(finding) not in reached or not reached[_identity(finding)].issuperset(finding.hosts):
+            yield finding
 
 
 def _identity(finding: Finding) -> object:
@@ -81,6 +91,8 @@ def _lines(causes: Sequence[Finding], step: Step, request: Request) -> Iterator[
         yield f"{place}: {text}" if place else text
     if len(said) > MOST_CAUSES:
         yield f"And {len(said) - MOST_CAUSES} more."
+    if unpinned := next((site for site in step.after.members if not site.target.pin), None):
+        yield f"This goes by Kubespray {unpinned.release}, since nothing names the release. Give --release for another."
 
 
 def _advice(finding: Finding, is_ours: bool) -> str:

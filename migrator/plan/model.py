@@ -63,6 +63,8 @@ class Story(Struct, frozen=True):
     """Whether someone must act even if no finding says so."""
     variables: Sequence[str] = ()
     """Those that it was asked to set or unset, whether or not that took an edit."""
+    secret_files: Sequence[str] = ()
+    """Those that it writes a secret to which neither its name nor its shape gives away."""
     estimates: Sequence[str] = ()
     figures: Mapping[str, float] = {}
     """The estimates for programs, by their field in the JSON."""
@@ -97,6 +99,7 @@ class Step(Struct, frozen=True, eq=False, dict=True):
     def inventory_edits(self) -> list[FileEdit]:
         edits = self.after.tree.edits_since(self.before.tree)
         secret = {path for site in self.after.sites for path in site.filtered_files} if edits else set()
+        secret.update(self.story.secret_files)
         return [edit._replace(is_secret=edit.path in secret) for edit in edits]
 
     @property

@@ -87,6 +87,11 @@ def _unknown_mappings(estate: Estate, scope: Scope, name: Name) -> Iterator[Find
             yield finding.at(cohort.winner(name.variable)).on([cohort])
 
 
+def was_encrypted(estate: Estate, name: Name) -> bool:
+    """What takes the place of an inline vault value is a secret, whatever it is called."""
+    return any(isinstance(entry_of(item.value, name.keys), Encrypted) for item in estate.definitions(name.variable))
+
+
 def _plain_secret(before: Estate, after: Estate, scope: Scope, assignment: Assignment) -> Iterator[Finding]:
     """A reference to a secret, or an encrypted one, is the way to do it."""
     variable, keys = name = assignment.name
@@ -94,8 +99,7 @@ def _plain_secret(before: Estate, after: Estate, scope: Scope, assignment: Assig
         assignment.value, lambda leaf: None if is_template(leaf) or isinstance(leaf, Encrypted) else leaf
     )
     whole = with_entry(MISSING, keys, exposed)
-    was_encrypted = any(isinstance(entry_of(item.value, keys), Encrypted) for item in before.definitions(variable))
-    if not any(leaves(exposed)) or (same(mask_value(variable, whole), whole) and not was_encrypted):
+    if not any(leaves(exposed)) or (same(mask_value(variable, whole), whole) and not was_encrypted(before, name)):
         return
     edited = after.tree.changed_since(before.tree)
     message = f"{quoted(name)} looks secret, and is written to this file in plain text."

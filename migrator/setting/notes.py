@@ -2,6 +2,9 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from functools import cached_property
+
+from msgspec import Struct
 
 from migrator.catalog.rules import INFO, WARNING
 from migrator.effective.comparison import Pair, pairs
@@ -16,25 +19,33 @@ from migrator.values import same
 PRECEDENCE_SOURCE = "https://docs.ansible.com/ansible/latest/inventory_guide/intro_inventory.html#how-we-merge"
 
 
-def placement_notes(
-    before: Estate, after: Estate, request: Request, name: Name, edited: Sequence[Definition]
-) -> Iterator[Finding]:
-    variable = name.variable
-    changed = [
-        pair
-        for pair in pairs(before, after, [variable])
-        if not same(pair.old.value(variable), pair.new.value(variable))
-    ]
-    keys = {item.layer.key for item in edited}
-    overridden = [] if request.is_removal else [pair for pair in changed if not _was_edited(pair, variable, keys)]
-    if len(edited) > 1 or (edited and overridden):
-        audiences = before.audiences(variable)
-        verb = "so it is edited too" if not request.is_removal else "so it goes too"
-        for item in edited:
-            hosts = audiences.get(item.layer.key, [])
-            state = "decides its value on these hosts" if hosts else "would show through"
-            finding = Finding("definition-edited", INFO, f"This definition of {quoted(name)} {state}, {verb}.")
-            yield replace(finding, variables=(variable,), hosts=tuple(hosts)).at(item, *name.keys)
+class Made(Struct, frozen=True, dict=True):
+    """One assignment, carried out."""
+
+    name: Name
+    before: Estate
+    after: Estate
+    edited: Sequence[Definition]
+    """The definitions that were there before."""
+
+    @cached_property
+    def changed(self) -> list[Pair]:
+        variable = self.name.variable
+        found = pairs(self.before, self.after, [variable])
+        return [pair for pair in found if not same(pair.old.value(variable), pair.new.value(variable))]
+
+
+def placement_notes(made: Made, request: Request) -> Iterator[Finding]:
+    name, variable = made.name, made.name.variable
+    keys = {item.layer.key for item in made.edited}
+    overridden = [pair for pair in made.changed if not _was_edited(pair, variable, keys)]
+    if len(made.edited) > 1 or (made.edited and overridden):
+        audiences = made.before.audiences(variable)
+        for item in made.edited:
+            hosts = tuple(audiences.get(item.layer.key, ()))
+            state = "wins on these hosts" if hosts else "would show through"
+            message = f"This definition of `{variable}` {state}, so it is edited too."
+            yield Finding("definition-edited", INFO, message, variables=(variable,), hosts=hosts).at(item, *name.keys)
     for pair in overridden:
         yield from _override_notes(pair, request, name)
 

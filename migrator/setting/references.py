@@ -79,7 +79,7 @@ def _reject_lost_variable(before: Estate, after: Estate, variable: str) -> None:
     failed, fails = _Failing(before, {variable}), _Failing(after, {variable})
     for user in sorted(after.referrers([variable]), key=str):
         for pair in pairs(before, after, [user]):
-            if (place := pair.new.winner(user)) and fails(pair.new, user) and not failed(pair.old, user):
+            if (place := pair.old.winner(user)) and fails(pair.new, user) and not failed(pair.old, user):
                 where = f"{pair.new.site.target.relative(place.layer.path)}:{place.line}"
                 raise Rejected(
                     f"{where}: `{user}` needs `{variable}`, so the play would fail. Change or unset that first"

@@ -33,9 +33,7 @@ class Scope(Struct, frozen=True):
     def covers(self, site: Site, groups: frozenset[str], host: str) -> bool:
         if site.target.is_bystander:
             return False
-        if self.host is not None:
-            return host == self.host
-        return any(is_in(groups, group) for group in (CLUSTER_PARTS if self.group is None else [self.group]))
+        return self._has_group(groups) if self.host is None else host == self.host
 
     def has_hosts_in(self, site: Site) -> bool:
         if self.host is not None:
@@ -44,9 +42,14 @@ class Scope(Struct, frozen=True):
 
     def includes_group(self, group: str, cluster: Cluster) -> bool:
         """Whether any host that joins the group is in the scope too."""
-        if not self.is_narrowed:
+        if self.host is not None:
+            return False
+        if self.group is None and group == "all":  # the usual place, as long as the inventory has no other machine
             return True
-        return self.group is not None and is_in(cluster.graph.with_ancestors([group]), self.group)
+        return self._has_group(cluster.graph.with_ancestors([group]))
+
+    def _has_group(self, groups: frozenset[str]) -> bool:
+        return any(is_in(groups, group) for group in (CLUSTER_PARTS if self.group is None else [self.group]))
 
 
 class Division(NamedTuple):

@@ -1,8 +1,7 @@
 """`set` or `unset`, as one step of a plan. Its assignments are made together or not at all."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from dataclasses import replace
-from typing import NamedTuple
 
 from migrator.catalog import kubernetes, other_names
 from migrator.catalog.rules import INFO, WARNING
@@ -10,31 +9,22 @@ from migrator.editing import yaml_render
 from migrator.editing.operations import CannotEdit
 from migrator.effective.comparison import pairs
 from migrator.effective.estate import Estate
-from migrator.inventory.layer import Definition
 from migrator.plan.draft import Draft
 from migrator.plan.findings import SIDE_EFFECT, Finding, all_quoted, quoted
 from migrator.plan.model import Change, Step
 from migrator.plan.proof import ProofError
 from migrator.secrets import mask_value
-from migrator.setting import cautions, notes
+from migrator.setting import cautions
 from migrator.setting.assigning import Assigner
 from migrator.setting.entries import with_entry
+from migrator.setting.notes import Made, placement_notes
 from migrator.setting.references import reference_findings
 from migrator.setting.request import Assignment, Request
 from migrator.setting.story import setting_story
 from migrator.setting.unsetting import unset
-from migrator.syntax.names import Name
 from migrator.values import MISSING, same
 
 MOST_FILES = 4
-
-
-class _Made(NamedTuple):
-    name: Name
-    before: Estate
-    after: Estate
-    edited: Sequence[Definition]
-    """The definitions that were there before."""
 
 
 def setting_step(estate: Estate, request: Request) -> Step:
@@ -47,14 +37,14 @@ def setting_step(estate: Estate, request: Request) -> Step:
                 edited = unset(draft, request.scope, assignment.name)
             else:
                 edited = Assigner(draft, request, assignment).run()
-            made.append(_Made(assignment.name, before, draft.estate, edited))
+            made.append(Made(assignment.name, before, draft.estate, edited))
     after = draft.estate
     if outcome.made:
         _prove_others_untouched(estate, after, request)
         draft.changes = [change for item in made for change in _described(outcome.made, request, item)]
         draft.findings = [*_side_effects(draft, request), *reference_findings(estate, after, request)]
         for item in made:
-            draft.findings += notes.placement_notes(item.before, item.after, request, item.name, item.edited)
+            draft.findings += placement_notes(item, request)
     if not outcome.refusal:
         draft.findings += cautions.cautions(estate, after, request)
     return draft.finish(setting_story(estate, after, request))
@@ -88,17 +78,12 @@ def _prove_others_untouched(before: Estate, after: Estate, request: Request) -> 
                 raise ProofError(f"{variable} would change on {outsiders[0]}")
 
 
-def _described(whole: Change, request: Request, made: _Made) -> Iterator[Change]:
+def _described(whole: Change, request: Request, made: Made) -> Iterator[Change]:
     """One assignment's share of the change."""
     variable = made.name.variable
     files = [edit.path for edit in made.after.tree.edits_since(made.before.tree)]
     if not files:
         return
-    changed = [
-        pair
-        for pair in pairs(made.before, made.after, [variable])
-        if not same(pair.old.value(variable), pair.new.value(variable))
-    ]
     target = made.after.sites[0].target
     listed = all_quoted(map(target.relative, files[:MOST_FILES]))
     more = f" and {len(files) - MOST_FILES:,} more" if len(files) > MOST_FILES else ""
@@ -106,7 +91,7 @@ def _described(whole: Change, request: Request, made: _Made) -> Iterator[Change]
         message=f"{request.verb} {quoted(made.name)} for {request.scope}, in {listed}{more}.",
         variables=(variable,),
         files=tuple(files),
-        hosts=tuple(host for pair in changed for host in pair.hosts),
+        hosts=tuple(host for pair in made.changed for host in pair.hosts),
     )
 
 

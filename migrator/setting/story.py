@@ -6,6 +6,8 @@ from functools import partial
 from migrator.effective.estate import Estate
 from migrator.plan.findings import all_quoted
 from migrator.plan.model import Kind, Story
+from migrator.rollout.applying import applying
+from migrator.setting.cautions import was_encrypted
 from migrator.setting.request import Request
 from migrator.setting.rows import changed_values
 
@@ -17,8 +19,15 @@ def setting_story(before: Estate, after: Estate, request: Request) -> Story:
     if after.tree is before.tree:
         return told("", values=list)
     names = all_quoted(item.name for item in request.assignments)
-    note = f"The inventory {'no longer sets' if request.is_removal else 'changes'} {names}."
-    return told(note, values=partial(changed_values, before, after, request))
+    application = applying(before, after, request.variables)
+    replaces_secret = any(was_encrypted(before, item.name) for item in request.assignments)
+    return told(
+        f"The inventory {'no longer sets' if request.is_removal else 'changes'} {names}. {application.note}",
+        values=partial(changed_values, before, after, request),
+        rollout=application.steps,
+        is_urgent=application.is_urgent,
+        secret_files=sorted(after.tree.changed_since(before.tree)) if replaces_secret else (),
+    )
 
 
 def _title(request: Request) -> str:

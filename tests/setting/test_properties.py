@@ -39,7 +39,9 @@ class Author:
         if self.with_jinja and self.random.random() < 0.4:
             return self.random.choice(TEMPLATES)
         found = {key: self.number() for key in self.some(["a", "b", "x.y/z"], 0.5)}
-        return found | {"deep": {key: self.number() for key in self.some("bc", 0.6)} for _ in self.some([1], 0.4)}
+        if self.random.random() < 0.4:
+            found["deep"] = {key: self.number() for key in self.some("bc", 0.6)}
+        return found
 
     def variables(self):
         makers = {"plain": self.number, "table": self.table, "other": self.number}
