@@ -10,10 +10,11 @@ from migrator.values import MISSING
 
 
 class Defaults(Struct):
-    """The file's `method` defines both tables."""
+    """The file's `method` defines the tables."""
 
     values: dict[str, list[tuple[str, Any]]]
     computed: dict[str, list[str]]
+    assembled: dict[str, list[tuple[str, Any]]]
 
 
 def _tables(release: Release) -> Defaults:
@@ -22,7 +23,16 @@ def _tables(release: Release) -> Defaults:
 
 def default_of(name: str, release: Release, patch: int | None = None) -> Any:
     """The literal default of this tag, or else of the release's first. MISSING if there is none."""
-    for span, value in _tables(release).values.get(name, ()):
+    return _in_table(_tables(release).values, name, release, patch)
+
+
+def assembled_default_of(name: str, release: Release, patch: int | None = None) -> Any:
+    """A computed default that we can follow, such as `{{ kube_config_dir }}/ssl`. Otherwise MISSING."""
+    return _in_table(_tables(release).assembled, name, release, patch)
+
+
+def _in_table(table: dict[str, list[tuple[str, Any]]], name: str, release: Release, patch: int | None) -> Any:
+    for span, value in table.get(name, ()):
         if release.is_in(span, patch or 0):
             return value
     return MISSING

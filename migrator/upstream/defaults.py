@@ -2,6 +2,7 @@
 
 import json
 import re
+from collections.abc import Iterable
 from typing import Any
 
 from migrator.upstream.scan import Facts, Scans
@@ -12,11 +13,13 @@ METHOD = (
     "Written by python -m migrator.maintenance, from the role defaults of every tag. 'values' gives each literal"
     " default with the span of tags that has it. A version that Kubespray picks from a table of checksums is given as"
     " the version. 'computed' gives the spans in which a default is left out: it is an expression or a text of several"
-    " lines, or roles disagree on it. Tables of checksums are left out too."
+    " lines, or roles disagree on it. Tables of checksums are left out too. 'assembled' gives those of the computed"
+    " ones that only join other variables and plain text, or on which roles disagree only in quoting a number."
 )
 _KEY_OF_TABLE = re.compile(
     r"\{\{ *\((?P<table>\w+_checksums)\W+(?P<platform>\w+)\W+dict2items\)\[(?P<index>-?\d+)\]\.key *\}\}"
 )
+_JOINS_VARIABLES = re.compile(r"(?:[^{}\n]|\{\{ *[A-Za-z_]\w* *\}\})+")
 
 
 def build_defaults(scans: Scans) -> dict[str, Any]:
@@ -30,7 +33,26 @@ def build_defaults(scans: Scans) -> dict[str, Any]:
                 values.setdefault(name, []).append([span, json.loads(text)])
             elif text is not None:
                 computed.setdefault(name, []).append(span)
-    return {"method": METHOD, "values": values, "computed": computed}
+    return {"method": METHOD, "values": values, "computed": computed, "assembled": _assembled_table(scans, computed)}
+
+
+def _assembled_table(scans: Scans, names: Iterable[str]) -> dict[str, list[Any]]:
+    facts_by_tag = {tag: facts for tags in scans.values() for tag, facts in tags.items()}
+    table: dict[str, list[Any]] = {}
+    for name in names:
+        texts = {tag: _as_text(_assembled(name, facts)) for tag, facts in facts_by_tag.items()}
+        if spans := [[span, json.loads(text)] for span, text in tag_spans(texts) if text]:
+            table[name] = spans
+    return table
+
+
+def _assembled(name: str, facts: Facts) -> Any:
+    written = [values[name] for values in facts.defaults_by_file.values() if name in values]
+    if len(set(map(str, written))) != 1:
+        return MISSING
+    if {type(value) for value in written} == {int, str}:
+        return int(written[0])
+    return written[0] if is_template(written[0]) and _JOINS_VARIABLES.fullmatch(written[0]) else MISSING
 
 
 def _as_text(value: Any) -> str:

@@ -14,7 +14,7 @@ from migrator.plan.findings import quoted
 from migrator.reports.text import some
 from migrator.review.model import Difference
 from migrator.review.values.defaults import changed_defaults, why_incidental
-from migrator.review.values.entries import Entry, at, differing_entries, is_default_of_one_side
+from migrator.review.values.entries import Entry, at, differing_entries, is_kubesprays_own
 from migrator.review.values.gathering import Gathering
 from migrator.review.values.kinds import Kind, counterparts, kinds_of, live_groups, speaks_for
 from migrator.review.values.marking import disruption_between
@@ -94,7 +94,7 @@ class Clusters:
                         yield entry, ours.hosts, self._difference(entry, ours, theirs, not is_first)
 
     def _entries(self, ours: Variant, theirs: Variant, variant: Variant, pool: Sequence[Values]) -> Iterator[Entry]:
-        if is_default_of_one_side(ours.outcome, theirs.outcome):
+        if is_kubesprays_own(ours.outcome, theirs.outcome):
             return
         name = ours.outcome.name
         for entry in differing_entries(ours.outcome, theirs.outcome):

@@ -4,16 +4,29 @@ from collections.abc import Iterator
 from functools import cache
 from typing import Any
 
-from migrator.catalog.defaults import default_of, is_computed, names_with_default
-from migrator.catalog.release import releases
+from migrator.catalog.defaults import assembled_default_of, default_of, is_computed, names_with_default
+from migrator.catalog.release import Release, releases
 from migrator.checks.relevance import is_switched_off
 from migrator.effective.estate import Estate
+from migrator.effective.meaning.expansion import role_default
 from migrator.effective.site import Site
 from migrator.plan.findings import quoted
 from migrator.reports.text import count, some
 from migrator.values import MISSING, Frozen, same
 
 UNKNOWN_RELEASE = "Its default depends on the release of Kubespray, which nothing names: give --release."
+
+
+def written_default(name: str, site: Site) -> Any:
+    """A literal or a template, a Term for a default that we do not know, or MISSING."""
+    return role_default(name) if is_guess(name, site) else _in_release(name, site.release, site.patch)
+
+
+def _in_release(name: str, release: Release, patch: int | None = None) -> Any:
+    if not is_computed(name, release, patch):
+        return default_of(name, release, patch)
+    assembled = assembled_default_of(name, release, patch)
+    return role_default(name) if assembled is MISSING else assembled
 
 
 def is_guess(name: str, site: Site) -> bool:
@@ -23,8 +36,7 @@ def is_guess(name: str, site: Site) -> bool:
 
 @cache
 def _varies(name: str) -> bool:
-    values = {Frozen(default_of(name, release)) for release in releases()} - {Frozen(MISSING)}
-    return len(values) > 1 or (bool(values) and any(is_computed(name, release) for release in releases()))
+    return len({Frozen(_in_release(name, release)) for release in releases()} - {Frozen(MISSING)}) > 1
 
 
 def has_moved(before: Site, after: Site) -> bool:

@@ -13,7 +13,7 @@ from migrator.review.values.defaults import UNKNOWN_RELEASE, is_guess
 from migrator.review.values.secrecy import masked_parts
 from migrator.review.values.side import GIVEN_UP, Outcome
 from migrator.secrets import MASK, mask_shapes
-from migrator.values import MISSING, Encrypted, Route, leaves, mentions, same
+from migrator.values import MISSING, Encrypted, Route, is_template, leaves, mentions, same
 
 _ENCRYPTED = "Its encrypted text differs. A value that was only encrypted again cannot be told from a new one."
 _GIVEN_UP = "It takes too much work to expand, so its value may be the same."
@@ -82,9 +82,13 @@ def differing_entries(old: Outcome, new: Outcome, route: Route = ()) -> Iterator
     yield Entry(old, new, route)
 
 
-def is_default_of_one_side(old: Outcome, new: Outcome) -> bool:
-    """A default that comes or goes, with a release or with a host's groups, changes no value of the inventory."""
-    return old.written is MISSING and new.written is MISSING and not (old.is_default and new.is_default)
+def is_kubesprays_own(old: Outcome, new: Outcome) -> bool:
+    """A default that comes or goes, with a release or a host's groups, or that merely follows other variables."""
+    if old.is_in_inventory or new.is_in_inventory:
+        return False
+    if not (old.is_default and new.is_default):
+        return True
+    return all(is_template(outcome.written) or isinstance(outcome.written, Term) for outcome in (old, new))
 
 
 def at(value: Any, route: Sequence[Any]) -> Any:

@@ -14,13 +14,13 @@ from migrator.effective.meaning.terms import is_concrete
 from migrator.effective.site import Site
 from migrator.inventory.cluster import Cluster, Profile
 from migrator.review.model import Difference
-from migrator.review.values.defaults import changed_defaults, has_moved, why_incidental
-from migrator.review.values.entries import Entry, differing_entries, is_default_of_one_side
+from migrator.review.values.defaults import changed_defaults, has_moved, why_incidental, written_default
+from migrator.review.values.entries import Entry, differing_entries, is_kubesprays_own
 from migrator.review.values.gathering import Gathering
 from migrator.review.values.marking import marked
 from migrator.review.values.secrecy import Secrets
 from migrator.review.values.side import PERSONAL_WORDS, Outcome, Side
-from migrator.values import same
+from migrator.values import is_template, same
 
 _ANY_WORKER = "(workers)"
 Outcomes = tuple[Outcome, Outcome, Sequence[str]]
@@ -53,7 +53,7 @@ class Readings:
             (entry, hosts)
             for name in self._names()
             for old, new, hosts in self._differing(name)
-            if not is_default_of_one_side(old, new)
+            if not is_kubesprays_own(old, new)
             for entry in differing_entries(old, new)
         ]
         changed = frozenset({entry.new.name for entry, _ in found} | self._group_words - {"hostvars"})
@@ -80,6 +80,10 @@ class Readings:
             return []
         if self._group_words:  # a host that joins or leaves Kubespray's groups gains or loses its defaults
             return sorted(self._changing.union(filter(_is_text, self.new.cluster.references)))
+        # A default may lead from one of the inventory's variables to another.
+        referenced = self.new.estate.referenced
+        causes |= {word for word in referenced if is_template(written_default(word, self.new.site))}
+        causes |= {word for word in referenced if is_template(written_default(word, self.old.site))}
         dependents = comparing.Comparison(self.old.estate, self.new.estate, causes, {}, {}).dependents()
         return sorted(self._changing.union(filter(_is_text, dependents)))
 

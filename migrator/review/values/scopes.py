@@ -4,17 +4,16 @@ from collections.abc import Collection, Mapping, Sequence
 from functools import cached_property
 from typing import Any
 
-from migrator.catalog.defaults import is_computed
 from migrator.catalog.playbook import is_kubespray_host
 from migrator.effective.cohort import Cohort
 from migrator.effective.estate import Estate
-from migrator.effective.meaning.expansion import FROM_ANSIBLE, Expansion, Scope, SiteExpansion, role_default
+from migrator.effective.meaning.expansion import FROM_ANSIBLE, Expansion, Scope, SiteExpansion
 from migrator.effective.meaning.hosts import groups_of
 from migrator.effective.meaning.terms import Groups, Term, Undefined
 from migrator.effective.site import Site
 from migrator.inventory.cluster import Profile
 from migrator.inventory.layer import Definition, Layer
-from migrator.review.values.defaults import is_guess
+from migrator.review.values.defaults import written_default
 from migrator.review.values.secrecy import SECRET, Secrets, may_be_secret
 from migrator.values import MISSING, Encrypted
 
@@ -66,13 +65,8 @@ class HostScope(Scope):
         return found if self.site.cluster.merge else found[-1:]
 
     def default(self, name: str) -> Any:
-        """A literal, a Term for one that we do not know, or MISSING."""
-        site = self.site
-        if not (self._in_play and is_kubespray_host(self._groups)):
-            return MISSING
-        if is_computed(name, site.release, site.patch) or is_guess(name, site):
-            return role_default(name)
-        return site.default(name)
+        """As `written_default` gives it, where Kubespray's roles reach."""
+        return written_default(name, self.site) if self._in_play and is_kubespray_host(self._groups) else MISSING
 
     def _look_up(self, name: str) -> Any:
         if name == "inventory_hostname_short" and isinstance(self._who, str):
@@ -88,7 +82,7 @@ class HostScope(Scope):
         if FROM_ANSIBLE.match(name):
             return super()._unset(name)
         default = self.default(name)
-        return Undefined(name, is_certain=False) if default is MISSING else default
+        return Undefined(name, is_certain=False) if default is MISSING else self.expand(default)
 
     def _expand_leaf(self, leaf: Any) -> Any:
         return SECRET if self._site.secrets and isinstance(leaf, Encrypted) else super()._expand_leaf(leaf)

@@ -6,13 +6,14 @@ from typing import Any
 
 from msgspec import Struct
 
-from migrator.effective.cohort import Cohort, with_references
+from migrator.effective.cohort import Cohort
 from migrator.effective.estate import Estate
 from migrator.effective.meaning.comparing import GROUP_WORDS
 from migrator.effective.meaning.terms import Term, TooMuchWork, Undefined, is_concrete
 from migrator.inventory.cluster import Profile
 from migrator.inventory.layer import Definition
 from migrator.limits import LimitExceeded
+from migrator.review.values.defaults import written_default
 from migrator.review.values.scopes import HostScope, Scopes
 from migrator.review.values.secrecy import Secrets, may_be_secret
 from migrator.secrets import MASK
@@ -34,14 +35,22 @@ class Side:
         self.scopes = Scopes(estate, changing, borrowed or {})
         self.guarded_scopes = Scopes(estate, changing, borrowed or {}, secrets)
         self._cohorts: dict[tuple[Profile, frozenset[str]], Cohort] = {}
+        self._inputs: dict[str, frozenset[str]] = {}
 
     def begin_variable(self) -> None:
         for scopes in (self.scopes, self.guarded_scopes):
             scopes.expansion.work_left = max(scopes.expansion.work_left, _WORK_FOR_ANY_VARIABLE)
 
     def inputs(self, name: str) -> frozenset[str]:
-        """The name, and every word that its definitions lead to."""
-        return with_references(self.cluster, frozenset([name]))
+        """The name, and every word that its definitions and defaults lead to."""
+        if name not in self._inputs:
+            found, pending = set(), [name]
+            while pending:
+                if (word := pending.pop()) not in found:
+                    found.add(word)
+                    pending += [*self.cluster.references.get(word, ()), *mentions(written_default(word, self.site))]
+            self._inputs[name] = frozenset(found)
+        return self._inputs[name]
 
     def hosts_defining(self, names: Collection[str]) -> set[str]:
         return set[str]().union(*(self.cluster.own.hosts_by_name.get(name, ()) for name in names))
@@ -57,8 +66,9 @@ class Side:
     def outcome(self, name: str, who: str | Cohort) -> "Outcome":
         scope = self.scopes.of(who)
         written = scope.written(name)
-        value = scope.default(name) if written is MISSING else self.expanded(written, scope)
-        return Outcome(self, name, who, written, value)
+        is_in_inventory = written is not MISSING
+        written = written if is_in_inventory else scope.default(name)
+        return Outcome(self, name, who, written, self.expanded(written, scope), is_in_inventory)
 
     def expanded(self, written: Any, scope: HostScope) -> Any:
         """Leaf by leaf, so that an entry which cannot be expanded leaves the others known."""
@@ -70,7 +80,7 @@ class Side:
         try:
             value = scope.expand(leaf)
         except (TooMuchWork, LimitExceeded, RecursionError):
-            words = sorted(with_references(self.cluster, frozenset(mentions(leaf))))
+            words = sorted(set[str]().union(*map(self.inputs, mentions(leaf))))
             membership = self._membership if {"hostvars", *GROUP_WORDS}.intersection(words) else None
             return Term(GIVEN_UP, leaf, list(map(scope.written, words)), membership)
         return Term("fails", leaf) if isinstance(value, Undefined) else value
@@ -89,10 +99,11 @@ class Outcome(Struct, eq=False, dict=True):
     written: Any
     value: Any
     """Not masked. MISSING if it is unset, and with a Term for each part that only the play knows."""
+    is_in_inventory: bool
 
     @property
     def is_default(self) -> bool:
-        return self.written is MISSING and self.value is not MISSING
+        return not self.is_in_inventory and self.value is not MISSING
 
     @cached_property
     def definitions(self) -> list[Definition]:
@@ -102,9 +113,8 @@ class Outcome(Struct, eq=False, dict=True):
     def shown(self) -> Any:
         """The value with its secrets masked, and its unknown parts as written."""
         side = self.side
-        if self.written is MISSING:
-            is_literal = self.value is not MISSING and is_concrete(self.value)
-            return side.secrets.masked(self.name, self.value) if is_literal else None
+        if self.written is MISSING or isinstance(self.written, Term):
+            return None
         if side.secrets.protects(self.definitions, side.site):
             return MASK
         guarded = side.expanded(self.written, side.guarded_scopes.of(self.who))
