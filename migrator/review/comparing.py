@@ -9,7 +9,7 @@ from migrator.plan.findings import all_quoted, quoted
 from migrator.reports.text import some
 from migrator.review.model import Comparison, Difference
 from migrator.review.values.clusters import Clusters
-from migrator.review.values.defaults import moved_notes
+from migrator.review.values.defaults import default_notes
 from migrator.review.values.gathering import Gathering, host_sets, likeness
 from migrator.review.values.membership import group_changes, groups_of_one, order_notes, real_hosts
 from migrator.review.values.readings import Readings
@@ -21,7 +21,7 @@ def compare_readings(before: Site, after: Site) -> Comparison:
     readings = [Readings(old, new) for old, new in pairs]
     differences = _under_all_wrappers(pairs, [item.differences() for item in readings])
     first = readings[0]
-    notes = list(moved_notes(first.old.estate, first.new.estate))
+    notes = list(default_notes(first.old.estate, first.new.estate, {item.variable for item in differences}))
     notes += order_notes(before.cluster, after.cluster)
     if not first.hosts:
         notes.append("The two sides have no host in common, so no value was compared.")
@@ -39,7 +39,7 @@ def compare_clusters(first: Site, other: Site) -> Comparison:
     """`before` is the first cluster, and the hosts are its own. Each is taken under its most usual wrapper."""
     clusters = Clusters(first, other)
     differences = clusters.differences()
-    notes = list(moved_notes(clusters.first.estate, clusters.other.estate))
+    notes = list(default_notes(clusters.first.estate, clusters.other.estate, {item.variable for item in differences}))
     for side in (clusters.first, clusters.other):
         target = side.site.target
         notes += [f"{quoted(target.name)}: {note}" for note in target.wrapper_notes()]
@@ -48,7 +48,7 @@ def compare_clusters(first: Site, other: Site) -> Comparison:
     return Comparison(
         host_sets(differences, first.cluster, clusters.hosts(clusters.first, are_compared=True)),
         groups_of_one(first.cluster, other.cluster),
-        left_out=sorted(clusters.left_out),
+        left_out=sorted(clusters.left_out & (clusters.first.estate.names | clusters.other.estate.names)),
         notes=notes,
     )
 

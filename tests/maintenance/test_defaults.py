@@ -27,3 +27,9 @@ def test_a_version_that_is_picked_from_checksums_is_given_as_the_version(scans):
     }
     built = build_defaults(scans({"v2.15.0": files}))
     assert built["values"] == {"newest": [["2.15", "1.2.0"]], "oldest": [["2.15", "1.1.0"]]}
+
+
+def test_defaults_that_only_join_variables_or_differ_in_quoting_are_assembled(scans):
+    web = "url: 'http://{{ host }}/{{ path }}'\nloud: '{{ host | upper }}'\nport: '80'\nuser: '{{ a }}'\n"
+    built = build_defaults(scans({"v2.15.0": {WEB: web, DB: "port: 80\nuser: '{{ b }}'\n"}}))
+    assert built["assembled"] == {"port": [["2.15", 80]], "url": [["2.15", "http://{{ host }}/{{ path }}"]]}

@@ -19,13 +19,13 @@ ERROR = "<cannot be templated>"
 _KUBESPRAY_GROUPS = {"k8s_cluster", "etcd"}
 
 
-def templated_vars(source, release, names, extra_vars=None, role_defaults=None):
+def templated_vars(source, release, names, extra_vars=None, role_defaults=None, merge=False):
     """{host: {name: its value, or ERROR}} during a play, for those of the names that the host has.
 
     `extra_vars` is a path, as for -e. None of Kubespray's role defaults is known, unless it is in `role_defaults`.
     As in a play, those reach only Kubespray's hosts, and are not in `hostvars`.
     """
-    with play(source, release) as (loader, inventory):
+    with play(source, release, merge) as (loader, inventory):
         manager = VariableManager(loader, inventory)
         manager._extra_vars = _load_extra_vars(loader, extra_vars)
         hostvars = HostVars(inventory, manager, loader)

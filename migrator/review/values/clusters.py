@@ -137,7 +137,6 @@ class Clusters:
 
 
 def _outcomes(side: Side, name: str, kind: Kind) -> Iterator[tuple[Outcome, list[str]]]:
-    side.begin_variable()
     inputs = side.inputs(name)
     special = side.hosts_defining(inputs)
     for profile in kind.profiles:

@@ -1,6 +1,6 @@
 """Kubespray's defaults on the two sides of a comparison."""
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from functools import cache
 from typing import Any
 
@@ -55,10 +55,12 @@ def _state(name: str, site: Site) -> tuple[bool, Any]:
     return is_computed(name, site.release, site.patch), site.default(name)
 
 
-def moved_notes(before: Estate, after: Estate) -> Iterator[str]:
-    """What the differences leave out of a moved pin."""
+def default_notes(before: Estate, after: Estate, differing: Collection[str]) -> Iterator[str]:
+    """What the differences leave out of a moved pin, or of another version of Kubernetes."""
     old, new = before.sites[0], after.sites[0]
     if not has_moved(old, new):
+        if "kube_version" in differing and is_computed("etcd_version", new.release, new.patch):
+            yield "Kubespray picks some versions by `kube_version`, such as `etcd_version`. Those are not compared."
         return
     yield (
         "The releases differ. Defaults that Kubespray computes during the play, such as `etcd_version`, are not"
@@ -81,7 +83,8 @@ def _tag(site: Site) -> str:
 
 def why_incidental(name: str, before: Estate, after: Estate) -> str:
     """Why a default that changes does nothing to the cluster. Empty if it may."""
-    if before.sites[0].default(name) == f"v{after.sites[0].default(name)}":
+    old, new = (estate.sites[0].default(name) for estate in (before, after))
+    if old == f"v{new}" or new == f"v{old}":
         return "Only the spelling of the version differs."
     if name.endswith("_supported_versions"):
         return "It is a table from which Kubespray picks a version."

@@ -11,11 +11,13 @@ from migrator.inventory.layer import Definition
 from migrator.review.model import UNSET, Difference, Place, Value
 from migrator.review.values.defaults import UNKNOWN_RELEASE, is_guess
 from migrator.review.values.secrecy import masked_parts
-from migrator.review.values.side import GIVEN_UP, Outcome
+from migrator.review.values.side import Outcome, is_given_up
 from migrator.secrets import MASK, mask_shapes
 from migrator.values import MISSING, Encrypted, Route, is_template, leaves, mentions, same
 
 _ENCRYPTED = "Its encrypted text differs. A value that was only encrypted again cannot be told from a new one."
+_SAME = "Its own value stays, but what Kubespray makes of it does not."
+_COMPUTED = "Kubespray computes its default during the play, so the value may be the same."
 _GIVEN_UP = "It takes too much work to expand, so its value may be the same."
 
 
@@ -33,31 +35,39 @@ class Entry(Struct, eq=False):
         if MASK in (before.data, after.data):  # or a value that leaves a vault would give away what was in it
             before, after = _hidden(before), _hidden(after)
         key = tuple(mask_shapes(_key_text(part)) for part in self.route)
-        old_text, new_text = (_written_at(outcome.written, self.route) for outcome in (self.old, self.new))
-        through = mentions(new_text) & changed - {self.new.name} if same(old_text, new_text) else ()
         note = self._note(is_secret)
-        return Difference(self.new.name, key, (), before, after, None, is_secret, tuple(sorted(through)), note)
+        return Difference(self.new.name, key, (), before, after, None, is_secret, self._through(changed), note)
+
+    def _through(self, changed: frozenset[str]) -> tuple[str, ...]:
+        old_text, new_text = (_written_at(outcome.written, self.route) for outcome in (self.old, self.new))
+        if not same(old_text, new_text):
+            return ()
+        words = mentions(new_text) - {self.new.name}
+        # A default in between is no difference of its own.
+        causes = words & changed or {name for word in words for name in self.new.side.inputs(word) & changed}
+        return tuple(sorted(causes - {self.new.name}))
 
     def _has_other_secrets(self) -> bool:
-        old, new = (
-            list(masked_parts(at(outcome.value, self.route), at(outcome.shown, self.route)))
-            for outcome in (self.old, self.new)
-        )
-        if same(at(self.old.shown, self.route), at(self.new.shown, self.route)):
-            return bool(old or new)
-        is_whole = MASK in (at(self.old.shown, self.route), at(self.new.shown, self.route))
-        return is_whole or (
-            bool(old and new) and not same(old, new) and isinstance(at(self.new.value, self.route), list)
-        )
+        """Whether what the masks hide has changed, and not just what stands beside them."""
+        values = [at(outcome.value, self.route) for outcome in (self.old, self.new)]
+        shown = [at(outcome.shown, self.route) for outcome in (self.old, self.new)]
+        old, new = (list(masked_parts(*pair)) for pair in zip(values, shown, strict=True))
+        if same(*values) or same(old, new):
+            return False
+        return MASK in shown or same(*shown) or bool(old and new and isinstance(values[1], list))
 
     def _note(self, is_secret: bool) -> str:
         outcomes = (self.old, self.new)
+        if same(at(self.old.value, self.route), at(self.new.value, self.route)):
+            return _SAME
         if is_secret and any(map(_rests_on_ciphertext, outcomes)):
             return _ENCRYPTED
         if any(outcome.is_default and is_guess(outcome.name, outcome.side.site) for outcome in outcomes):
             return UNKNOWN_RELEASE
+        if any(isinstance(outcome.written, Term) for outcome in outcomes):
+            return _COMPUTED
         parts = (leaf for outcome in outcomes for leaf in leaves(at(outcome.value, self.route)))
-        return _GIVEN_UP if any(isinstance(part, Term) and part.operation == GIVEN_UP for part in parts) else ""
+        return _GIVEN_UP if any(map(is_given_up, parts)) else ""
 
     def place(self) -> Place | None:
         """Where mappings are merged, an entry may come from any of them."""

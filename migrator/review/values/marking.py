@@ -1,6 +1,7 @@
 """Mark the differences that a running cluster cannot safely take."""
 
 from collections.abc import Sequence
+from functools import partial
 
 from msgspec import structs
 
@@ -15,29 +16,29 @@ from migrator.values import MISSING
 
 
 def marked(differences: Sequence[Difference], old: Side, new: Side) -> list[Difference]:
-    """A disruption that is about none of them, such as one between two computed defaults, is a difference too."""
+    """Each that disrupts any of its hosts. A disruption that is about none of them becomes a difference too."""
     found: dict[Disruption, set[str]] = {}
     for pair in pairs(old.estate, new.estate, watched_names()):
         for disruption in disruptions(pair.old, pair.new):
             found.setdefault(disruption, set()).update(host for _, host in pair.hosts)
-    if not found:
-        return list(differences)
-    gathering = Gathering()
     unexplained = {disruption: set(hosts) for disruption, hosts in found.items()}
-    for difference in differences:
-        unmarked = set(difference.hosts)
-        for disruption, hosts in found.items():
-            if _is_about(disruption, difference) and (reached := unmarked & hosts):
-                gathering.add(_with(difference, disruption), reached)
-                unexplained[disruption] -= reached
-                unmarked -= reached
-        if unmarked:
-            gathering.add(difference, unmarked)
+    result = list(differences)
+    # `dns_domain` may come to follow a `cluster_name` that has not changed.
+    for is_about, candidates in ((_is_about, found), (partial(_follows, new), unexplained)):
+        for index, difference in enumerate(result):
+            about = [
+                item for item, hosts in candidates.items() if is_about(item, difference) and hosts & {*difference.hosts}
+            ]
+            if about and not difference.disruption:
+                result[index] = _with(difference, about[0])
+                for disruption in about:
+                    unexplained[disruption].difference_update(difference.hosts)
+    gathering = Gathering()
     for disruption, hosts in unexplained.items():
         for host in sorted(hosts):
             entry = _entry_for(disruption, old, new, host)
             gathering.add(_with(entry.difference(), disruption), [host], entry.place)
-    return gathering.differences()
+    return result + gathering.differences()
 
 
 def disruption_between(difference: Difference, first: Side, host: str, other: Side, its_host: str) -> Disruption | None:
@@ -56,6 +57,10 @@ def _cohort(side: Side, host: str) -> Cohort:
 def _is_about(disruption: Disruption, difference: Difference) -> bool:
     keys = zip(disruption.key, difference.key, strict=False)
     return disruption.variable == difference.variable and all(ours == theirs for ours, theirs in keys)
+
+
+def _follows(side: Side, disruption: Disruption, difference: Difference) -> bool:
+    return difference.variable in watched_names() and disruption.variable in side.inputs(difference.variable)
 
 
 def _with(difference: Difference, disruption: Disruption) -> Difference:

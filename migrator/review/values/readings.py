@@ -89,8 +89,6 @@ class Readings:
 
     def _differing(self, name: str) -> Iterator[Outcomes]:
         """Hosts in the same groups are compared together, and one by one only where it matters which it is."""
-        self.old.begin_variable()
-        self.new.begin_variable()
         inputs = self.old.inputs(name) | self.new.inputs(name)
         special = self.old.hosts_defining(inputs) | self.new.hosts_defining(inputs)
         alone = [host for host in sorted(special) if self._has(host)]

@@ -17,6 +17,8 @@ from migrator.review.values.defaults import written_default
 from migrator.review.values.secrecy import SECRET, Secrets, may_be_secret
 from migrator.values import MISSING, Encrypted
 
+_WORK_FOR_ANY_VARIABLE = 20_000
+
 
 class Scopes(SiteExpansion):
     """Those of one site's hosts. Given `secrets`, each secret is a Term, and so is all that is made from one."""
@@ -26,6 +28,13 @@ class Scopes(SiteExpansion):
     ) -> None:
         super().__init__(Expansion(estate, changing, {}, with_role_defaults=True), estate.sites[0])
         self._borrowed, self.secrets = borrowed, secrets
+        self._variable = ""
+
+    def begin(self, name: str) -> None:
+        """One costly expression must not leave all later variables unknown."""
+        if name != self._variable:
+            self._variable = name
+            self.expansion.work_left = max(self.expansion.work_left, _WORK_FOR_ANY_VARIABLE)
 
     @cached_property
     def groups(self) -> Groups | Term:

@@ -21,8 +21,7 @@ from migrator.values import MISSING, Encrypted, is_template, map_leaves, mention
 
 PERSONAL_WORDS = frozenset({"inventory_hostname", "inventory_hostname_short", "hostvars", "vars"})
 """Through these, hosts with the same definitions can get different values."""
-GIVEN_UP = "given up"
-_WORK_FOR_ANY_VARIABLE = 20_000  # so that one costly expression does not leave all later ones unknown
+_GIVEN_UP = "given up"
 
 
 class Side:
@@ -36,10 +35,6 @@ class Side:
         self.guarded_scopes = Scopes(estate, changing, borrowed or {}, secrets)
         self._cohorts: dict[tuple[Profile, frozenset[str]], Cohort] = {}
         self._inputs: dict[str, frozenset[str]] = {}
-
-    def begin_variable(self) -> None:
-        for scopes in (self.scopes, self.guarded_scopes):
-            scopes.expansion.work_left = max(scopes.expansion.work_left, _WORK_FOR_ANY_VARIABLE)
 
     def inputs(self, name: str) -> frozenset[str]:
         """The name, and every word that its definitions and defaults lead to."""
@@ -64,6 +59,7 @@ class Side:
         return self._cohorts[profile, own]
 
     def outcome(self, name: str, who: str | Cohort) -> "Outcome":
+        self.scopes.begin(name)
         scope = self.scopes.of(who)
         written = scope.written(name)
         is_in_inventory = written is not MISSING
@@ -82,7 +78,7 @@ class Side:
         except (TooMuchWork, LimitExceeded, RecursionError):
             words = sorted(set[str]().union(*map(self.inputs, mentions(leaf))))
             membership = self._membership if {"hostvars", *GROUP_WORDS}.intersection(words) else None
-            return Term(GIVEN_UP, leaf, list(map(scope.written, words)), membership)
+            return Term(_GIVEN_UP, leaf, list(map(scope.written, words)), membership)
         return Term("fails", leaf) if isinstance(value, Undefined) else value
 
     @cached_property
@@ -117,8 +113,13 @@ class Outcome(Struct, eq=False, dict=True):
             return None
         if side.secrets.protects(self.definitions, side.site):
             return MASK
+        side.guarded_scopes.begin(self.name)
         guarded = side.expanded(self.written, side.guarded_scopes.of(self.who))
         return side.secrets.masked(self.name, _shown(self.written, self.value, guarded))
+
+
+def is_given_up(value: Any) -> bool:
+    return isinstance(value, Term) and value.operation == _GIVEN_UP
 
 
 def _shown(written: Any, value: Any, guarded: Any) -> Any:
@@ -130,7 +131,7 @@ def _shown(written: Any, value: Any, guarded: Any) -> Any:
     elif isinstance(value, list | tuple) and isinstance(guarded, list | tuple) and len(value) == len(guarded):
         parts = written if isinstance(written, list) else [written] * len(value)
         return [_shown(*triple) for triple in zip(parts, value, guarded, strict=True)]
-    if not same(value, guarded):
+    if not same(value, guarded) and not is_given_up(value):
         return MASK
     if is_concrete(value):
         return value

@@ -1,0 +1,193 @@
+"""Exactly the values that differ are reported. Real Ansible's templated values are the judge."""
+
+import copy
+import json
+import random
+from pathlib import Path
+
+import pytest
+import yaml
+from hypothesis import settings
+
+from migrator.review.comparing import compare_readings
+from tests.plan.references import ACROSS_HOSTS, ALIAS, GROUP_USES, READS, USES, _filled
+from tests.review.values.sites import UNSET, data, site
+from tests.support import write
+from tests.support.templated import ERROR, templated_vars
+
+MEMBERS = {
+    "kube_control_plane": ["cp1", "both"],
+    "etcd": ["cp1", "e1"],
+    "kube_node": ["both", "w1", "w2", "w3"],
+    "gpu": ["w2", "w3"],
+    "lbs": ["lb1", "lb2"],
+}
+HOSTS = ["cp1", "both", "e1", "w1", "w2", "w3", "lb1", "lb2"]
+EXTRA, EVERYWHERE = ("extra", ""), ("group_vars", "all")
+PLACES = [
+    *((kind, group) for kind in ("group_vars", "group") for group in ("all", "k8s_cluster", *MEMBERS)),
+    *((kind, host) for kind in ("host_vars", "host") for host in HOSTS),
+    *[EVERYWHERE] * 8,
+    EXTRA,
+]
+# Checked against Kubespray's tags, so that the judge does not take our catalog's word.
+DEFAULTS = {
+    "2.27": {"etcd_snapshot_count": "10000", "kubelet_max_pods": 110, "kubelet_config_extra_args": {}},
+    "2.28": {"etcd_snapshot_count": "100000", "kubelet_max_pods": 110, "kubelet_config_extra_args": {}},
+}
+for _defaults in DEFAULTS.values():
+    _defaults |= {"cluster_name": "cluster.local", "dns_domain": "{{ cluster_name }}"}
+# Before 2.19 Ansible makes text of most numbers that pass a template, so no two values of these have one text.
+REFERRED_TO = {
+    "my_word": ["red", "green", "blue"],
+    "my_number": [1, 2, 30],
+    "kubelet_max_pods": [110, 200],
+    "etcd_snapshot_count": ["10000", "100000", "7"],
+    "cluster_name": ["cluster.local", "prod.local"],
+}
+CHAINS = ["first_a", "first_b", "first_c", "second_a", "second_b"]
+MAPPINGS = ["my_mapping", "kubelet_config_extra_args"]
+NAMES = [*REFERRED_TO, *CHAINS, *MAPPINGS, "my_typed", "my_domain"]
+GROUP_FORMS = [form for form in GROUP_USES if "'match'" not in form and "'GROUP' in groups }}" not in form]
+
+
+def value_for(name, chance):
+    if name in REFERRED_TO:
+        return chance.choice(REFERRED_TO[name])
+    if name == "my_typed":
+        return chance.choice([1, "1", True, 1.0, None, "", [1], ["1"], [], {}, {"a": 1}])
+    if name == "my_domain":
+        return chance.choice(["svc.{{ dns_domain | default('none') }}", "svc.cluster.local"])
+    if name in MAPPINGS:
+        leaves = [1, 2, "1", None, [1, 2], [2, 1], "{{ my_word | default('red') }}", "red", "{{ inventory_hostname }}"]
+        inner = {key: chance.choice(leaves) for key in chance.sample("xy", chance.randint(0, 2))}
+        return {key: chance.choice([*leaves, inner, inner]) for key in chance.sample("abc", chance.randint(0, 3))}
+    if name.startswith("first"):
+        forms, reads, target = [[ALIAS], USES, USES, ACROSS_HOSTS, GROUP_FORMS], READS, chance.choice([*REFERRED_TO])
+    else:
+        forms, reads, target = [USES], ["NAME", "lookup('vars', 'NAME')"], chance.choice(CHAINS[:3])
+    form = chance.choice(chance.choice(forms))
+    return _filled(form, chance.choice(reads), target, chance.choice(HOSTS), chance.choice([*MEMBERS]))
+
+
+def generate(chance):
+    layers = {}
+    for name in NAMES:
+        places = chance.sample(PLACES, chance.randint(0, 3)) + [EVERYWHERE] * (name in ("my_word", "my_number"))
+        for place in places:
+            layers.setdefault(place, {})[name] = value_for(name, chance)
+    return {"layers": layers, "members": copy.deepcopy(MEMBERS), "merge": chance.random() < 0.3, "release": "2.27"}
+
+
+def edit(inventory, chance):
+    layers = inventory["layers"]
+    place = chance.choice([place for place, variables in layers.items() if variables])
+    name, group = chance.choice([*layers[place]]), chance.choice([*MEMBERS])
+    members = inventory["members"][group]
+    match chance.choice(["change"] * 4 + ["add"] * 3 + ["remove", "move", "move", "reorder", "join", "leave", "rare"]):
+        case "change":
+            layers[place][name] = value_for(name, chance)
+        case "add":
+            name = chance.choice(NAMES)
+            layers.setdefault(chance.choice(PLACES), {})[name] = value_for(name, chance)
+        case "remove":
+            del layers[place][name]
+        case "move":
+            value = layers[place].pop(name)
+            layers.setdefault(chance.choice(PLACES), {})[name] = value
+        case "reorder":
+            layers[place] = dict(reversed(layers[place].items()))
+            members.reverse()
+        case "join":
+            members[:] = dict.fromkeys([*members, chance.choice([*HOSTS, "new1"])])
+        case "leave" if len(members) > 1:
+            members.remove(chance.choice(members))
+        case "rare" if chance.random() < 0.3:
+            inventory["merge"] = not inventory["merge"]
+        case "rare":
+            inventory["release"] = "2.28"
+
+
+def written(folder, inventory):
+    groups = {group: {"hosts": dict.fromkeys(hosts)} for group, hosts in inventory["members"].items()}
+    groups["k8s_cluster"] = {"children": dict.fromkeys(["kube_control_plane", "kube_node"])}
+    groups["all"] = {"hosts": dict.fromkeys(HOSTS)}
+    documents = {"hosts.yml": groups, "extra.yml": {"deployed_by": "tests"}}
+    for (kind, owner), variables in inventory["layers"].items():
+        if kind == "group":
+            groups[owner]["vars"] = variables
+        elif kind == "host":
+            groups["all"]["hosts"][owner] = variables
+        else:
+            documents.setdefault("extra.yml" if kind == "extra" else f"{kind}/{owner}.yml", {}).update(variables)
+    files = {path: yaml.safe_dump(json.loads(json.dumps(item)), sort_keys=False) for path, item in documents.items()}
+    behaviour = "merge" if inventory["merge"] else "replace"
+    return write(folder, {**files, ".git/HEAD": "", "ansible.cfg": f"[defaults]\nhash_behaviour = {behaviour}\n"})
+
+
+def read_by_both(folder, inventory):
+    hosts, extra = written(folder, inventory) / "hosts.yml", folder / "extra.yml"
+    release = inventory["release"]
+    judged = templated_vars(hosts, release, NAMES, extra, DEFAULTS[release], inventory["merge"])
+    return site(hosts, release, extra_vars=(str(extra),)), judged
+
+
+def entries(old, new, key=()):
+    if json.dumps(old, sort_keys=True) == json.dumps(new, sort_keys=True):
+        return
+    mappings = [side for side in (old, new) if side != UNSET]
+    if all(isinstance(side, dict) for side in mappings) and any(mappings):
+        for part in {part for side in mappings for part in side}:
+            yield from entries(
+                *(UNSET if side == UNSET else side.get(part, UNSET) for side in (old, new)), (*key, part)
+            )
+    else:
+        yield key, old, new
+
+
+def text(name, value):
+    return str(value) if name in CHAINS else json.dumps(value, sort_keys=True)
+
+
+def is_only_a_default(name, host, sides):
+    """Defaults that come or go with a host's groups are not listed."""
+    return not any(name in layer.values for side in sides for layer in layers_of(side.cluster, host))
+
+
+def layers_of(cluster, host):
+    profile = cluster.profile_of[host]
+    return [*profile.layers, *cluster.own.by_host.get(host, ()), *profile.above]
+
+
+@pytest.mark.parametrize("batch", range(6))
+def test_exactly_the_expanded_values_that_differ_are_reported(batch):
+    compared = 0
+    for number in range(max(settings().max_examples // 8, 4)):
+        seed = f"{batch}-{number}"
+        chance = random.Random(seed)
+        old = generate(chance)
+        new = copy.deepcopy(old)
+        for _ in range(chance.randint(1, 5)):
+            edit(new, chance)
+        (before, had), (after, has) = read_by_both(Path(seed, "old"), old), read_by_both(Path(seed, "new"), new)
+        comparison = compare_readings(before, after)
+        assert comparison.hosts_added == sorted(has.keys() - had.keys()), seed
+        for host in HOSTS:
+            for name in NAMES:
+                was, now = had[host].get(name, UNSET), has[host].get(name, UNSET)
+                ours = [item for item in comparison.differences if item.variable == name and host in item.hosts]
+                fails_first = name.startswith("second") and ERROR in (*had[host].values(), *has[host].values())
+                if ERROR in (was, now) or (fails_first and any(not_known(item) for item in ours)):
+                    assert ours or was == now, (seed, host, name)
+                elif UNSET in (was, now) and is_only_a_default(name, host, (before, after)):
+                    assert not ours, (seed, host, name)
+                else:
+                    found = [(item.key, text(name, data(item.before)), text(name, data(item.after))) for item in ours]
+                    wanted = [(key, text(name, left), text(name, right)) for key, left, right in entries(was, now)]
+                    assert sorted(found) == sorted(row for row in wanted if row[1] != row[2]), (seed, host, name)
+                    compared += len(wanted)
+    assert compared > 10
+
+
+def not_known(difference):
+    return not (difference.before.is_known and difference.after.is_known)
