@@ -145,6 +145,22 @@ def cluster(folder, hosts=6, release="2.31", host_vars=None, inline=None, as_yam
     return folder / hosts_file
 
 
+def commit_and_edit(hosts_file):
+    """Then the work tree has three other values for many hosts, one of them disruptive, and one other address."""
+    folder = hosts_file.parent
+    author = ("-c", "user.name=Operator", "-c", "user.email=operator@example.org")
+    for command in (("add", "--all"), (*author, "commit", "--quiet", "--message=start")):
+        subprocess.run(["git", "-C", folder, *command], check=True)
+    settings = "kubelet_max_pods: 200\nkubelet_config_extra_args: {registryPullQPS: 20}\n"
+    (folder / "group_vars/kube_node.yml").write_text(settings)
+    edits = {folder / "group_vars/k8s_cluster/cluster.yml": ("10.0.0.0/8", "10.0.0.0/9")}
+    own = folder / "host_vars/node00004.yml"
+    edits[own if own.exists() else hosts_file] = (f"{_address(4)}\n", "10.255.0.1\n")
+    for path, (old, new) in edits.items():
+        path.write_text(path.read_text().replace(old, new))
+    return hosts_file
+
+
 def repository(folder, inventories, release="2.31", is_listed=False):
     """Returns the hosts files. If `is_listed`, the configuration file has an entry with the release for each."""
     _init(folder)

@@ -125,6 +125,12 @@ def _tuning(path, edits):
     return Run([installed(), "tune", path, "--release", "2.31"], {r"^\+ +nodeStatusReportFrequency:": edits})
 
 
+def diff(**options):
+    hosts_file = inventories.commit_and_edit(inventories.cluster(tempfile.mkdtemp(dir="."), **options))
+    command = [installed(), "diff", hosts_file, "--against", "HEAD", "--release", "2.31"]
+    return [Run(command, {"kubelet_max_pods": 1, "registryPullQPS": 1, "kube_pods_subnet": 1, r"10\.255\.0\.1": 1})]
+
+
 def check():
     return [Run([installed(), "check", cluster(), "--release", "2.31"], {r"\[variable-not-read\]": 1})]
 
@@ -175,6 +181,18 @@ ROWS = {
     ),
     "large-inline": _against_ansible(
         "`tune`, 5,000 hosts with `ansible_host=` on each line", {"seconds": 0.25}, hosts=5000, inline=ssh_address
+    ),
+    "diff-host-vars": Row(
+        "`diff --against`, 5,000 hosts with `host_vars`",
+        partial(diff, hosts=5000, host_vars="plain"),
+        partial(ansible, hosts=5000, host_vars="plain"),
+        {"seconds": 0.5},
+    ),
+    "diff-inline": Row(
+        "`diff --against`, 5,000 hosts with `ansible_host=` on each line",
+        partial(diff, hosts=5000, inline=ssh_address),
+        partial(ansible, hosts=5000, inline=ssh_address),
+        {"seconds": 0.5},
     ),
     "loop": Row(
         "`tune`, 200 inventories, against a loop",

@@ -6,7 +6,7 @@ import pstats
 import pytest
 import yaml
 
-from tests.support import HOSTS, run, write
+from tests.support import HOSTS, commit_all, run, write
 
 FACTOR = 4
 # Linear work grows by FACTOR at most, and quadratic work by up to its square.
@@ -95,6 +95,23 @@ def test_work_is_linear_in_hosts(tmp_path, form, command, variables, evidence):
 @pytest.mark.parametrize("is_sharing", [False, True], ids=["apart", "sharing"])
 def test_work_is_linear_in_listed_inventories(tmp_path, is_sharing):
     assert_linear(tmp_path, ("upgrade", "--to", "2.28"), fleet(is_sharing), 4, "+ipv6_stack")
+
+
+@pytest.mark.parametrize("form", ["ini", "host_vars"])
+@pytest.mark.parametrize("other", [("--against", "HEAD"), ("--with", "other")], ids=["against", "with"])
+def test_diff_is_linear_in_hosts(tmp_path, form, other):
+    """Each host has a value of its own that changes, and a list of all hosts changes too."""
+    text = """own: "{{ ansible_host }}/%d"\nall: "{{ groups.all | map('extract', hostvars, 'size') | list }}"\n"""
+
+    def build(folder, size):
+        cluster(form, {"size": 1})(folder, size)
+        (folder / ".git/HEAD").unlink()
+        commit_all(write(folder, {"group_vars/kube_node.yml": text % 1, "group_vars/all.yml": "size: 1\n"}))
+        return write(folder, {"group_vars/kube_node.yml": text % 2, "group_vars/all.yml": "size: 2\nndots: 3\n"})
+
+    build(tmp_path / "other", 2)
+    write("other", {"group_vars/kube_node.yml": text % 1, "group_vars/all.yml": "size: 1\n"})
+    assert_linear(tmp_path, ("diff", *other, "--release", "2.31", "--format", "json"), build, 15, "large")
 
 
 def test_checks_of_hosts_that_are_alike_do_not_grow_with_their_number(tmp_path):

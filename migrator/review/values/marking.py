@@ -1,6 +1,6 @@
 """Mark the differences that a running cluster cannot safely take."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import partial
 
 from msgspec import structs
@@ -14,31 +14,38 @@ from migrator.review.values.gathering import Gathering
 from migrator.review.values.side import Side
 from migrator.values import MISSING
 
+Reach = dict[Disruption, set[str]]
+"""Each with its hosts."""
+
 
 def marked(differences: Sequence[Difference], old: Side, new: Side) -> list[Difference]:
     """Each that disrupts any of its hosts. A disruption that is about none of them becomes a difference too."""
-    found: dict[Disruption, set[str]] = {}
+    found: Reach = {}
     for pair in pairs(old.estate, new.estate, watched_names()):
         for disruption in disruptions(pair.old, pair.new):
             found.setdefault(disruption, set()).update(host for _, host in pair.hosts)
     unexplained = {disruption: set(hosts) for disruption, hosts in found.items()}
-    result = list(differences)
+    result = [_mark(difference, found, _is_about, unexplained) for difference in differences]
     # `dns_domain` may come to follow a `cluster_name` that has not changed.
-    for is_about, candidates in ((_is_about, found), (partial(_follows, new), unexplained)):
-        for index, difference in enumerate(result):
-            about = [
-                item for item, hosts in candidates.items() if is_about(item, difference) and hosts & {*difference.hosts}
-            ]
-            if about and not difference.disruption:
-                result[index] = _with(difference, about[0])
-                for disruption in about:
-                    unexplained[disruption].difference_update(difference.hosts)
+    result = [_mark(difference, unexplained, partial(_follows, new), unexplained) for difference in result]
     gathering = Gathering()
     for disruption, hosts in unexplained.items():
         for host in sorted(hosts):
             entry = _entry_for(disruption, old, new, host)
             gathering.add(_with(entry.difference(), disruption), [host], entry.place)
     return result + gathering.differences()
+
+
+def _mark(
+    difference: Difference, candidates: Reach, is_about: Callable[[Disruption, Difference], bool], unexplained: Reach
+) -> Difference:
+    about = [item for item in candidates if is_about(item, difference)]
+    about = [item for item in about if not candidates[item].isdisjoint(difference.hosts)]
+    if difference.disruption or not about:
+        return difference
+    for disruption in about:
+        unexplained[disruption].difference_update(difference.hosts)
+    return _with(difference, about[0])
 
 
 def disruption_between(difference: Difference, first: Side, host: str, other: Side, its_host: str) -> Disruption | None:
