@@ -31,7 +31,7 @@ from migrator.values import MISSING, Encrypted, is_template, map_leaves
 
 _LONE_REFERENCE = Regex(r"\{\{\s*(?!(?:[Tt]rue|[Ff]alse|[Nn]one|hostvars|vars)\b)([A-Za-z_]\w*)\s*\}\}")
 FROM_ANSIBLE = Regex(r"ansible_|inventory_|(?:omit|playbook_dir|role_path|play_hosts)$")
-_THIS_HOST = Term("this host")
+THIS_HOST = Term("this host")
 WORK_FOR_ANY_ESTATE, WORK_FOR_EACH_HOST = 300_000, 300
 
 
@@ -150,13 +150,13 @@ class Scope(Struct):
             case "vars":
                 return HostVariables(self._name, self.variable)
         if isinstance(who, Cohort) and name not in who.names and name in self._site.cluster.own.hosts_by_name:
-            return Term("of", _THIS_HOST, self._site.snapshot(name))
+            return Term("of", THIS_HOST, self._site.snapshot(name))
         value = self.written(name)
         return self._unset(name) if value is MISSING else self.expand(value)
 
     @property
     def _name(self) -> Any:
-        return _THIS_HOST if isinstance(self._who, Cohort) else self._who
+        return THIS_HOST if isinstance(self._who, Cohort) else self._who
 
     def _unset(self, name: str) -> Any:
         expansion = self._site.expansion
@@ -204,7 +204,7 @@ class Scope(Struct):
         return stand_in if stand_in and self.written(name) is MISSING and self._has_role_defaults() else None
 
     def host(self, name: Any) -> Any:
-        if name is _THIS_HOST and isinstance(self._who, Cohort):
+        if name is THIS_HOST and isinstance(self._who, Cohort):
             return HostVariables(name, self._site.shared_scope(self._who, in_play=False).variable)
         if isinstance(name, str) and name in self._site.cluster.graph.hosts:
             return HostVariables(name, self._site.scope(name, in_play=False).variable)

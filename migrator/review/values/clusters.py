@@ -20,7 +20,8 @@ from migrator.review.values.kinds import Kind, counterparts, kinds_of, live_grou
 from migrator.review.values.marking import disruption_between
 from migrator.review.values.names import Names, is_identity
 from migrator.review.values.secrecy import Secrets
-from migrator.review.values.side import PERSONAL_WORDS, Outcome, Side
+from migrator.review.values.sharing import outcomes
+from migrator.review.values.side import Outcome, Side
 from migrator.values import Route, frozen, mentions
 
 
@@ -136,16 +137,9 @@ class Clusters:
         return Names((*self.first.cluster.graph.hosts, *self.other.cluster.graph.hosts), values_of)
 
 
-def _outcomes(side: Side, name: str, kind: Kind) -> Iterator[tuple[Outcome, list[str]]]:
-    inputs = side.inputs(name)
-    special = side.hosts_defining(inputs)
-    for profile in kind.profiles:
-        shared = side.outcome(name, side.whichever_of(profile, inputs))
-        is_personal = not inputs.isdisjoint(PERSONAL_WORDS) and not is_concrete(shared.value)
-        if not is_personal and (plain := [host for host in profile.hosts if host not in special]):
-            yield shared, plain
-        alone = (host for host in profile.hosts if is_personal or host in special)
-        yield from ((side.outcome(name, host), [host]) for host in alone)
+def _outcomes(side: Side, name: str, kind: Kind) -> Iterator[tuple[Outcome, Sequence[str]]]:
+    found = outcomes(name, [side], {(profile,): profile.hosts for profile in kind.profiles})
+    return ((outcome, hosts) for (outcome,), hosts in found)
 
 
 def _comparable(value: Any, written: Any) -> Any:

@@ -1,6 +1,5 @@
 """The values that differ between two readings of one inventory, on the hosts that both have."""
 
-from collections.abc import Iterator, Sequence
 from functools import cache
 
 from msgspec import structs
@@ -10,7 +9,6 @@ from migrator.effective.disruptions import watched_names
 from migrator.effective.estate import Estate
 from migrator.effective.meaning import comparing
 from migrator.effective.meaning.hosts import groups_of
-from migrator.effective.meaning.terms import is_concrete
 from migrator.effective.site import Site
 from migrator.inventory.cluster import Cluster, Profile
 from migrator.review.model import Difference
@@ -19,12 +17,11 @@ from migrator.review.values.entries import Entry, differing_entries, is_kubespra
 from migrator.review.values.gathering import Gathering
 from migrator.review.values.marking import marked
 from migrator.review.values.secrecy import Secrets
-from migrator.review.values.side import PERSONAL_WORDS, Outcome, Side
-from migrator.values import is_template, same
+from migrator.review.values.sharing import outcomes
+from migrator.review.values.side import Side
+from migrator.values import is_template
 
 _ANY_WORKER = "(workers)"
-Outcomes = tuple[Outcome, Outcome, Sequence[str]]
-"""Before and after, with the hosts that get them."""
 
 
 class Readings:
@@ -40,7 +37,7 @@ class Readings:
         secrets = Secrets(estates)
         self.old = Side(estates[0], secrets, self._changing, old_borrowed)
         self.new = Side(estates[1], secrets, self._changing, new_borrowed)
-        self._alike: dict[tuple[Profile, Profile], list[str]] = {}
+        self._alike: dict[tuple[Profile, ...], list[str]] = {}
         old_profiles, new_profiles = before.cluster.profile_of | old_borrowed, after.cluster.profile_of | new_borrowed
         for host, profile in new_profiles.items():
             if host in old_profiles:
@@ -52,7 +49,7 @@ class Readings:
         found = [
             (entry, hosts)
             for name in self._names()
-            for old, new, hosts in self._differing(name)
+            for (old, new), hosts in outcomes(name, (self.old, self.new), self._alike)
             if not is_kubesprays_own(old, new)
             for entry in differing_entries(old, new)
         ]
@@ -86,29 +83,6 @@ class Readings:
         causes |= {word for word in referenced if is_template(written_default(word, self.old.site))}
         dependents = comparing.Comparison(self.old.estate, self.new.estate, causes, {}, {}).dependents()
         return sorted(self._changing.union(filter(_is_text, dependents)))
-
-    def _differing(self, name: str) -> Iterator[Outcomes]:
-        """Hosts in the same groups are compared together, and one by one only where it matters which it is."""
-        inputs = self.old.inputs(name) | self.new.inputs(name)
-        special = self.old.hosts_defining(inputs) | self.new.hosts_defining(inputs)
-        alone = [host for host in sorted(special) if self._has(host)]
-        for (old_profile, new_profile), hosts in self._alike.items():
-            old = self.old.outcome(name, self.old.whichever_of(old_profile, inputs))
-            new = self.new.outcome(name, self.new.whichever_of(new_profile, inputs))
-            if same(old.value, new.value):
-                continue
-            plain = [host for host in hosts if host not in special] if special else hosts
-            if not inputs.isdisjoint(PERSONAL_WORDS) and not is_concrete([old.value, new.value]):
-                alone += plain
-            elif plain:
-                yield old, new, plain
-        for host in alone:
-            old, new = self.old.outcome(name, host), self.new.outcome(name, host)
-            if not same(old.value, new.value):
-                yield old, new, [host]
-
-    def _has(self, host: str) -> bool:
-        return self.old.scopes.has(host) and self.new.scopes.has(host)
 
     def _difference(self, entry: Entry, changed: frozenset[str]) -> Difference:
         difference = entry.difference(changed)

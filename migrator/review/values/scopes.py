@@ -7,7 +7,7 @@ from typing import Any
 from migrator.catalog.playbook import is_kubespray_host
 from migrator.effective.cohort import Cohort
 from migrator.effective.estate import Estate
-from migrator.effective.meaning.expansion import FROM_ANSIBLE, Expansion, Scope, SiteExpansion
+from migrator.effective.meaning.expansion import FROM_ANSIBLE, THIS_HOST, Expansion, Scope, SiteExpansion
 from migrator.effective.meaning.hosts import groups_of
 from migrator.effective.meaning.terms import Groups, Term, Undefined
 from migrator.effective.site import Site
@@ -51,9 +51,6 @@ class Scopes(SiteExpansion):
     def _new_scope(self, who: str | Cohort, groups: frozenset[str], layers: Sequence[Layer], in_play: bool) -> Scope:
         return HostScope(self, who, groups, layers, in_play)
 
-    def has(self, host: str) -> bool:
-        return host in self._profiles
-
     def of(self, who: str | Cohort) -> "HostScope":
         """For a host, or for whichever host of a cohort."""
         scope = self.scope(who, in_play=True) if isinstance(who, str) else self.shared_scope(who)
@@ -78,8 +75,11 @@ class HostScope(Scope):
         return written_default(name, self.site) if self._in_play and is_kubespray_host(self._groups) else MISSING
 
     def _look_up(self, name: str) -> Any:
-        if name == "inventory_hostname_short" and isinstance(self._who, str):
-            return self._who.partition(".")[0]
+        who = self._who
+        if name == "inventory_hostname_short":
+            return who.partition(".")[0] if isinstance(who, str) else Term(name, THIS_HOST)
+        if isinstance(who, Cohort) and name not in who.names and name in self.site.cluster.own.hosts_by_name:
+            return Term("of", THIS_HOST, name)
         value, secrets = super()._look_up(name), self._site.secrets
         if not secrets or name in ("groups", "group_names", "hostvars", "inventory_hostname", "vars"):
             return value

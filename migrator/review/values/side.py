@@ -8,7 +8,6 @@ from msgspec import Struct
 
 from migrator.effective.cohort import Cohort
 from migrator.effective.estate import Estate
-from migrator.effective.meaning.comparing import GROUP_WORDS
 from migrator.effective.meaning.terms import Term, TooMuchWork, Undefined, is_concrete
 from migrator.inventory.cluster import Profile
 from migrator.inventory.layer import Definition
@@ -19,8 +18,6 @@ from migrator.review.values.secrecy import Secrets, may_be_secret
 from migrator.secrets import MASK
 from migrator.values import MISSING, Encrypted, is_template, map_leaves, mentions, same
 
-PERSONAL_WORDS = frozenset({"inventory_hostname", "inventory_hostname_short", "hostvars", "vars"})
-"""Through these, hosts with the same definitions can get different values."""
 _GIVEN_UP = "given up"
 
 
@@ -35,6 +32,7 @@ class Side:
         self.guarded_scopes = Scopes(estate, changing, borrowed or {}, secrets)
         self._cohorts: dict[tuple[Profile, frozenset[str]], Cohort] = {}
         self._inputs: dict[str, frozenset[str]] = {}
+        self._too_costly: dict[str, Term] = {}
 
     def inputs(self, name: str) -> frozenset[str]:
         """The name, and every word that its definitions and defaults lead to."""
@@ -46,9 +44,6 @@ class Side:
                     pending += [*self.cluster.references.get(word, ()), *mentions(written_default(word, self.site))]
             self._inputs[name] = frozenset(found)
         return self._inputs[name]
-
-    def hosts_defining(self, names: Collection[str]) -> set[str]:
-        return set[str]().union(*(self.cluster.own.hosts_by_name.get(name, ()) for name in names))
 
     def whichever_of(self, profile: Profile, names: frozenset[str]) -> Cohort:
         """Stands for the profile's hosts that define none of the names themselves."""
@@ -76,14 +71,17 @@ class Side:
         try:
             value = scope.expand(leaf)
         except (TooMuchWork, LimitExceeded, RecursionError):
-            words = sorted(set[str]().union(*map(self.inputs, mentions(leaf))))
-            membership = self._membership if {"hostvars", *GROUP_WORDS}.intersection(words) else None
-            return Term(_GIVEN_UP, leaf, list(map(scope.written, words)), membership)
+            return self._given_up(leaf)
         return Term("fails", leaf) if isinstance(value, Undefined) else value
 
-    @cached_property
-    def _membership(self) -> Term:
-        return Term("groups", self.scopes.groups)
+    def _given_up(self, template: str) -> Term:
+        """It is the same on both sides only if all that it may read is, on every host."""
+        if template not in self._too_costly:
+            words = sorted(set[str]().union(*map(self.inputs, mentions(template))))
+            written = [(item.layer.owner, item.value) for word in words for item in self.estate.definitions(word)]
+            defaults = [written_default(word, self.site) for word in words]
+            self._too_costly[template] = Term(_GIVEN_UP, template, written, defaults, self.scopes.groups)
+        return self._too_costly[template]
 
 
 class Outcome(Struct, eq=False, dict=True):

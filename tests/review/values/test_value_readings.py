@@ -82,6 +82,11 @@ def test_a_moved_pin_shows_the_defaults_that_the_inventory_leaves():
     assert any("that 2.29.0 has and 2.28.0 lacks" in note for note in found.notes)
 
 
+def test_a_default_that_one_host_overrides_still_reaches_the_others():
+    files = {ALL: "mine: 'k{{ kube_version }}'\n", "host_vars/w1.yml": "kube_version: 1.32.0\n"}
+    assert only(readings(files, files, ("2.28", "2.29")), "mine").hosts == ("both", "cp1", "e1", "gpu1")
+
+
 def test_a_patch_of_kubespray_has_defaults_of_its_own():
     assert only(readings("", "", ("v2.28.0", "v2.28.1")), "kube_version").after.data == "1.32.8"
 
