@@ -61,7 +61,8 @@ def dependents(estate: Estate, names: Iterable[str]) -> set[str]:
 
 def reaches(before: Estate, after: Estate, edited: Collection[str]) -> list[Reach]:
     """Of the edited variables, and of those that Kubespray reads and that may change with them."""
-    found = {site.target.sources.inventories: Reach(site) for site in after.without_repeats().members}
+    found = {site: Reach(site) for site in after.without_repeats().members}
+    by_inventory = {site.target.sources.inventories: reach for site, reach in found.items()}
     candidates = sorted(dependents(before, edited) | dependents(after, edited))
     variables = {
         site: [_variable(name, site, after) for name in candidates if name in edited or is_read(name, site)]
@@ -76,7 +77,8 @@ def reaches(before: Estate, after: Estate, edited: Collection[str]) -> list[Reac
             old, new = variable.in_force(pair.old), variable.in_force(pair.new)
             if _differs(variable.name, old, new, pair, edited):
                 change = Change(variable.name, pair, old, new, variable.parts_on(pair.new))
-                found[site.target.sources.inventories].changes.append(change)
+                reach = by_inventory[site.target.sources.inventories] if site.is_repeat else found[site]
+                reach.changes.append(change)
     return [reach for reach in found.values() if reach.changes]
 
 

@@ -52,7 +52,7 @@ def commands(application):
 def runs(application):
     """Each playbook with its options, but not the gathering of facts."""
     found = (re.search(r"hosts\.ini (.*?)\)?$", line) for line in commands(application) if "ansible-playbook" in line)
-    return [match[1] for match in found if "facts.yml" not in match[1]]
+    return [match[1] for match in found if "facts" not in match[1]]
 
 
 def words(application):

@@ -6,8 +6,12 @@ from migrator.catalog import history
 from migrator.catalog.readers import Part, parts_reading
 from migrator.catalog.release import releases
 from migrator.drift.expectations import expected_settings
+from migrator.effective.estate import Estate
+from migrator.effective.site import Site
+from migrator.rollout.applying import applying
 from tests.rollout.editing import HOSTS, applied, commands, estate, runs, words
 from tests.support import write
+from tests.support.wrappers import CLUSTER, SCALE, importing
 
 KUBELETS = [f"cluster.yml --tags download,kubelet --limit {hosts}" for hosts in ("w1", "w2,w3", "cp1,cp2")]
 CONTROL_PLANE = "upgrade-cluster.yml --tags download,control-plane --limit kube_control_plane,etcd"
@@ -236,3 +240,26 @@ def test_the_shipped_table_has_the_usual_readers_in_every_tag(release):
         assert Part.KUBELET in parts_reading("kubelet_max_pods", release, patch)
         assert Part.PROXY in parts_reading("kube_proxy_sync_period", release, patch)
         assert Part.LABELS in parts_reading("node_labels", release, patch)
+
+
+def _edited(widen, files, edit):
+    """`widen` makes the estate's sites from the one of prod."""
+    before = Estate(widen(estate(files, "2.31").sites[0]))
+    assert before.names is not None  # read the files before they change
+    return applying(before, Estate(widen(estate({**files, **edit}, "2.31").sites[0])), ["mine"])
+
+
+def test_a_change_under_one_wrapper_only_is_rolled_out_once():
+    write(".", {"site.yml": importing(CLUSTER, "a: 1"), "scale.yml": importing(SCALE, "kube_log_level: '{{ mine }}'")})
+    files, edit = {"hosts.ini": HOSTS, "group_vars/all.yml": "mine: 1"}, {"group_vars/all.yml": "mine: 3"}
+    application = _edited(lambda site: [site, *site.under_other_wrappers()], files, edit)
+    assert [run.partition(" ")[2] for run in runs(application)] == [run.partition(" ")[2] for run in KUBELETS]
+
+
+def test_a_bystander_gets_no_rollout():
+    def with_bystander(site):
+        return [site, Site(site.target._replace(is_bystander=True, command="make other"), site.release, site.cluster)]
+
+    files = {"hosts.ini": HOSTS, "group_vars/all.yml": "mine: 1\nkube_log_level: '{{ mine }}'"}
+    application = _edited(with_bystander, files, {"group_vars/all.yml": "mine: 3\nkube_log_level: '{{ mine }}'"})
+    assert runs(application) == KUBELETS and "make other" not in commands(application)
