@@ -42,6 +42,10 @@ def diff(selection: Selection, against: str | None, other: str | None, check: bo
       kubespray-migrator diff inventory/ --against origin/main --check --format markdown
       kubespray-migrator diff inventory/prod --with inventory/staging
     """
+    if (against is None) == (other is None):
+        raise UsageError("give either --against REF, as in --against HEAD, or --with OTHER")
+    if other is not None and len(selection.paths) > 1:
+        raise UsageError("--with compares one inventory with one other: give one PATH")
     try:
         with inert_git():
             outcome = _outcome(selection, against, other, trusted)
@@ -53,14 +57,10 @@ def diff(selection: Selection, against: str | None, other: str | None, check: bo
 
 
 def _outcome(selection: Selection, against: str | None, other: str | None, is_trusted: bool) -> Outcome:
-    if against is not None and other is None:
+    if other is None:
         from migrator.review.against import review_against
 
-        return review_against(selection, against, is_trusted)
-    if other is None or against is not None:
-        raise UsageError("give either --against REF, as in --against HEAD, or --with OTHER")
-    if len(selection.paths) > 1:
-        raise UsageError("--with compares one inventory with one other: give one PATH")
+        return review_against(selection, against or "", is_trusted)
     from migrator.review.beside import review_with
 
     return review_with(selection, other, is_trusted)

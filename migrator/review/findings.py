@@ -7,6 +7,7 @@ from msgspec import Struct
 
 from migrator.catalog.rules import ACTION_REQUIRED, INFO, WARNING
 from migrator.effective.site import Site
+from migrator.paths import folder_of
 from migrator.pipeline.running import Failure, Pipeline
 from migrator.pipeline.work import plan_checks
 from migrator.plan.findings import Finding, by_urgency
@@ -53,23 +54,44 @@ class _Gist(Struct, frozen=True):
 class _Reader:
     def __init__(self, site: Site) -> None:
         cluster = site.cluster
-        self._hosts = cluster.graph.hosts
+        self.hosts = cluster.graph.hosts
         files = (*cluster.paths(), *(layer.path for layer in cluster.dormant_layers), site.target.path)
         self._file_names = set(map(os.path.basename, files))
         self._release = str(site.release)
+        self._folder, self._root = os.path.join(folder_of(site.target.path), ""), site.target.root
+        self._layers = grouped(cluster.shared_layers, lambda layer: layer.path)
 
-    def gist(self, finding: Finding) -> _Gist:
+    def key(self, item: NewFinding) -> tuple[tuple[str, str], _Gist]:
+        return (item.finding.rule, item.finding.entry), self._gist(item.finding)
+
+    def file(self, item: NewFinding) -> str:
+        return (item.finding.file or "").removeprefix(self._folder).removeprefix(self._root)
+
+    def _gist(self, finding: Finding) -> _Gist:
         message = _CIRCUMSTANCE.sub("", finding.message)
         named = (code or number for code, number in _FACT.findall(message))
-        facts = {*finding.variables, *(fact for fact in named if not self._is_circumstance(fact))}
+        facts = {
+            *finding.variables,
+            *self._values(finding),
+            *(fact for fact in named if not self._is_circumstance(fact)),
+        }
         if finding.file and not (finding.variables or finding.hosts or facts):  # it is about the file itself
             facts.add(os.path.basename(finding.file))
         words = _FACT.sub("", "".join(sentences(message)[:1])).replace(",", "").split()
         return _Gist(_LEVELS.index(finding.level), frozenset(facts), frozenset(words))
 
+    def _values(self, finding: Finding) -> Iterator[str]:
+        """The plain value that it points at, which its message may not give. A host's own may well differ by host."""
+        for layer in self._layers.get(finding.file or "", ()) if finding.variables else ():
+            value = layer.values.get(finding.variables[0], {})
+            if finding.entry and isinstance(value, dict):
+                value = value.get(finding.entry, {})
+            if isinstance(value, str | int | float):
+                yield f"={value}"
+
     def _is_circumstance(self, fact: str) -> bool:
         is_place = os.path.basename(_LINE.sub("", fact)) in self._file_names or bool(_PLACE.search(fact))
-        return is_place or fact in self._hosts or fact == self._release or fact.startswith(f"{self._release}.")
+        return is_place or fact in self.hosts or fact == self._release or fact.startswith(f"{self._release}.")
 
 
 def new_findings(
@@ -79,16 +101,25 @@ def new_findings(
         yield from new
         return
     then, now = _Reader(before), _Reader(after)
-    by_subject = grouped((item.finding for item in old), _subject)
-    known = {subject: set(map(then.gist, findings)) for subject, findings in by_subject.items()}
-    for item in new:
-        gist, earlier = now.gist(item.finding), known.get(_subject(item.finding), set())
-        if gist not in earlier and not _is_covered(gist, earlier):
-            yield item
+    earlier, present = grouped(old, then.key), grouped(new, now.key)
+    known = grouped(earlier, lambda key: key[0])
+    news: set[int] = set()
+    for (subject, gist), items in present.items():
+        if (subject, gist) in earlier:
+            news.update(map(id, _repeated(then, earlier[subject, gist], now, items)))
+        elif not _is_covered(gist, {other for _, other in known.get(subject, ())}):
+            news.update(map(id, items))
+    yield from (item for item in new if id(item) in news)
 
 
-def _subject(finding: Finding) -> tuple[str, str]:
-    return finding.rule, finding.entry
+def _repeated(then: _Reader, old: Sequence[NewFinding], now: _Reader, new: Sequence[NewFinding]) -> list[NewFinding]:
+    """The same mistake in a further file, while it stays where it was. On a host that was added, it is no news."""
+    files = set(map(then.file, old))
+    if not files <= set(map(now.file, new)):
+        return []
+    spared = then.hosts.keys() - {host for item in old for host in item.hosts}
+    further = (item for item in new if now.file(item) not in files)
+    return [item for item in further if not item.hosts or not spared.isdisjoint(item.hosts)]
 
 
 def _is_covered(gist: _Gist, earlier: set[_Gist]) -> bool:

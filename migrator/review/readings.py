@@ -27,11 +27,9 @@ def with_release_of(side: Side, site: Site, other: Site) -> Site:
 
 
 def with_checkout_of(side: Side, site: Site, other: Site) -> Site:
-    """A checkout outside the repository has no history that we could follow, so it counts for both sides."""
+    """A checkout that git does not keep has no history that we could follow, so it counts for both sides."""
     checkout, target = other.target.checkout, site.target
     if not checkout or target.checkout or site.release != other.release:
-        return site
-    if is_within(checkout, other.target.root) and not side.disk.is_ignored(checkout):
         return site
     playbooks = other.target.sources.playbook_folder
     sources = target.sources

@@ -22,11 +22,26 @@ def new_rules(*arguments, code):
         ({MAIN: TYPO}, {MAIN: "", OTHER: TYPO}),
         ({MAIN: TYPO}, {f"{PROD}/hosts.ini": HOSTS.replace("w1", "w1\nw2")}),
         ({MAIN: TYPO, "requirements.yml": PIN.format("v2.30.0")}, {"requirements.yml": PIN.format("v2.31.0")}),
+        ({MAIN: TYPO}, {MAIN: "", f"{PROD}/hosts.ini": HOSTS + "[k8s_cluster:vars]\nkubelet_max_pod=5\n"}),
+        (
+            {f"{PROD}/host_vars/w1.yml": TYPO},
+            {f"{PROD}/hosts.ini": HOSTS.replace("w1", "w1\nw2"), f"{PROD}/host_vars/w2.yml": TYPO},
+        ),
         ({MAIN: TWICE}, {MAIN: "\n\n" + TWICE}),
         (REPLACED, {ALL: "\n\n" + REPLACED[ALL]}),
         (REPLACED, {MAIN: "node_labels: {a: x, c: x}\n"}),
     ],
-    ids=["line", "file", "added host", "release", "line in the message", "place in the message", "partly mended"],
+    ids=[
+        "line",
+        "file",
+        "added host",
+        "release",
+        "form",
+        "added host's own file",
+        "line in the message",
+        "place in the message",
+        "partly mended",
+    ],
 )
 def test_an_old_finding_is_not_new(before, after):
     start(before)
@@ -46,8 +61,22 @@ def test_an_old_finding_is_not_new(before, after):
             {MAIN: "kubelet_config_extra_args: {max-pods: 1, pod-max-pids: 1}\n"},
         ),
         (REPLACED, {ALL: "node_labels: {a: x, b: x, d: x}\n"}),
+        ({f"{PROD}/host_vars/w1.yml": TYPO}, {f"{PROD}/host_vars/cp1.yml": TYPO}),
+        ({MAIN: TYPO}, {MAIN: TYPO.replace("5", "6")}),
+        ({f"{PROD}/group_vars/all/a.yam": "a: 1\n"}, {f"{PROD}/group_vars/all/b.yam": "a: 1\n"}),
+        ({f"{PROD}/group_vars/kube_nodes.yml": "a: 1\n"}, {f"{PROD}/group_vars/etcds.yml": "a: 1\n"}),
     ],
-    ids=["first", "variable", "value", "entry", "longer list"],
+    ids=[
+        "first",
+        "variable",
+        "value",
+        "entry",
+        "longer list",
+        "second host",
+        "value that is not quoted",
+        "file",
+        "group",
+    ],
 )
 def test_the_same_rule_for_something_else_is_new(before, after):
     start(before)

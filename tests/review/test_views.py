@@ -100,3 +100,10 @@ def test_markdown_fits_a_comment_and_keeps_what_is_disruptive():
     markdown = printed("--format", "markdown")
     assert len(markdown.encode()) < 65_000 and "left out" in markdown
     assert markdown.index(folders[-1]) < markdown.index("kube_service_addresses") < markdown.index(folders[0])
+
+
+def test_a_fleet_says_the_defaults_of_its_pin_once():
+    start({"inventory/test/hosts.ini": HOSTS, "requirements.yml": PIN.format("v2.30.0")})
+    write(".", {"requirements.yml": PIN.format("v2.31.0")})
+    assert printed().count("calico_version") == 1 and f"defaults as in {PROD}" in printed()
+    assert printed("--verbose").count(" calico_version") == 2

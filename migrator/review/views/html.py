@@ -9,7 +9,7 @@ from migrator.catalog.rules import INFO
 from migrator.reports.html_report import template_environment
 from migrator.review.result import Outcome
 from migrator.review.views.overview import headings, tally, title, to_show, verdict
-from migrator.review.views.page import LEVEL_NOUNS, WHOLE, Limits, Page
+from migrator.review.views.page import LEVEL_NOUNS, WHOLE, Limits, pages_of
 
 AMPLE = Limits(sets=200, rows=500, defaults=1000, items=200, names=30, has_incidental=True)
 
@@ -23,7 +23,7 @@ def html_view(outcome: Outcome, errors: Sequence[tuple[str, str]], is_verbose: b
         verdict=verdict(outcome),
         outcome=outcome,
         today=f"{datetime.now(timezone.utc):%Y-%m-%d}",
-        pages=[Page(review, outcome, WHOLE if is_verbose else AMPLE) for review in shown],
+        pages=pages_of(shown, outcome, WHOLE if is_verbose else AMPLE),
         quiet=quiet,
         columns=headings(outcome),
         disruptive=sum(len(review.disruptive) for review in reviews),

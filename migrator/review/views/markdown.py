@@ -6,10 +6,10 @@ from migrator.encoding import encode
 from migrator.regex import Regex
 from migrator.reports.inert import BREAK, disarmed, prose
 from migrator.reports.markdown import fenced
-from migrator.reports.text import code, count, some
+from migrator.reports.text import code, some
 from migrator.review.result import Outcome, Review
 from migrator.review.views.overview import headings, tally, title, to_show, verdict
-from migrator.review.views.page import LEVEL_NOUNS, Block, Limits, Page, Problem
+from migrator.review.views.page import LEVEL_NOUNS, Block, Limits, Page, Problem, pages_of
 from migrator.review.views.rows import Cell, Row
 
 # A forge takes 65,536 characters. The job that posts this may add a few lines.
@@ -17,7 +17,7 @@ MOST_BYTES = 64_000
 _ATTEMPTS = (Limits(30, 100, 200, 50, 12), Limits(10, 30, 20, 15, 6), Limits(3, 10, 3, 5, 3), Limits(1, 3, 0, 2, 1))
 _LONGEST_NAME, _MOST_ERRORS, _LONGEST_ERROR = 200, 10, 500
 _LINK_OR_CODE = Regex(r"`[^`]+`|(:(?=//)|www(?=\.)|@(?!\u200b))")
-_CUT = "Some of it was left out here. `--format html` and `--format json` have more."
+_CUT = "Some details were left out here. `--format html` and `--format json` have more."
 
 
 def markdown_view(outcome: Outcome, errors: Sequence[tuple[str, str]]) -> str:
@@ -27,7 +27,7 @@ def markdown_view(outcome: Outcome, errors: Sequence[tuple[str, str]]) -> str:
     closing = [f"The same as before: {some(map(_short, quiet), 20)}."] if quiet else []
     room = MOST_BYTES - _size(_joined([*opening, *closing, _CUT])) - 2_000
     for limits in _ATTEMPTS:
-        pages = [Page(review, outcome, limits) for review in reviews]
+        pages = pages_of(reviews, outcome, limits)
         texts = [_joined(list(_page(page, outcome))) for page in pages]
         if sum(map(_size, texts)) <= room:
             break
@@ -75,16 +75,17 @@ def _section(heading: str, blocks: Sequence[str]) -> list[str]:
 def _page(page: Page, outcome: Outcome) -> Iterator[str]:
     columns = headings(outcome)
     yield "" if page.is_pair else f"### {_short(page.name)}"
-    yield f"{_sentence(page.subject)}." + (f" {tally([page.review])}" if len(outcome.reviews) > 1 else "")
+    is_one_of_many = sum(not review.is_same for review in outcome.reviews) > 1 or page.review.is_same
+    yield f"{_sentence(page.subject)}." + f" {tally([page.review])}" * (is_one_of_many and len(outcome.reviews) > 1)
     disruptive = [text for block in page.disruptive for text in _disruptive(block)]
     yield from _section(":warning: Disruptive", [*disruptive, _sentence(page.more_disruptive)])
-    yield from _section("Hosts and groups", ["\n".join(f"- {_sentence(line)}" for line in page.membership)])
-    values = [text for block in page.values for text in _block(block, columns)]
-    yield from _section("Values", [*values, _sentence(page.more_values)])
     for level, noun in LEVEL_NOUNS.items():
         items = (_problem(item) for item in page.problems if item.finding.level == level)
         yield from _section(f"New {noun}s", ["\n".join(items)])
     yield page.more_problems
+    yield from _section("Hosts and groups", ["\n".join(f"- {_sentence(line)}" for line in page.membership)])
+    values = [text for block in page.values for text in _block(block, columns)]
+    yield from _section("Values", [*values, _sentence(page.more_values)])
     for heading, are_changed in (("Changed, but not compared", True), ("Not checked", False)):
         items = (f"- {files}: {_sentence(why)}" for files, why, changed in page.unchecked if changed == are_changed)
         yield from _section(heading, ["\n".join(items)])
@@ -116,7 +117,7 @@ def _block(block: Block, columns: Sequence[str]) -> Iterator[str]:
     yield f"On {block.hosts}:"
     yield _table(block.rows, columns)
     if block.defaults:
-        summary = count(len(block.defaults), "default") + " of Kubespray's"
+        summary = f"Kubespray's defaults: {len(block.defaults):,}"
         yield from (f"<details><summary>{summary}</summary>", _table(block.defaults, columns), "</details>")
     yield block.more
 

@@ -2,7 +2,7 @@
 
 import os
 import sys
-from collections.abc import Iterator, Sequence
+from collections.abc import Hashable, Iterator, Sequence
 from typing import NamedTuple, TypeVar
 
 from migrator.catalog.rules import ACTION_REQUIRED, INFO, WARNING, Level
@@ -62,8 +62,9 @@ class Problem(NamedTuple):
 class Page:
     """One inventory. Its sentences have all text from the inventory in backticks."""
 
-    def __init__(self, review: Review, outcome: Outcome, limits: Limits) -> None:
-        self.review, self._limits = review, limits
+    def __init__(self, review: Review, outcome: Outcome, limits: Limits, said: dict[Hashable, str]) -> None:
+        """`said` has what earlier pages show, with their names. A pin moves the same defaults for a whole fleet."""
+        self.review, self._limits, self._said = review, limits, said
         self.is_pair = outcome.revision is None
         self.is_cut = False
         """Whether something was left out."""
@@ -130,17 +131,25 @@ class Page:
         own = sorted(kinds.get(False, []), key=lambda item: bool(item.through))
         rows, more_rows = self._cut(own, self._limits.rows, "difference")
         shown = [item for item in kinds.get(True, []) if self._limits.has_incidental or not item.is_incidental]
-        defaults, more_defaults = self._cut(shown, self._limits.defaults, "default")
         incidental = len(kinds.get(True, [])) - len(shown)
+        defaults: Sequence[Difference]
+        if other := self._said_before(repr([(item.variable, item.key, item.before, item.after) for item in shown])):
+            defaults, more_defaults = [], f"the same {count(len(shown), 'default')} as in {code(other)}" * bool(shown)
+        else:
+            defaults, more_defaults = self._cut(shown, self._limits.defaults, "default")
         self.is_cut |= bool(incidental)
         idle = f"{count(incidental, 'default')} without effect here" if incidental else ""
         more = ", ".join(filter(None, [more_rows, more_defaults, idle]))
         unmarked = list(map(as_default, self._rows(defaults)))
         return Block(self._hosts(host_set), self._rows(rows), unmarked, more and f"Not shown: {more}.")
 
+    def _said_before(self, what: Hashable) -> str | None:
+        name = self._said.setdefault(what, self.name)
+        return None if name == self.name or self._limits.is_whole else name
+
     def _rows(self, differences: Sequence[Difference]) -> list[Row]:
-        rows = [row_of(item, self._limits.is_whole) for item in differences]
-        self.is_cut = self.is_cut or any(row != row_of(row.difference, True) for row in rows)
+        rows = [row_of(item, self._limits.is_whole, self.is_pair) for item in differences]
+        self.is_cut = self.is_cut or any(row != row_of(row.difference, True, self.is_pair) for row in rows)
         return rows
 
     def _membership(self) -> Iterator[str]:
@@ -187,7 +196,12 @@ class Page:
         yield from [("Other files", more, False)] if more else []
 
     def _notes(self) -> Iterator[str]:
-        yield from self.review.notes
+        yield from (note for note in self.review.notes if not (self.review.has_moved_pin and self._said_before(note)))
         if names := self.review.comparison.left_out:
             self.is_cut |= len(names) > self._limits.names + 1
             yield f"Left out as names and addresses: {some(map(code, names), self._limits.names)}."
+
+
+def pages_of(reviews: Sequence[Review], outcome: Outcome, limits: Limits) -> list[Page]:
+    said: dict[Hashable, str] = {}
+    return [Page(review, outcome, limits, said) for review in reviews]

@@ -36,7 +36,7 @@ class Row(NamedTuple):
     difference: Difference
 
 
-def row_of(difference: Difference, is_whole: bool) -> Row:
+def row_of(difference: Difference, is_whole: bool, is_pair: bool) -> Row:
     before, after = difference.before, difference.after
     old, new = _texts(before, after, is_whole)
     cells = _cell(before, old), _cell(after, new)
@@ -45,7 +45,7 @@ def row_of(difference: Difference, is_whole: bool) -> Row:
     remarks = [f"through {some(map(code, difference.through))}"] if difference.through else []
     remarks += [difference.note] if difference.note else []
     place = difference.place
-    where = f"{'was ' * place.is_older}{place.file}:{place.line}" if place else ""
+    where = f"{'was ' * (place.is_older and not is_pair)}{place.file}:{place.line}" if place else ""
     return Row(str(Name(difference.variable, difference.key)), *cells, where, ". ".join(remarks), difference)
 
 

@@ -9,7 +9,7 @@ from migrator.reports.terminal import WIDTH, section, wrap
 from migrator.reports.text import printable, some
 from migrator.review.result import Outcome
 from migrator.review.views.overview import title, to_show, verdict
-from migrator.review.views.page import LEVEL_NOUNS, WHOLE, Block, Limits, Page, Problem
+from migrator.review.views.page import LEVEL_NOUNS, WHOLE, Block, Limits, Page, Problem, pages_of
 from migrator.review.views.rows import Cell, Row
 
 SHORT = Limits(sets=12, rows=40, defaults=12, items=20, names=6)
@@ -21,7 +21,7 @@ def text_view(outcome: Outcome, is_verbose: bool) -> str:
     if not outcome.reviews:
         return ""
     reviews, quiet = to_show(outcome, is_verbose)
-    pages = [Page(review, outcome, WHOLE if is_verbose else SHORT) for review in reviews]
+    pages = pages_of(reviews, outcome, WHOLE if is_verbose else SHORT)
     parts = ["\n".join(_page(page, outcome)) for page in pages]
     if quiet:
         parts.append(wrap(f"The same as at {outcome.revision}: {some(quiet, len(quiet) if is_verbose else 12)}", 0))
@@ -40,12 +40,12 @@ def _page(page: Page, outcome: Outcome) -> Iterator[str]:
     name = _plain(title(outcome)) if page.is_pair else printable(f"{page.name} against {outcome.revision}")
     yield f"{style(name, bold=True)}: {_plain(page.subject)}"
     yield from section("Disruptive", _blocks(page.disruptive, page.more_disruptive), "red")
-    yield from section("Hosts and groups", [wrap(_plain(line), 2) for line in page.membership])
-    yield from section("Values", _blocks(page.values, page.more_values))
     for level, noun in LEVEL_NOUNS.items():
         lines = [line for item in page.problems if item.finding.level == level for line in _problem(item)]
         yield from section(f"New {noun}s", lines, _COLOURS[level])
     yield from [wrap(page.more_problems, 2)] if page.more_problems else []
+    yield from section("Hosts and groups", [wrap(_plain(line), 2) for line in page.membership])
+    yield from section("Values", _blocks(page.values, page.more_values))
     for heading, colour, are_changed in (("Changed, but not compared", "yellow", True), ("Not checked", None, False)):
         lines = [wrap(f"{_plain(files)}: {why}", 2) for files, why, changed in page.unchecked if changed == are_changed]
         yield from section(heading, lines, colour)
@@ -58,7 +58,7 @@ def _blocks(blocks: Sequence[Block], more: str) -> list[str]:
         lines.append(style(wrap(f"On {_plain(block.hosts)}", 2), bold=True))
         lines += _rows(block.rows, 4)
         lines += ["    Kubespray's defaults:", *_rows(block.defaults, 6)] if block.defaults else []
-        lines += [wrap(block.more, 4)] if block.more else []
+        lines += [wrap(_plain(block.more), 4)] if block.more else []
     return lines + ([wrap(_plain(more), 2)] if more else [])
 
 
