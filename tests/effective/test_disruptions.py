@@ -15,7 +15,7 @@ from migrator.effective.estate import Estate
 from migrator.pipeline.opening import read_site
 from migrator.project.selection import Selection
 from migrator.project.targets import Project
-from tests.support import FIXTURES, HOSTS, run, write
+from tests.support import FIXTURES, HOSTS, ROOT, run, write
 
 OTHER_MACHINES = HOSTS + "[etcd]\ne1\n[storage]\nnas\n"
 CILIUM, FLANNEL = "kube_network_plugin: cilium\n", "kube_network_plugin: flannel\n"
@@ -105,7 +105,7 @@ def test_each_entry_marks_its_change_and_nothing_else(hazard):
     setting, line = EXAMPLES[hazard.id]
     changed = yaml.safe_dump((yaml.safe_load(setting) or {}) | yaml.safe_load(line))
     assert causes(setting, changed) == [(hazard.id, line.partition(":")[0])]
-    assert hazard.source.startswith("https://")
+    assert f"| [{hazard.title}]({hazard.source}) |" in (ROOT / "docs/diff.md").read_text()
     for place in hazard.all_places():
         assert any(history.is_read(place.variable, release) for release in releases()), place
 
