@@ -4,6 +4,7 @@ import json
 import re
 from html.parser import HTMLParser
 
+import pytest
 from markdown_it import MarkdownIt
 
 from tests.review.work_tree import MAIN, PIN, PROD, in_every_format, start
@@ -107,3 +108,11 @@ def test_a_fleet_says_the_defaults_of_its_pin_once():
     write(".", {"requirements.yml": PIN.format("v2.31.0")})
     assert printed().count("calico_version") == 1 and f"defaults as in {PROD}" in printed()
     assert printed("--verbose").count(" calico_version") == 2
+
+
+@pytest.mark.parametrize("format", ["text", "markdown", "html"])
+def test_warnings_come_before_the_values_and_notes_after(format):
+    start()
+    write(".", {MAIN: "kubelet_max_pod: 5\nkrew_enabled: false\n"})
+    headings = re.findall(r"(?:^|# |<h3>)(New warnings|Values|New notes)", printed("--format", format), re.MULTILINE)
+    assert headings == ["New warnings", "Values", "New notes"]

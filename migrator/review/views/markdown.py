@@ -2,12 +2,13 @@
 
 from collections.abc import Iterator, Sequence
 
+from migrator.catalog.rules import ACTION_REQUIRED, INFO, WARNING, Level
 from migrator.encoding import encode
 from migrator.regex import Regex
 from migrator.reports.inert import BREAK, disarmed, prose
 from migrator.reports.markdown import fenced
 from migrator.reports.text import code, some
-from migrator.review.result import Outcome, Review
+from migrator.review.result import Outcome, Review, Status
 from migrator.review.views.overview import headings, tally, title, to_show, verdict
 from migrator.review.views.page import LEVEL_NOUNS, Block, Limits, Page, Problem, pages_of
 from migrator.review.views.rows import Cell, Row
@@ -76,16 +77,15 @@ def _page(page: Page, outcome: Outcome) -> Iterator[str]:
     columns = headings(outcome)
     yield "" if page.is_pair else f"### {_short(page.name)}"
     is_one_of_many = sum(not review.is_same for review in outcome.reviews) > 1 or page.review.is_same
-    yield f"{_sentence(page.subject)}." + f" {tally([page.review])}" * (is_one_of_many and len(outcome.reviews) > 1)
+    has_tally = is_one_of_many and len(outcome.reviews) > 1 and page.review.status is Status.COMPARED
+    yield f"{_sentence(page.subject)}." + f" {tally([page.review])}" * has_tally
     disruptive = [text for block in page.disruptive for text in _disruptive(block)]
     yield from _section(":warning: Disruptive", [*disruptive, _sentence(page.more_disruptive)])
-    for level, noun in LEVEL_NOUNS.items():
-        items = (_problem(item) for item in page.problems if item.finding.level == level)
-        yield from _section(f"New {noun}s", ["\n".join(items)])
-    yield page.more_problems
+    yield from (*_problems(page, ACTION_REQUIRED), *_problems(page, WARNING))
     yield from _section("Hosts and groups", ["\n".join(f"- {_sentence(line)}" for line in page.membership)])
     values = [text for block in page.values for text in _block(block, columns)]
     yield from _section("Values", [*values, _sentence(page.more_values)])
+    yield from (*_problems(page, INFO), page.more_problems)
     for heading, are_changed in (("Changed, but not compared", True), ("Not checked", False)):
         items = (f"- {files}: {_sentence(why)}" for files, why, changed in page.unchecked if changed == are_changed)
         yield from _section(heading, ["\n".join(items)])
@@ -132,6 +132,11 @@ def _table(rows: Sequence[Row], columns: Sequence[str]) -> str:
 def _in_table(text: str) -> str:
     """A bar ends the cell even inside code, and a backslash before it could undo ours."""
     return text.replace("\\|", f"\\{BREAK}|").replace("|", "\\|")
+
+
+def _problems(page: Page, level: Level) -> list[str]:
+    items = (_problem(item) for item in page.problems if item.finding.level == level)
+    return _section(f"New {LEVEL_NOUNS[level]}s", ["\n".join(items)])
 
 
 def _problem(problem: Problem) -> str:

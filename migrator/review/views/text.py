@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 
 from click import style, unstyle
 
-from migrator.catalog.rules import ACTION_REQUIRED, INFO, WARNING
+from migrator.catalog.rules import ACTION_REQUIRED, INFO, WARNING, Level
 from migrator.reports.terminal import WIDTH, section, wrap
 from migrator.reports.text import printable, some
 from migrator.review.result import Outcome
@@ -40,12 +40,11 @@ def _page(page: Page, outcome: Outcome) -> Iterator[str]:
     name = _plain(title(outcome)) if page.is_pair else printable(f"{page.name} against {outcome.revision}")
     yield f"{style(name, bold=True)}: {_plain(page.subject)}"
     yield from section("Disruptive", _blocks(page.disruptive, page.more_disruptive), "red")
-    for level, noun in LEVEL_NOUNS.items():
-        lines = [line for item in page.problems if item.finding.level == level for line in _problem(item)]
-        yield from section(f"New {noun}s", lines, _COLOURS[level])
-    yield from [wrap(page.more_problems, 2)] if page.more_problems else []
+    yield from (*_problems(page, ACTION_REQUIRED), *_problems(page, WARNING))
     yield from section("Hosts and groups", [wrap(_plain(line), 2) for line in page.membership])
     yield from section("Values", _blocks(page.values, page.more_values))
+    yield from _problems(page, INFO)
+    yield from ["", page.more_problems] if page.more_problems else []
     for heading, colour, are_changed in (("Changed, but not compared", "yellow", True), ("Not checked", None, False)):
         lines = [wrap(f"{_plain(files)}: {why}", 2) for files, why, changed in page.unchecked if changed == are_changed]
         yield from section(heading, lines, colour)
@@ -88,6 +87,11 @@ def _cell(cell: Cell, colour: str) -> str:
     if not cell.text:
         return cell.remark
     return f"{text} ({cell.remark})" if cell.remark else text
+
+
+def _problems(page: Page, level: Level) -> list[str]:
+    lines = [line for item in page.problems if item.finding.level == level for line in _problem(item)]
+    return section(f"New {LEVEL_NOUNS[level]}s", lines, _COLOURS[level])
 
 
 def _problem(problem: Problem) -> Iterator[str]:
