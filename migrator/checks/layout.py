@@ -25,8 +25,8 @@ from migrator.inventory.vars_files import VarsFolder, is_read, is_stray, owner_o
 from migrator.plan.findings import Finding, all_quoted, quoted
 from migrator.regex import Regex
 from migrator.syntax.line_ends import line_at, with_line_feeds
-from migrator.syntax.outline import outline
-from migrator.values import same
+from migrator.syntax.outline import duplicates_in
+from migrator.values import MISSING, same
 
 PRECEDENCE_SOURCE = (
     "https://docs.ansible.com/ansible/latest/inventory_guide/intro_inventory.html#how-variables-are-merged"
@@ -44,7 +44,7 @@ def replaced_mappings(estate: Estate, release: Release) -> Iterator[Finding]:
             continue
         for cohort in estate.cohorts([name]) if any(isinstance(item.value, dict) for item in found) else ():
             losers, winner = cohort.definitions(name)[:-1], cohort.winner(name)
-            effective = cohort.expanded(name)
+            effective = cohort.expanded(name) if losers else MISSING
             if not (winner and is_kubespray_host(cohort.groups) and isinstance(effective, dict | None)):
                 continue
             for loser in (item for item in losers if isinstance(item.value, dict)):
@@ -66,7 +66,7 @@ def duplicate_keys(estate: Estate) -> Iterator[Finding]:
     layers = {layer.key: layer for cluster in estate.clusters for layer in cluster.layers() if layer.text}
     action = "Keep one of the two."
     for layer in {layer.path: layer for layer in layers.values() if not layer.is_ini}.values():
-        for route, line, later in outline(layer.text or "").duplicates():
+        for route, line, later in duplicates_in(layer.text or ""):
             key = "A key" if layer.protection else quoted(route[-1])
             message = f"{key} is set again {_where(estate, layer, later)}, to another value, which wins."
             name = route[0] if layer.form is Form.VARS_FILE else route[-1]

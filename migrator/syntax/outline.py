@@ -97,6 +97,11 @@ def line_of(text: str, route: Route) -> int:
     return outline(text).line(route)
 
 
+@lru_cache(maxsize=TEXTS_REMEMBERED)  # the two sides of a diff have most texts in common
+def duplicates_in(text: str) -> list[tuple[Route, int, int]]:
+    return list(outline(text).duplicates())
+
+
 @lru_cache(maxsize=TEXTS_REMEMBERED)
 def comments(text: str) -> list[str]:
     """The comments of a YAML file: whatever starts with # between tokens, or in a block scalar's header."""
