@@ -125,6 +125,12 @@ def _tuning(path, edits):
     return Run([installed(), "tune", path, "--release", "2.31"], {r"^\+ +nodeStatusReportFrequency:": edits})
 
 
+def set_values(**options):
+    assignments = ["kubelet_max_pods=200", "kubelet_config_extra_args.registryPullQPS=20"]
+    command = [installed(), "set", *assignments, cluster(**options), "--release", "2.31"]
+    return [Run(command, {r"^\+kubelet_max_pods: 200": 1, r"^\+ +registryPullQPS: 20": 1})]
+
+
 def diff(**options):
     hosts_file = inventories.commit_and_edit(inventories.cluster(tempfile.mkdtemp(dir="."), **options))
     command = [installed(), "diff", hosts_file, "--against", "HEAD", "--release", "2.31"]
@@ -156,8 +162,8 @@ def upgrade_listed(size):
     return [Run([installed(), "upgrade", folder, "--to", "2.28"], {r"^\+ipv6_stack:": size, r'^\+ .*"2\.28"': size})]
 
 
-def _against_ansible(label, targets, pairs=0.5, **options):
-    return Row(label, partial(tune, **options), partial(ansible, **options), targets, pairs)
+def _against_ansible(label, targets, work=tune, pairs=0.5, **options):
+    return Row(label, partial(work, **options), partial(ansible, **options), targets, pairs)
 
 
 def _growth(label, work, dimension, size, pairs=0.5, **options):
@@ -181,6 +187,16 @@ ROWS = {
     ),
     "large-inline": _against_ansible(
         "`tune`, 5,000 hosts with `ansible_host=` on each line", {"seconds": 0.25}, hosts=5000, inline=ssh_address
+    ),
+    "set-host-vars": _against_ansible(
+        "`set`, 5,000 hosts with `host_vars`", {"seconds": 0.5}, set_values, hosts=5000, host_vars="plain"
+    ),
+    "set-inline": _against_ansible(
+        "`set`, 5,000 hosts with `ansible_host=` on each line",
+        {"seconds": 0.5},
+        set_values,
+        hosts=5000,
+        inline=ssh_address,
     ),
     "diff-host-vars": Row(
         "`diff --against`, 5,000 hosts with `host_vars`",

@@ -85,8 +85,15 @@ def fleet(is_sharing):
         (TUNE, {"kubelet_config_extra_args": {}}, "Before tuning"),
         ((*CHECK, "--format", "json"), {"ip": "10.0.0.300", "kubelet_max_pods": "many"}, '"wrong-address"'),
         ((*UPGRADE, "--format", "html"), {"enable_dual_stack_networks": False, "ip": "10.0.0.300"}, "ipv6_stack"),
+        (("set", "kubelet_max_pods=200", "--release", "2.31"), {"kubelet_max_pods": 90}, "200"),
+        (("set", "node_labels.rack=r1", "--release", "2.31"), {"node_labels": {}}, "r1"),
+        (
+            ("unset", "kubelet_max_pods", "--release", "2.31", "--format", "json"),
+            {"kubelet_max_pods": 90},
+            "edited too",
+        ),
     ],
-    ids=["tune", "check", "upgrade"],
+    ids=["tune", "check", "upgrade", "set", "set an entry", "unset"],
 )
 def test_work_is_linear_in_hosts(tmp_path, form, command, variables, evidence):
     assert_linear(tmp_path, command, cluster(form, variables), 15, evidence)

@@ -1,11 +1,13 @@
 """The disruptions that an edit brings to an estate."""
 
+from collections.abc import Hashable
 from functools import lru_cache
 
-from migrator.effective.cohort import with_references
+from migrator.effective.cohort import Cohort, with_references
 from migrator.effective.comparison import Pair, pairs, suspects
 from migrator.effective.disruptions import Disruption, disruptions, watched_names
 from migrator.effective.estate import Estate
+from migrator.values import frozen
 
 
 @lru_cache(maxsize=1)  # the findings and the rollout both ask, and there may be thousands of pairs
@@ -14,5 +16,22 @@ def disruptions_between(before: Estate, after: Estate) -> list[tuple[Pair, Disru
     edited = suspects(before, after)
     if all(with_references(cluster, watched_names()).isdisjoint(edited) for cluster in after.clusters):
         return []
-    found = pairs(before, after, watched_names())
-    return [(pair, disruption) for pair in found for disruption in disruptions(pair.old, pair.new)]
+    judged: dict[Hashable, list[Disruption]] = {}
+    found = []
+    for pair in pairs(before, after, watched_names()):
+        if (kind := (_kind(pair.old), _kind(pair.new))) not in judged:
+            judged[kind] = list(disruptions(pair.old, pair.new))
+        found += [(pair, disruption) for disruption in judged[kind]]
+    return found
+
+
+def _kind(cohort: Cohort) -> Hashable:
+    """Equal for hosts whose own files say the same."""
+    layers = cohort.layers if cohort.defining is None else cohort.defining
+    own = [
+        {name: value for name, value in layer.values.items() if name in cohort.names}
+        if layer.is_for_host
+        else layer.key
+        for layer in layers
+    ]
+    return cohort.number, cohort.groups, frozen(own)

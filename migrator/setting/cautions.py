@@ -4,9 +4,8 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from migrator.catalog.rules import ACTION_REQUIRED, WARNING
-from migrator.effective.cohort import Cohort, HostId, with_references
-from migrator.effective.comparison import pairs, suspects
-from migrator.effective.disruptions import disruptions, watched_names
+from migrator.effective.cohort import Cohort, HostId
+from migrator.effective.disrupted import disruptions_between
 from migrator.effective.estate import Estate
 from migrator.inventory.layer import Layer
 from migrator.plan.findings import Finding, quoted
@@ -33,17 +32,11 @@ def cautions(before: Estate, after: Estate, request: Request) -> Iterator[Findin
 
 
 def _disruptions(before: Estate, after: Estate) -> Iterator[Finding]:
-    edited = suspects(before, after)
-    if all(with_references(cluster, watched_names()).isdisjoint(edited) for cluster in after.clusters):
-        return
-    for pair in pairs(before, after, watched_names()):
-        for found in disruptions(pair.old, pair.new):
-            name = Name(found.variable, found.key)
-            message = f"A running cluster cannot safely change {quoted(name)}. {found.consequence}"
-            finding = Finding(
-                "disruptive-change", ACTION_REQUIRED, message, found.action, (name.variable,), source=found.source
-            )
-            yield replace(finding, hosts=tuple(pair.hosts)).at(pair.new.winner(name.variable), *name.keys)
+    for pair, found in disruptions_between(before, after):
+        variable = found.variable
+        message = f"A running cluster cannot safely change {quoted(Name(variable, found.key))}. {found.consequence}"
+        finding = Finding("disruptive-change", ACTION_REQUIRED, message, found.action, (variable,), source=found.source)
+        yield replace(finding, hosts=tuple(pair.hosts)).at(pair.new.winner(variable), *found.key)
 
 
 def _unread_files(before: Estate, after: Estate, request: Request, name: Name) -> Iterator[Finding]:

@@ -52,7 +52,7 @@ def variable_behind(name: Name, cohort: Cohort) -> str | None:
 
 def hiding_entries(estate: Estate, scope: Scope, name: Name) -> Iterator[Finding]:
     """The hosts have the value, but their kubelet gets another."""
-    if not (names := names_about(name)):
+    if not (names := names_about(name)) or not _may_have_rival(estate, name):
         return
     for cohort in divide(estate, scope, name.variable, names).inside:
         for rival in _rivals(name, cohort) if runs(KUBELET, cohort) else ():
@@ -67,6 +67,17 @@ def hiding_entries(estate: Estate, scope: Scope, name: Name) -> Iterator[Finding
                     "key-shadowed", ACTION_REQUIRED, message, action, variables, source=kubelet_data().source
                 )
                 yield finding.at(cohort.winner(rival.variable), *rival.keys).on([cohort])
+
+
+def _may_have_rival(estate: Estate, name: Name) -> bool:
+    """A look at the definitions alone, which saves resolving thousands of hosts that each have a mapping."""
+    if name.variable in MAPPINGS:
+        return NODE_MAPPING in estate.names
+    fields = {
+        field.partition(".")[0] for group in _fields() for field in group.keys if group.keys[field] == name.variable
+    }
+    written = (item.value for mapping in MAPPINGS for item in estate.written_values(mapping))
+    return any(not isinstance(value, dict) or not fields.isdisjoint(value) for value in written)
 
 
 def _rivals(name: Name, cohort: Cohort) -> Iterator[Name]:

@@ -26,7 +26,7 @@ def changed_values(before: Estate, after: Estate, request: Request) -> list[Host
     def rows_of(pair: Pair) -> Iterator[Row]:
         return (row for name in names for row in _rows(name, pair))
 
-    about = [other for item in request.assignments for other in kubelet.names_about(item.name)]
+    about = [other for name in names if name.variable in kubelet.MAPPINGS for other in kubelet.names_about(name)]
     return host_sets(before, after, [*request.variables, *followers, *about], rows_of)
 
 
