@@ -1,5 +1,5 @@
 import sys
-from functools import partial
+from collections.abc import Iterable
 
 import click
 
@@ -8,7 +8,9 @@ from migrator.cli.delivering import Delivery, delivery_options
 from migrator.cli.migrate import migrate
 from migrator.cli.options import input_options, paths_argument, release_option, tuning_options
 from migrator.errors import UsageError
+from migrator.pipeline.running import Pipeline
 from migrator.pipeline.work import plan_removal, plan_tuning
+from migrator.plan.model import Plan
 from migrator.project.selection import Selection
 
 
@@ -33,9 +35,13 @@ def tune(selection: Selection, remove: bool, tuning: Tuning, delivery: Delivery)
       kubespray-migrator tune inventory/prod --remove --component kubelet --commit
     """
     selection = selection._replace(kube_version=tuning.kube_version)
-    work = partial(plan_removal if remove else plan_tuning, options=tuning)
+    plan = plan_removal if remove else plan_tuning
+
+    def plans_of(pipeline: Pipeline) -> Iterable[Plan]:
+        return pipeline.plans(lambda estate: plan(estate, tuning))
+
     if not remove:
-        sys.exit(migrate(selection, delivery, lambda pipeline: pipeline.plans(work)))
+        sys.exit(migrate(selection, delivery, plans_of))
     if options := [option for component in COMPONENTS.values() for option in tuning.options_for(component)]:
         raise UsageError(f"--remove sets no value, so it cannot go with {options[0]}; --component narrows it")
-    sys.exit(migrate(selection, delivery, lambda pipeline: pipeline.plans(work), if_idle="Nothing to remove."))
+    sys.exit(migrate(selection, delivery, plans_of, if_idle="Nothing to remove."))

@@ -17,6 +17,7 @@ from migrator.syntax.names import Name
 
 _BAD_VALUE = ("bad-value", "boolean-as-text", "wrong-address", "wrong-type", "outdated-format", "version-pin")
 _BAD_NAME = ("unknown-kubelet-key", "unknown-flag", "unknown-controller-flag", "unknown-name", "flag-unavailable")
+_BAD_TOGETHER = ("assertion-fails", "values-conflict", "feature-gate-conflict")
 MOST_CAUSES = 5
 
 
@@ -31,7 +32,10 @@ def vetted(step: Step, request: Request) -> Step:
     causes += [finding for finding in own if _is_fault(finding) and finding not in causes]
     if causes:
         raise Rejected("\n".join(_lines(causes, step, request)))
-    return step.with_findings([*new, *own])
+    # These were there before, but the rollout would run into them.
+    edited = {name for change in step.changes for name in change.variables}
+    in_the_way = [item for item in found if item.level == ACTION_REQUIRED and not edited.isdisjoint(item.variables)]
+    return step.with_findings([*new, *own, *in_the_way])
 
 
 def _findings(estate: Estate) -> list[Finding]:
@@ -49,7 +53,7 @@ def _new(found: Sequence[Finding], earlier: Sequence[Finding]) -> Iterator[Findi
 
 
 def _identity(finding: Finding) -> object:
-    return finding.rule, finding.level, finding.variables, finding.entry
+    return finding.rule, finding.level, finding.variables, finding.entry, finding.source
 
 
 def _is_about(finding: Finding, request: Request, estate: Estate) -> bool:
@@ -74,7 +78,7 @@ def _is_entry_of(finding: Finding, name: Name) -> bool:
 
 def _is_fault(finding: Finding) -> bool:
     """Even if the inventory had it before."""
-    if finding.rule in _BAD_NAME and finding.level == ACTION_REQUIRED:
+    if finding.rule in (*_BAD_NAME, *_BAD_TOGETHER) and finding.level == ACTION_REQUIRED:
         return True
     return finding.rule in (*_BAD_VALUE, "tuning-not-wired") or has_suggestion(finding)
 

@@ -1,9 +1,10 @@
 """`set` or `unset`, as one step of a plan. Its assignments are made together or not at all."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from migrator.catalog import kubernetes, other_names
+from migrator.catalog.defaults import assembled_default_of
 from migrator.catalog.rules import INFO, WARNING
 from migrator.editing import yaml_render
 from migrator.editing.operations import CannotEdit
@@ -42,7 +43,7 @@ def setting_step(estate: Estate, request: Request) -> Step:
     if outcome.made:
         _prove_others_untouched(estate, after, request)
         draft.changes = [change for item in made for change in _described(outcome.made, request, item)]
-        draft.findings = [*_side_effects(draft, request), *reference_findings(estate, after, request)]
+        draft.findings = [*_side_effects(draft), *reference_findings(estate, after, request)]
         for item in made:
             draft.findings += placement_notes(item, request)
     if not outcome.refusal:
@@ -95,13 +96,21 @@ def _described(whole: Change, request: Request, made: Made) -> Iterator[Change]:
     )
 
 
-def _side_effects(draft: Draft, request: Request) -> Iterator[Finding]:
-    """A variable that Kubespray does not read is there for others to follow it."""
+def _side_effects(draft: Draft) -> Iterator[Finding]:
+    """Only a warning where a variable is plainly meant to follow, and nothing for the entries of the tuning."""
     carriers = {(setting.variable, setting.mapping) for setting in kubernetes.settings()}
-    release = draft.estate.sites[0].release
     for finding in draft.findings:
         follower, *causes = finding.variables
-        if finding.rule != SIDE_EFFECT or not causes or any(other_names.is_read(name, release) for name in causes):
+        if finding.rule != SIDE_EFFECT or not causes:
             yield finding
         elif not carriers.issuperset((cause, follower) for cause in causes):
-            yield replace(finding, level=WARNING)
+            yield replace(finding, level=WARNING) if _is_meant_to_follow(draft.estate, follower, causes) else finding
+
+
+def _is_meant_to_follow(estate: Estate, follower: str, causes: Sequence[str]) -> bool:
+    """It is written as Kubespray's own default is, or follows variables that Kubespray has no other use for."""
+    site = estate.sites[0]
+    default = assembled_default_of(follower, site.release, site.patch)
+    if all(same(item.value, default) for item in estate.definitions(follower)):
+        return True
+    return not any(other_names.is_read(name, site.release) for name in causes)

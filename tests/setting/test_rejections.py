@@ -86,6 +86,18 @@ def test_a_fault_in_what_is_set_stops_it_even_if_it_was_there_before():
     run("set", "kubelet_max_pods=many", *OPTIONS, code=2)
 
 
+def test_one_overlapping_range_is_not_replaced_by_another():
+    inventory("kube_pods_subnet: 10.233.0.0/18\n")
+    run("set", "kube_pods_subnet=10.233.0.0/19", *OPTIONS, code=2)
+    run("set", "kube_pods_subnet=10.233.64.0/18", *OPTIONS)
+
+
+def test_an_older_required_action_on_the_same_variable_is_repeated():
+    inventory(f"{KUBELET}:\n  syncFrequency: 60\n")
+    assert findings(report("set", f"{KUBELET}.eventBurst=9", *OPTIONS), "bad-value", "action-required")
+    run("set", f"{KUBELET}.eventBurst=9", "hosts.ini", "--release", "2.31", "--check")
+
+
 def test_values_are_checked_together():
     inventory()
     assert "kube_owner" in run("set", "kube_network_plugin=cilium", *OPTIONS, code=2).stderr

@@ -201,6 +201,15 @@ def test_a_value_that_follows_is_named_with_what_it_comes_to():
     assert rows(entry) == [(PODS, "100", "200"), ("my_limit", "200", "400")]
 
 
+@pytest.mark.parametrize(
+    ("text", "assignment"),
+    [('kube_script_dir: "{{ bin_dir }}/kubernetes-scripts"', "bin_dir=/opt"), (f'{PODS}: "{{{{ n }}}}"\nn: 1', "n=2")],
+)
+def test_a_value_that_is_plainly_meant_to_follow_is_only_a_warning(text, assignment):
+    inventory(f"{text}\n")
+    assert [item["level"] for item in findings(set_(assignment), "side-effect")] == ["warning"]
+
+
 def test_a_tuning_variable_reaches_its_entry_without_an_alarm():
     inventory()
     tune()
