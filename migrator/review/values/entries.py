@@ -10,12 +10,13 @@ from migrator.effective.meaning.terms import Term, is_concrete
 from migrator.inventory.layer import Definition
 from migrator.review.model import UNSET, Difference, Place, Value
 from migrator.review.values.defaults import UNKNOWN_RELEASE, is_guess
+from migrator.review.values.resolver import Outcome, is_given_up
 from migrator.review.values.secrecy import masked_parts
-from migrator.review.values.side import Outcome, is_given_up
 from migrator.secrets import MASK, mask_shapes
 from migrator.values import MISSING, Encrypted, Route, is_template, leaves, mentions, same
 
 _ENCRYPTED = "Its encrypted text differs. A value that was only encrypted again cannot be told from a new one."
+_AS_WRITTEN = "Only the play knows its value, so it is shown as written."
 _SAME = "Its own value stays, but what Kubespray makes of it does not."
 _COMPUTED = "Kubespray computes its default during the play, so the value may be the same."
 _GIVEN_UP = "It takes too much work to expand, so its value may be the same."
@@ -67,7 +68,9 @@ class Entry(Struct, eq=False):
         if any(isinstance(outcome.written, Term) for outcome in outcomes):
             return _COMPUTED
         parts = (leaf for outcome in outcomes for leaf in leaves(at(outcome.value, self.route)))
-        return _GIVEN_UP if any(map(is_given_up, parts)) else ""
+        if any(map(is_given_up, parts)):
+            return _GIVEN_UP
+        return "" if all(_value(outcome, self.route).is_known for outcome in outcomes) else _AS_WRITTEN
 
     def place(self) -> Place | None:
         """Where mappings are merged, an entry may come from any of them."""

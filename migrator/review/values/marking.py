@@ -11,14 +11,14 @@ from migrator.effective.disruptions import Disruption, disruptions, watched_name
 from migrator.review.model import Difference
 from migrator.review.values.entries import Entry
 from migrator.review.values.gathering import Gathering
-from migrator.review.values.side import Side
+from migrator.review.values.resolver import Resolver
 from migrator.values import MISSING
 
 Reach = dict[Disruption, set[str]]
 """Each with its hosts."""
 
 
-def marked(differences: Sequence[Difference], old: Side, new: Side) -> list[Difference]:
+def marked(differences: Sequence[Difference], old: Resolver, new: Resolver) -> list[Difference]:
     """Each that disrupts any of its hosts. A disruption that is about none of them becomes a difference too."""
     found: Reach = {}
     for pair in pairs(old.estate, new.estate, watched_names()):
@@ -48,7 +48,9 @@ def _mark(
     return _with(difference, about[0])
 
 
-def disruption_between(difference: Difference, first: Side, host: str, other: Side, its_host: str) -> Disruption | None:
+def disruption_between(
+    difference: Difference, first: Resolver, host: str, other: Resolver, its_host: str
+) -> Disruption | None:
     """Of two clusters: if the first one's host were given the values of the other's."""
     if difference.variable not in watched_names():
         return None
@@ -56,7 +58,7 @@ def disruption_between(difference: Difference, first: Side, host: str, other: Si
     return next((disruption for disruption in found if _is_about(disruption, difference)), None)
 
 
-def _cohort(side: Side, host: str) -> Cohort:
+def _cohort(side: Resolver, host: str) -> Cohort:
     names = with_references(side.cluster, watched_names())
     return each_alone(side.site, 0, side.cluster.profile_of[host], [host], names)[0]
 
@@ -66,7 +68,7 @@ def _is_about(disruption: Disruption, difference: Difference) -> bool:
     return disruption.variable == difference.variable and all(ours == theirs for ours, theirs in keys)
 
 
-def _follows(side: Side, disruption: Disruption, difference: Difference) -> bool:
+def _follows(side: Resolver, disruption: Disruption, difference: Difference) -> bool:
     return difference.variable in watched_names() and disruption.variable in side.inputs(difference.variable)
 
 
@@ -75,7 +77,7 @@ def _with(difference: Difference, disruption: Disruption) -> Difference:
     return structs.replace(difference, disruption=disruption, is_incidental=False, note=note)
 
 
-def _entry_for(disruption: Disruption, old: Side, new: Side, host: str) -> Entry:
+def _entry_for(disruption: Disruption, old: Resolver, new: Resolver, host: str) -> Entry:
     before, after = (side.outcome(disruption.variable, host) for side in (old, new))
     has_entries = all(outcome.value is MISSING or isinstance(outcome.shown, dict) for outcome in (before, after))
     return Entry(before, after, disruption.key if has_entries else ())

@@ -16,9 +16,9 @@ from migrator.review.values.defaults import changed_defaults, has_moved, why_inc
 from migrator.review.values.entries import Entry, differing_entries, is_kubesprays_own
 from migrator.review.values.gathering import Gathering
 from migrator.review.values.marking import marked
+from migrator.review.values.resolver import Resolver
 from migrator.review.values.secrecy import Secrets
 from migrator.review.values.sharing import outcomes
-from migrator.review.values.side import Side
 from migrator.values import is_template
 
 _ANY_WORKER = "(workers)"
@@ -35,8 +35,8 @@ class Readings:
             changing = {name for name in suspects(*estates) if isinstance(name, str)}
         self._changing = changing | changed_defaults(before, after)
         secrets = Secrets(estates)
-        self.old = Side(estates[0], secrets, self._changing, old_borrowed)
-        self.new = Side(estates[1], secrets, self._changing, new_borrowed)
+        self.old = Resolver(estates[0], secrets, self._changing, old_borrowed)
+        self.new = Resolver(estates[1], secrets, self._changing, new_borrowed)
         self._alike: dict[tuple[Profile, ...], list[str]] = {}
         old_profiles, new_profiles = before.cluster.profile_of | old_borrowed, after.cluster.profile_of | new_borrowed
         for host, profile in new_profiles.items():

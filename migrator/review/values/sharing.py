@@ -6,14 +6,14 @@ from typing import Any
 from migrator.effective.meaning.expansion import THIS_HOST
 from migrator.effective.meaning.terms import HostVariables, Term
 from migrator.inventory.cluster import Profile
-from migrator.review.values.side import Outcome, Side
+from migrator.review.values.resolver import Outcome, Resolver
 from migrator.values import leaves
 
 Alike = Mapping[tuple[Profile, ...], Sequence[str]]
 """Hosts by the profile that they have on each side."""
 
 
-def outcomes(name: str, sides: Sequence[Side], alike: Alike) -> Iterator[tuple[list[Outcome], Sequence[str]]]:
+def outcomes(name: str, sides: Sequence[Resolver], alike: Alike) -> Iterator[tuple[list[Outcome], Sequence[str]]]:
     """That of each side, with the hosts that get them."""
     inputs = frozenset().union(*(side.inputs(name) for side in sides))
     # Each host may define `ip`, and still all get the same list of every host's `ip`.
@@ -32,7 +32,7 @@ def outcomes(name: str, sides: Sequence[Side], alike: Alike) -> Iterator[tuple[l
             yield [side.outcome(name, host) for side in sides], [host]
 
 
-def _hosts_defining(names: frozenset[str], sides: Sequence[Side]) -> set[str]:
+def _hosts_defining(names: frozenset[str], sides: Sequence[Resolver]) -> set[str]:
     return set[str]().union(*(side.cluster.own.hosts_by_name.get(name, ()) for side in sides for name in names))
 
 

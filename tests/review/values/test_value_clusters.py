@@ -59,6 +59,13 @@ def test_hosts_that_differ_from_their_role_are_shown_from_either_side():
     assert only(found, "c").note == "In the other cluster, only on `sw2`."
 
 
+def test_of_many_values_in_the_other_cluster_the_most_usual_are_shown():
+    workers = [f"w{number} slot={min(number, 7)}" for number in range(9)]
+    found = compared({}, {"hosts.ini": STAGING.replace("sw2", "\n".join(workers))})
+    assert sorted(row[3] for row in rows(found)) == [0, 1, 2, 3, 7]
+    assert all("3 more values" in item.note for item in found.differences)
+
+
 def test_a_group_of_one_cluster_is_named_and_its_hosts_count_as_their_role():
     found = compared({GPU: "a: 1\n"}, {"hosts.ini": hosts(kube_control_plane="c", etcd="c", kube_node="w", lbs="lb")})
     assert found.groups == [GroupChange("gpu", left=("pg1",)), GroupChange("lbs", joined=("lb",))]

@@ -21,7 +21,7 @@ from migrator.values import MISSING, Encrypted, is_template, map_leaves, mention
 _GIVEN_UP = "given up"
 
 
-class Side:
+class Resolver:
     def __init__(
         self, estate: Estate, secrets: Secrets, changing: Collection[str], borrowed: Mapping[str, Profile] | None = None
     ) -> None:
@@ -87,7 +87,7 @@ class Side:
 class Outcome(Struct, eq=False, dict=True):
     """What a variable comes to on a host, or on whichever host of a cohort."""
 
-    side: Side
+    side: Resolver
     name: str
     who: str | Cohort
     written: Any
