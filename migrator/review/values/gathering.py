@@ -44,8 +44,10 @@ def host_sets(differences: Iterable[Difference], cluster: Cluster, compared: Seq
 
 
 def _order(difference: Difference) -> tuple[object, ...]:
-    is_of_defaults = difference.place is None
-    return not difference.is_disruptive, difference.is_incidental, is_of_defaults, difference.variable, difference.key
+    """Views cut long lists of defaults short, so versions come first, and that of Kubernetes before all."""
+    name, is_of_defaults = difference.variable, difference.place is None
+    importance = (name != "kube_version", not name.endswith("_version")) if is_of_defaults else ()
+    return not difference.is_disruptive, difference.is_incidental, is_of_defaults, importance, name, difference.key
 
 
 def _labels(cluster: Cluster, compared: Sequence[str]) -> dict[tuple[str, ...], str]:

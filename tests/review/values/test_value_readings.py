@@ -77,6 +77,7 @@ def test_a_moved_pin_shows_the_defaults_that_the_inventory_leaves():
     assert (version.before, version.after) == (Value("1.32.5", is_default=True), Value("1.33.5", is_default=True))
     assert (version.place, version.is_disruptive, version.is_incidental) == (None, False, False)
     assert (only(found, "mine").after.data, only(found, "mine").through) == ("k1.33.5", ("kube_version",))
+    assert [item.variable for item in found.differences[:2]] == ["mine", "kube_version"]
     assert "containerd_version" not in [row[0] for row in rows(found)]
     assert only(found, "cilium_version").is_incidental and not only(found, "calico_version").is_incidental
     assert any("that 2.29.0 has and 2.28.0 lacks" in note for note in found.notes)
@@ -143,6 +144,13 @@ def test_a_merged_entry_is_placed_in_the_file_that_gives_it():
     )
     assert rows(found) == [("a.x", ("gpu1",), 1, 2)]
     assert only(found, "a").place == Place(ALL, 1)
+
+
+def test_a_new_host_changes_what_the_others_read_from_groups():
+    files = {ALL: "last: '{{ groups.gpu | last }}'\nurl: 'https://{{ last }}'\nfirst: '{{ groups.gpu[0] }}'\n"}
+    found = readings(files, {**files, "hosts.ini": MIXED_HOSTS + "[gpu]\ngpu2\n"})
+    assert rows(found) == [("last", EVERY_HOST, "gpu1", "gpu2"), ("url", EVERY_HOST, "https://gpu1", "https://gpu2")]
+    assert only(found, "last").through == ("groups",)
 
 
 def test_hosts_and_groups():
