@@ -1,6 +1,7 @@
 """What a running cluster cannot safely change, and what only looks like it."""
 
 import json
+import re
 import shutil
 
 import pytest
@@ -66,7 +67,6 @@ EXAMPLES = {
     "calico-pool-range": ("", "calico_pool_cidr: 10.233.64.0/20"),
     "calico-pool-range-ipv6": (DUAL, "calico_pool_cidr_ipv6: fd00::/112"),
     "calico-block-size": ("", "calico_pool_blocksize: 24"),
-    "calico-block-size-ipv6": (DUAL, "calico_pool_blocksize_ipv6: 120"),
     "calico-ipip": ("", "calico_ipip_mode: Always"),
     "calico-vxlan": ("", "calico_vxlan_mode: CrossSubnet"),
     "calico-vxlan-ipv6": (DUAL, "calico_vxlan_mode_ipv6: Never"),
@@ -106,6 +106,7 @@ def test_each_entry_marks_its_change_and_nothing_else(hazard):
     changed = yaml.safe_dump((yaml.safe_load(setting) or {}) | yaml.safe_load(line))
     assert causes(setting, changed) == [(hazard.id, line.partition(":")[0])]
     assert f"| [{hazard.title}]({hazard.source}) |" in (ROOT / "docs/diff.md").read_text()
+    assert re.search(r"/blob/(v[\d.]+|[0-9a-f]{40})/", hazard.source), "a page that moves cannot be confirmed"
     for place in hazard.all_places():
         assert any(history.is_read(place.variable, release) for release in releases()), place
 
@@ -126,6 +127,7 @@ def test_each_entry_marks_its_change_and_nothing_else(hazard):
         (ENCRYPTED, ENCRYPTED + "kube_encryption_resources: [secrets, configmaps]"),
         (ENCRYPTED, ENCRYPTED + "kube_encryption_resources: ['*.*']"),
         (DUAL, DUAL + "kube_pods_subnet_ipv6: FD85:EE78:D8A6:8607::1:0/112"),
+        (DUAL, DUAL + "calico_pool_blocksize_ipv6: 120"),  # a run keeps the live pool's
         (CILIUM, CILIUM + "calico_ipip_mode: Always\ncalico_datastore: etcd"),
         ("kube_network_plugin: cni", "kube_network_plugin: none"),
         ("kube_version: v1.33.8", "kube_version: 1.33.8"),

@@ -1,5 +1,10 @@
 # What a running cluster cannot safely change. catalog/disruptive.py describes the fields.
 #
+# The entries are model-labelled, and none was tried on a cluster. Each was compared with its source, at the linked tag
+# or commit. A source in another project states the limit. So do Kubespray's guides, and its check of Calico's pool.
+# Where the source is any other file of Kubespray's, or a comment says so, upstream does not state the consequence: it
+# is read from what the tasks and templates do or leave undone. An action is our own advice unless it names a guide.
+#
 # A setting comes from the first of its places that has a value, Kubespray's default included. A variable's old and new
 # names both count in every release, so that a rename is no change even before the pin moves.
 # Where several entries fit one variable, the first one speaks.
@@ -10,17 +15,17 @@
   form: version
   change: downgrade
   consequence: >-
-    Kubernetes goes back to an earlier version. kubeadm's upgrade is meant for going forward, and older components may
-    not understand what newer ones stored.
-  action: Keep the running version. To undo an upgrade, restore the etcd backup from before it.
-  source: &kubeadm_upgrade https://kubernetes.io/docs/tasks/administer-cluster/kubeadm/kubeadm-upgrade/
+    Kubernetes goes back to an earlier version. kubeadm refuses to go back by more than one minor version. It lets a
+    smaller step through, but Kubespray has no procedure for one.
+  action: Keep the running version, or take an etcd snapshot and try the step on a test cluster first.
+  source: &kubeadm_upgrade https://github.com/kubernetes/kubernetes/blob/04791b4906602ffda5ccf9bc4c84d3329f1d7080/cmd/kubeadm/app/phases/upgrade/policy.go
 
 - id: kubernetes-skipped-minor
   title: Kubernetes skips a minor version
   places: [kube_version]
   form: version
   change: skipped minor
-  consequence: Kubernetes skips a minor version, which kubeadm does not support.
+  consequence: Kubernetes skips a minor version, which kubeadm refuses.
   action: Upgrade one minor version at a time, and run `upgrade-cluster.yml` for each.
   source: *kubeadm_upgrade
 
@@ -37,9 +42,11 @@
   title: The DNS domain
   places: [dns_domain, cluster_name]
   consequence: >-
-    Every Service gets another DNS name. Running pods keep searching the old domain, and certificates still name it.
-  action: Keep the domain, and add a rewrite rule to CoreDNS if you need a second one.
-  source: https://github.com/kubernetes-sigs/kubespray/blob/v2.31.0/roles/kubernetes/control-plane/templates/kubeadm-config.v1beta4.yaml.j2
+    Every Service gets another DNS name, while running pods keep searching the old domain. Service account tokens get
+    another issuer.
+  action: Keep the domain. Or list the old one in `old_dns_domains`, and restart every pod after the run.
+  # The issuer is read from kubeadm's cmd/kubeadm/app/phases/controlplane/manifests.go.
+  source: https://github.com/kubernetes-sigs/kubespray/blob/v2.31.0/docs/advanced/dns-stack.md#handle-oldextra-dns_domains
 
 - id: node-name
   title: A node's name
@@ -57,8 +64,8 @@
   places: [kube_network_plugin]
   synonyms: {none: cni} # with either, Kubespray installs no plugin
   consequence: >-
-    Kubespray installs the new network plugin and leaves the old one running. Pods on one cannot be relied on to reach
-    pods on the other.
+    Kubespray does not remove the old network plugin or move running pods off it. Pods on one plugin cannot be relied
+    on to reach pods on another.
   action: Build a new cluster, or follow the new plugin's migration guide node by node before you change the inventory.
   source: https://github.com/kubernetes-sigs/kubespray/blob/v2.31.0/roles/network_plugin/tasks/main.yml
 
@@ -71,7 +78,7 @@
     consequence: >-
       The cluster's IP families change, but existing nodes, pods and Services keep the addresses of the old ones.
     action: Build a new cluster, or convert the Services and the network plugin by hand and join each node again.
-    source: &service_ranges https://kubernetes.io/docs/tasks/network/reconfigure-default-service-ip-ranges/
+    source: &service_ranges https://github.com/kubernetes/website/blob/0ad55a1d7af988509e59bf13df6e4f0c663ddd40/content/en/docs/tasks/network/reconfigure-default-service-ip-ranges.md
 
 - <<: *stack
   id: ipv6-stack
@@ -107,7 +114,7 @@
       Nodes and pods keep their addresses from the old range, since a node's pod range cannot be changed. With Calico,
       Kubespray stops if the live IP pool differs.
     action: Build a new cluster, or move the network plugin's pool by hand and join each node again.
-    source: &node_validation https://github.com/kubernetes/kubernetes/blob/v1.34.3/pkg/apis/core/validation/validation.go
+    source: &node_validation https://github.com/kubernetes/kubernetes/blob/000f26050b9be6fb3d79fae95e06b47fc96128cd/pkg/apis/core/validation/validation.go
 
 - <<: *pods
   id: pod-range-ipv6
@@ -144,9 +151,9 @@
   places: [calico_pool_cidr_ipv6, kube_pods_subnet_ipv6]
   when: uses_calico and dual_stack
   form: range
-  consequence: The inventory no longer matches Calico's live IPv6 pool, from which running pods have their addresses.
+  consequence: Kubespray stops, because Calico refuses to change the range of its live IPv6 pool.
   action: *new_pool
-  source: *calico_check
+  source: https://github.com/projectcalico/calico/blob/082d9c7adbe3cebcf2f1060b7131d2aea4f8b8aa/libcalico-go/lib/clientv3/ippool.go
 
 - id: calico-block-size
   title: The block size of Calico's pool
@@ -156,13 +163,7 @@
   action: *new_pool
   source: *calico_check
 
-- id: calico-block-size-ipv6
-  title: The block size of Calico's IPv6 pool
-  places: [calico_pool_blocksize_ipv6]
-  when: uses_calico and dual_stack
-  consequence: Calico's live IPv6 pool keeps its block size, so the inventory no longer describes it.
-  action: *new_pool
-  source: https://github.com/kubernetes-sigs/kubespray/blob/v2.31.0/roles/network_plugin/calico/tasks/install.yml
+# The IPv6 pool's block size is not here: a run keeps that of the live pool, and goes on.
 
 - id: calico-ipip
   title: Calico's IP-in-IP mode
@@ -185,12 +186,13 @@
   places: [calico_vxlan_mode]
   when: uses_calico and ipv4_stack | default(true) | bool
 
-- <<: *encapsulation
-  id: calico-vxlan-ipv6
+- id: calico-vxlan-ipv6
   title: Calico's VXLAN mode for IPv6
   places: [calico_vxlan_mode_ipv6]
   when: uses_calico and dual_stack
-  consequence: The encapsulation of Calico's live IPv6 pool changes under the running pods.
+  consequence: Kubespray changes the encapsulation of Calico's live IPv6 pool, which can break open connections.
+  action: Keep the mode, or run the playbook when IPv6 connections between pods may break.
+  source: https://github.com/tigera/docs/blob/04b54fcb8291c437822575e9bdee7abfb31d981b/calico/networking/configuring/vxlan-ipip.mdx
 
 - id: calico-backend
   title: Calico's backend
@@ -199,7 +201,7 @@
   when: uses_calico
   consequence: Calico distributes routes in another way, and pods lose each other unless the live IP pool suits it.
   action: Change the live pool's encapsulation first, as Kubespray's guide to Calico shows, and then the inventory.
-  source: *calico_guide
+  source: *calico_guide # it gives the order; the consequence is read from calico-node.yml.j2
 
 - id: calico-datastore
   title: Calico's datastore
@@ -215,9 +217,9 @@
   places: [cilium_ipam_mode]
   default: kubernetes
   when: uses_cilium
-  consequence: Another IPAM mode can cut running workloads off from the network for good.
+  consequence: Another IPAM mode may disrupt the connectivity of running workloads, and not just for a while.
   action: Keep the mode, or build a new cluster.
-  source: https://docs.cilium.io/en/stable/network/concepts/ipam/
+  source: https://github.com/cilium/cilium/blob/0813d150206e102c435cb5fec7f571bf315d9421/Documentation/network/concepts/ipam/index.rst
 
 - id: cilium-pool-range
   title: The range of Cilium's pool
@@ -225,9 +227,9 @@
   when: uses_cilium_pool and ipv4_stack | default(true) | bool
   form: range
   <<: &cilium_pool
-    consequence: Cilium cannot change the range or the mask size of a pool from which nodes have their addresses.
+    consequence: Cilium does not support a change to the range or the mask size of a pool that is in use.
     action: Keep the pool. If it is exhausted, add another range to Cilium's list.
-    source: https://docs.cilium.io/en/stable/network/concepts/ipam/cluster-pool/
+    source: https://github.com/cilium/cilium/blob/0d06bea337ddce160a09df908a5dc868dd0f70c7/Documentation/network/concepts/ipam/cluster-pool.rst
 
 - <<: *cilium_pool
   id: cilium-pool-range-ipv6
@@ -253,17 +255,17 @@
   places: [cilium_identity_allocation_mode]
   default: kvstore # up to 2.18
   when: uses_cilium
-  consequence: Cilium numbers its security identities anew, which disrupts traffic while nodes disagree on them.
+  consequence: Cilium numbers its security identities anew, which can break connections while nodes disagree on them.
   action: Migrate the identities first, as Cilium's upgrade guide shows.
-  source: https://docs.cilium.io/en/stable/operations/upgrade/
+  source: https://github.com/cilium/cilium/blob/001784924625ba00757cba714c80425891219b85/Documentation/operations/upgrade.rst
 
 - id: flannel-backend
   title: Flannel's backend
   places: [flannel_backend_type]
   when: kube_network_plugin == 'flannel'
-  consequence: Flannel's backend is not meant to change while it runs. Nodes on different backends lose each other.
+  consequence: Flannel's backend is not meant to change while it runs.
   action: Keep the backend, or plan downtime and restart every node.
-  source: https://github.com/flannel-io/flannel/blob/master/Documentation/backends.md
+  source: https://github.com/flannel-io/flannel/blob/04e17d4b81ca1a293ea56943ceebc9a88fad10cf/Documentation/backends.md
 
 # Nodes
 
@@ -271,8 +273,10 @@
   title: The container runtime
   places: [container_manager]
   consequence: >-
-    Kubespray does not support a change of container runtime. It removes the old one, with every container on the node.
+    Kubespray does not support a change of container runtime. A run drains each node and removes the old runtime, and
+    leaves other steps to you.
   action: Replace the nodes one at a time, or reset the cluster and deploy it again.
+  # What a run does is read from roles/container-engine/validate-container-engine.
   source: https://github.com/kubernetes-sigs/kubespray/blob/v2.31.0/docs/upgrades/migrate_docker2containerd.md
 
 - id: containerd-directory
@@ -316,7 +320,7 @@
     consequence: >-
       Pods that were created under the old cgroup driver may fail to get a new sandbox, even after the kubelet restarts.
     action: Replace the nodes, or drain each one before the playbook runs there and reboot it afterwards.
-    source: https://kubernetes.io/docs/setup/production-environment/container-runtimes/#cgroup-drivers
+    source: https://github.com/kubernetes/website/blob/0052473509aab1dd5041880dfd2facfdf07f2cf1/content/en/docs/setup/production-environment/container-runtimes.md#cgroup-drivers
 
 - <<: *cgroup_driver
   id: kubelet-cgroup-driver
@@ -338,7 +342,7 @@
   default: none
   consequence: The kubelet does not start while its state file names another CPU manager policy.
   action: Drain each node and delete `/var/lib/kubelet/cpu_manager_state` before its kubelet restarts.
-  source: https://kubernetes.io/docs/tasks/administer-cluster/cpu-management-policies/#changing-the-cpu-manager-policy
+  source: https://github.com/kubernetes/kubernetes/blob/008b3652959ca58af8be3fb5b6ecfe9ae7638282/pkg/kubelet/cm/cpumanager/state/state_checkpoint.go
 
 - id: memory-manager-policy
   title: The memory manager's policy
@@ -346,7 +350,7 @@
   default: None
   consequence: The kubelet does not start while its state file names another memory manager policy.
   action: Drain each node and delete `/var/lib/kubelet/memory_manager_state` before its kubelet restarts.
-  source: https://github.com/kubernetes/kubernetes/blob/v1.34.3/pkg/kubelet/cm/memorymanager/state/state_checkpoint.go
+  source: https://github.com/kubernetes/kubernetes/blob/1799f29cadcd73fd395eb22ea18b528af20b84c6/pkg/kubelet/cm/memorymanager/state/state_checkpoint.go
 
 - id: kubernetes-directory
   title: Kubernetes' configuration directory
@@ -372,8 +376,11 @@
   places:
     - {name: etcd_kubeadm_enabled, when: etcd_kubeadm_enabled | bool, value: kubeadm}
     - etcd_deployment_type
-  consequence: Kubespray does not move a running etcd to another kind of deployment. The cluster can lose its datastore.
+  consequence: >-
+    Kubespray supports no change to how a running etcd is deployed. `kubeadm` is for new clusters only, and the way from
+    `docker` to `host` is experimental.
   action: Keep the deployment type, or restore a snapshot into a new cluster.
+  # The way from `docker` to `host` is in docs/upgrades/migrate_docker2containerd.md.
   source: https://github.com/kubernetes-sigs/kubespray/blob/v2.31.0/docs/operations/etcd.md
 
 - id: etcd-data-directory
@@ -417,7 +424,7 @@
   change: minor downgrade
   consequence: etcd refuses to start on the data of a cluster that has run a later minor version.
   action: Keep the minor version, or follow etcd's own downgrade procedure first.
-  source: https://github.com/etcd-io/etcd/blob/v3.4.13/etcdserver/api/membership/cluster.go
+  source: https://github.com/etcd-io/etcd/blob/1e5e57f26898c02551d06a067edd48fe550bddf1/server/etcdserver/version/downgrade.go
 
 - id: encryption-off
   title: Encryption of Secrets is turned off
@@ -425,6 +432,7 @@
   form: boolean
   change: turned off
   consequence: The API server loses its key, and can no longer read the Secrets that it stored encrypted.
+  source: https://github.com/kubernetes-sigs/kubespray/blob/v2.31.0/roles/kubernetes/control-plane/templates/kubeadm-config.v1beta4.yaml.j2
   <<: &encryption
     hosts: kube_control_plane
     action: Rewrite the stored objects first, under an encryption configuration that has both the old and the new form.
@@ -435,7 +443,10 @@
   title: The algorithm that encrypts Secrets
   places: [kube_encryption_algorithm]
   when: kube_encrypt_secret_data | bool
-  consequence: Kubespray configures one algorithm only, so Secrets that were stored with the old one cannot be read.
+  consequence: >-
+    Kubespray stops, because it finds no key for the new algorithm in the live configuration. It configures only one, so
+    without that file the Secrets that are stored could not be read.
+  source: https://github.com/kubernetes-sigs/kubespray/blob/v2.31.0/roles/kubernetes/control-plane/tasks/encrypt-at-rest.yml
 
 - <<: *encryption
   id: encryption-resources
