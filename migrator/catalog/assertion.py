@@ -48,6 +48,8 @@ class Explained(Assertion, frozen=True, kw_only=True):
     action: str
     remedy: dict[str, Any] = field(default_factory=dict)
     """The values that the action asks for, where they are not the user's choice."""
+    unset: str = ""
+    """The variable that the action asks to remove, where that is all there is to do."""
 
 
 class Forbidden(Explained, frozen=True, kw_only=True, tag="forbidden"):

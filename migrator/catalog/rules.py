@@ -177,6 +177,8 @@ class Notice(OnVariables, frozen=True, tag="notice"):
     """Harmless to a running cluster, but a required action where --bump moves the pin to such a tag."""
     remedy: dict[str, Any] = field(default_factory=dict)
     """The values that the action asks for, where they are not the user's choice."""
+    unset: str = ""
+    """The variable that the action asks to delete, where that is all there is to do."""
 
 
 class Custom(OnVariables, frozen=True, tag="custom"):

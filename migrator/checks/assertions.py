@@ -17,7 +17,7 @@ from migrator.effective.estate import Estate
 from migrator.effective.sifting import sifted_site
 from migrator.effective.site import Site
 from migrator.plan.findings import Finding, merge_findings
-from migrator.plan.remedies import Remedy, remedy_of
+from migrator.plan.remedies import Remedy, remedy_of, removal_of
 from migrator.plan.tags import limited_to
 from migrator.syntax.line_ends import line_at, with_line_feeds
 from migrator.values import same
@@ -107,7 +107,9 @@ def _remedy(assertion: AnyAssertion) -> Remedy | None:
     is_cluster_wide = assertion.once or assertion.hosts == "first_control_plane"
     if isinstance(assertion, Choice) and len(assertion.allowed) == 1:
         return remedy_of({assertion.variable: assertion.allowed[0]}, is_cluster_wide)
-    return remedy_of(assertion.remedy, is_cluster_wide) if isinstance(assertion, Explained) else None
+    if not isinstance(assertion, Explained):
+        return None
+    return removal_of(assertion.unset) if assertion.unset else remedy_of(assertion.remedy, is_cluster_wide)
 
 
 def _if_first(finding: Finding) -> Finding:

@@ -31,7 +31,7 @@ def nearest(walk: Walk, name: str, current: Version) -> Any:
 def risen_kubernetes(current: Version, walks: Sequence[Walk], is_kept: bool) -> Version:
     """What hosts on one version go to with their tag. With `is_kept`, they move only if the tag cannot install it."""
     ceiling = min(default_kubernetes(walk.tag) for walk in walks)
-    if current >= ceiling or (is_kept and not any(_refuses(walk, current) for walk in walks)):
+    if current >= ceiling or (is_kept and not any(refuses(walk, current) for walk in walks)):
         return current
     same_minor, next_minor = current[:2], min((current[0], current[1] + 1), ceiling[:2])
     for minor in (same_minor, next_minor) if is_kept else (next_minor,):
@@ -61,7 +61,7 @@ def _works(walk: Walk, name: str, version: Any) -> bool:
     return name not in replace(walk, given=given | {name: version}).gaps(affected)
 
 
-def _refuses(walk: Walk, kubernetes: Version) -> bool:
+def refuses(walk: Walk, kubernetes: Version) -> bool:
     """Whether the release is at fault, and not a table of the inventory's own."""
     asked = replace(walk, given=walk.given | {KUBERNETES: spelt_for(walk.tag, kubernetes)})
     return any(gap.is_sure and gap.kind is not Kind.NOT_IN_OWN_TABLE for gap in asked.gaps().get(KUBERNETES, ()))

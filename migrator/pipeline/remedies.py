@@ -1,4 +1,4 @@
-"""Give each finding that has a remedy the `set` command for its inventories and hosts."""
+"""Give each finding that has a remedy the `set` or `unset` command for its inventories and hosts."""
 
 import shlex
 from collections import Counter
@@ -15,6 +15,7 @@ from migrator.effective.cohort import Cohort
 from migrator.effective.disclosure import in_effect
 from migrator.effective.estate import Estate
 from migrator.effective.site import Site
+from migrator.inventory.layer import LayerKey
 from migrator.plan.findings import Finding
 from migrator.plan.model import Plan, Step
 from migrator.plan.remedies import Command, Remedy
@@ -75,6 +76,8 @@ class _Writer:
         self._hosts_to_leave = cache(self._find_hosts_to_leave)
 
     def command(self, remedy: Remedy, hosts: Collection[str]) -> Command | None:
+        if remedy.is_removal and not all(map(self._can_go, remedy.variables)):
+            return None
         if remedy.is_cluster_wide:
             if not self._is_uniform(remedy.variables):
                 return None
@@ -123,6 +126,15 @@ class _Writer:
         return all(
             len({frozen(cohort.value(name)) for cohort in cohorts if cohort.winner(name)}) <= 1 for name in variables
         )
+
+    def _can_go(self, variable: str) -> bool:
+        """Whether it is set, nothing refers to it, and no machine outside this cluster shares a definition."""
+        inside: set[LayerKey] = set()
+        outside: set[LayerKey] = set()
+        for cohort in self._estate.cohorts([variable]):
+            is_ours = cohort.number == self._number and _is_in_cluster(cohort.groups)
+            (inside if is_ours else outside).update(item.layer.key for item in cohort.definitions(variable))
+        return bool(inside) and inside.isdisjoint(outside) and variable not in self._estate.referenced
 
     def _find_hosts_to_leave(self, name: Name) -> set[str]:
         """Those whose value `set` cannot edit, or takes from an expression, which is the place to correct it."""

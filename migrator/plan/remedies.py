@@ -1,5 +1,6 @@
-"""Values that settle a finding, and the `set` commands that give them to its hosts."""
+"""Values that settle a finding, and the `set` or `unset` commands that give them to its hosts."""
 
+import os
 import shlex
 from collections.abc import Iterable, Mapping
 from typing import Any
@@ -15,6 +16,8 @@ class Remedy(Struct, frozen=True):
     """Each as YAML."""
     is_cluster_wide: bool = False
     """Whether the finding's hosts only stand for the cluster, as when Kubespray asks just one of them."""
+    is_removal: bool = False
+    """Whether its one variable is to go instead."""
 
     @property
     def variables(self) -> list[str]:
@@ -22,7 +25,9 @@ class Remedy(Struct, frozen=True):
 
     @property
     def arguments(self) -> str:
-        return shlex.join(f"{name}={value}" for name, value in self.values)
+        if self.is_removal:
+            return shlex.join(["unset", *self.variables])
+        return shlex.join(["set", *(f"{name}={value}" for name, value in self.values)])
 
 
 def remedy_of(values: Mapping[Any, Any], is_cluster_wide: bool = False) -> Remedy | None:
@@ -32,28 +37,39 @@ def remedy_of(values: Mapping[Any, Any], is_cluster_wide: bool = False) -> Remed
     return Remedy(written, is_cluster_wide) if written else None
 
 
+def removal_of(variable: str) -> Remedy:
+    return Remedy(((Name(variable), ""),), is_cluster_wide=True, is_removal=True)
+
+
 class Command(Struct, frozen=True):
-    """A `set` for one inventory. Its words are quoted for a shell."""
+    """A `set` or `unset` for one inventory. Its words are quoted for a shell."""
 
     cluster: int
     root: str
     """The folder in which to run it."""
     arguments: str
+    """They start with the subcommand."""
     inventory: tuple[str, ...]
     """The path or the first -i, and then the other input options."""
     scope: str
 
-    def line(self, more_paths: Iterable[str] = ()) -> str:
+    def line(self, more_paths: Iterable[str] = (), start: str | None = None) -> str:
+        """With `start`, it can be run from that folder, and leaves the shell there."""
         first, *options = self.inventory
-        words = ["kubespray-migrator set", self.arguments, first, *more_paths, *options, self.scope, "--write"]
-        return " ".join(filter(None, words))
+        words = ["kubespray-migrator", self.arguments, first, *more_paths, *options, self.scope, "--write"]
+        line = " ".join(filter(None, words))
+        way = os.path.relpath(os.path.realpath(self.root), start) if start else "."
+        if way == "." or not way.isprintable():
+            return line
+        # Without a leading dot, cd would search CDPATH, or take the name for an option.
+        return f"(cd {shlex.quote(way if way.split(os.sep)[0] == '..' else f'./{way}')} && {line})"
 
     @property
     def is_for_one_path(self) -> bool:
         return not any(word.startswith(("-i ", "-e ")) for word in self.inventory)
 
 
-def command_lines(commands: Iterable[Command]) -> list[str]:
+def command_lines(commands: Iterable[Command], start: str | None = None) -> list[str]:
     """Inventories that need the same get one command."""
     alike: dict[object, list[Command]] = {}
     for item in dict.fromkeys(commands):
@@ -62,5 +78,5 @@ def command_lines(commands: Iterable[Command]) -> list[str]:
     lines = []
     for first, *others in alike.values():
         paths = dict.fromkeys(item.inventory[0] for item in others if item.inventory[0] != first.inventory[0])
-        lines.append(first.line(paths))
+        lines.append(first.line(paths, start))
     return lines

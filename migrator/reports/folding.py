@@ -86,13 +86,16 @@ class Entry(Struct, frozen=True):
 
     @property
     def commands(self) -> list[str]:
+        return self.commands_from(None)
+
+    def commands_from(self, start: str | None) -> list[str]:
         """The lines to paste. What several releases ask for comes once, for the earliest."""
         first: dict[Hashable, Command] = {}
         for item in self.occurrences:
             for command in item.finding.commands:
                 if not item.inventory or item.inventory.number == command.cluster:
                     first.setdefault((item.inventory, command.cluster, command.arguments, command.scope), command)
-        return some_commands(first.values())
+        return some_commands(first.values(), start)
 
     def _way(self, item: Occurrence) -> Advice:
         """Its action without the release in front, and whatever its message adds to the entry's."""
@@ -114,8 +117,8 @@ class Entry(Struct, frozen=True):
         return text.rstrip()
 
 
-def some_commands(commands: Iterable[Command]) -> list[str]:
-    lines = command_lines(commands)
+def some_commands(commands: Iterable[Command], start: str | None = None) -> list[str]:
+    lines = command_lines(commands, start)
     if len(lines) > MOST_COMMANDS:
         return [*lines[:MOST_COMMANDS], f"# and {len(lines) - MOST_COMMANDS:,} more, which --format json lists"]
     return lines

@@ -143,7 +143,7 @@ class FindingsView:
         for text, by_hand in advice:
             yield from [wrap(text, 4, "- " if is_compact or len(advice) > 1 else "To do: ")] if text else []
             yield from (f"      {printable(line)}" for line in by_hand.splitlines())
-        yield from (f"      {command}" for command in entry.commands)
+        yield from (f"      {command}" for command in entry.commands_from(os.getcwd()))
         if finding.source and not is_compact:
             yield style(f"    {finding.source}", dim=True)
 

@@ -59,7 +59,8 @@ def commands_of(finding: Finding, cluster: int | None = None) -> list[str]:
 
 def action_with_commands(finding: Finding, cluster: int | None = None) -> str:
     commands = " and ".join(map(code, commands_of(finding, cluster)))
-    return f"{finding.action} To set it, run {commands}." if commands else finding.action
+    verb = "remove" if finding.remedy and finding.remedy.is_removal else "set"
+    return f"{finding.action} To {verb} it, run {commands}." if commands else finding.action
 
 
 def full_message(finding: Finding, cluster: int | None = None) -> str:

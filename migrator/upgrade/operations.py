@@ -23,7 +23,7 @@ from migrator.catalog.rules import (
 )
 from migrator.effective.cohort import Cohort
 from migrator.effective.conditions import holds, may_hold, names_in
-from migrator.plan.remedies import remedy_of
+from migrator.plan.remedies import remedy_of, removal_of
 from migrator.upgrade import derive, keeping, moving, regrouping, removal, reshape
 from migrator.upgrade.context import Context
 from migrator.upgrade.custom import FUNCTIONS
@@ -45,7 +45,8 @@ def notice(context: Context[Notice]) -> None:
 
 
 def report_notice(context: Context[Notice], hosts: Sequence[Cohort]) -> None:
-    condition, remedy = context.rule.warn_when, remedy_of(context.rule.remedy)
+    condition = context.rule.warn_when
+    remedy = removal_of(context.rule.unset) if context.rule.unset else remedy_of(context.rule.remedy)
     if not condition:
         is_stopped = context.rule.stops_upgrade and any(cohort.site.is_bumped for cohort in hosts)
         level = ACTION_REQUIRED if is_stopped else context.rule.level

@@ -13,7 +13,7 @@ from migrator.effective.comparison import Pair, pairs
 from migrator.effective.disclosure import is_secret
 from migrator.effective.estate import Estate
 from migrator.effective.installing import tag_for
-from migrator.effective.version_choice import default_kubernetes, risen_kubernetes, spelt_for
+from migrator.effective.version_choice import default_kubernetes, refuses, risen_kubernetes, spelt_for
 from migrator.effective.version_gaps import Walk
 from migrator.effective.versions import inventory_version, kubernetes_version
 from migrator.inventory.expansion import is_known
@@ -51,9 +51,11 @@ def _unset(pair: Pair) -> Iterator[Finding]:
     tag = tag_for(site.release, site.patch)
     message = f"`kube_version` is not set, so Kubernetes goes from {format_version(old)} to {format_version(new)}."
     if new < old or new[1] > old[1] + 1:
-        wanted = risen_kubernetes(old, [Walk(tag, {}, lambda condition: not condition)], site.keeps_kubernetes)
+        walk = Walk(tag, {}, lambda condition: not condition)
+        wanted = risen_kubernetes(old, [walk], site.keeps_kubernetes)
         action = f"Set it to {spelt_for(tag, wanted)}. Kubernetes moves up one minor version at a time, and never down."
-        remedy = remedy_of({KUBERNETES: spelt_for(tag, wanted)})
+        # `set` turns down a version that the tag cannot install.
+        remedy = None if refuses(walk, wanted) else remedy_of({KUBERNETES: spelt_for(tag, wanted)})
         yield replace(_finding(pair.new, ACTION_REQUIRED, message, action), remedy=remedy)
     elif site.keeps_kubernetes and new != old and not pair.old.site.is_bumped:
         action = "--keep-kubernetes holds only a pinned version: set it to what the cluster runs, and run this again."

@@ -1,8 +1,10 @@
-"""The `set` commands in findings. Each is run as a shell would split it, and must settle its finding."""
+"""The `set` and `unset` commands in findings. Each is run as a shell would split it, and must settle its finding."""
 
 import html
 import json
+import re
 import shlex
+from pathlib import Path
 
 import pytest
 
@@ -37,7 +39,16 @@ def settles(rule, release):
     return found
 
 
-RULES = [rule for rule in all_rules().values() if getattr(rule, "remedy", None)]
+def rules_that_warn(release):
+    newest = f"{release}.{max(patches(find_release(release)))}"
+    return {item["rule"] for item in findings(check(release=newest)) if item["level"] != "info"}
+
+
+def has_command(item):
+    return getattr(item, "remedy", None) or getattr(item, "unset", None) or len(getattr(item, "allowed", "")) == 1
+
+
+RULES = [rule for rule in all_rules().values() if has_command(rule)]
 
 
 @pytest.mark.parametrize("rule", RULES, ids=lambda rule: rule.id)
@@ -50,15 +61,17 @@ def test_a_rules_command_settles_it(rule):
         settles(rule.id, f"{release}.{patch}")
         return
     start = str(find_release(rule.release).previous)
+    problems = rules_that_warn(rule.release)
     found = commands(upgrade(start, rule.release), rule.id)
     assert found
     for command in found:
         assert f"--release {rule.release}" in command
         paste(command)
     assert findings(upgrade(start, rule.release), rule.id) == []
+    assert rules_that_warn(rule.release) <= problems
 
 
-ASSERTIONS = [item for item in all_assertions() if getattr(item, "remedy", 0) or len(getattr(item, "allowed", "")) == 1]
+ASSERTIONS = [item for item in all_assertions() if has_command(item)]
 
 
 @pytest.mark.parametrize("assertion", ASSERTIONS, ids=lambda item: f"{item.key}@{item.releases}")
@@ -210,3 +223,62 @@ def test_the_command_in_a_commit_works_while_the_pin_lags():
     git("checkout", "HEAD~", "--", "requirements.yml")
     paste(command)
     assert any("cilium_enable_host_legacy_routing: true" in text for text in read("inventory").values())
+
+
+def test_an_unset_kube_version_gets_the_one_that_the_cluster_can_take():
+    inventory("")
+    arguments = ("2.29", "2.30", "--bump", "--kube-version", "1.32.5")
+    [command] = commands(upgrade(*arguments), "kube-version-not-raised")
+    paste(command)
+    assert values("kube_version", "2.30") == {"cp1": "1.33.7", "w1": "1.33.7"}
+    assert findings(upgrade(*arguments), "kube-version-not-raised", "action-required") == []
+
+
+@pytest.mark.parametrize("running", ["1.35.1", "1.29.5"])
+def test_no_command_for_a_kube_version_that_the_release_cannot_install(running):
+    inventory("")
+    [finding] = findings(upgrade("2.29", "2.30", "--bump", "--kube-version", running), "kube-version-not-raised")
+    assert finding["command"] is None
+
+
+MISSPELT = METALLB + "matallb_auto_assign: false\n"
+
+
+def test_unset_takes_the_variable_and_nothing_else():
+    rest = METALLB + "kube_proxy_strict_arp: true\n# ours\n"
+    inventory({"group_vars/all.yml": rest + "matallb_auto_assign: false\n"}, HOSTS + "[etcd]\ne1\ne2\n")
+    [finding] = findings(check(), "assertion-fails")
+    assert finding["action"].endswith(f" To remove it, run `{finding['command']}`.")
+    paste(finding["command"])
+    assert read("group_vars")["all.yml"] == rest
+
+
+@pytest.mark.parametrize(
+    ("files", "hosts"),
+    [
+        ({"group_vars/all.yml": MISSPELT}, HOSTS + "[storage]\nnas\n"),
+        ({"group_vars/all.yml": MISSPELT + 'ours: "{{ matallb_auto_assign }}"\n'}, HOSTS),
+        ({"group_vars/all.yml": MISSPELT, "host_vars/w1.yml": "matallb_auto_assign: true\n"}, HOSTS),
+    ],
+)
+def test_no_unset_where_more_depends_on_the_variable(files, hosts):
+    inventory(files, hosts)
+    found = [item for item in findings(check(), "assertion-fails") if "matallb_auto_assign" in item["variables"]]
+    assert found
+    assert not any(item["command"] for item in found)
+
+
+@pytest.mark.parametrize("folder", ["my repo/inventory/b c", "."])
+@pytest.mark.parametrize("arguments", [["check"], ["diff", "--against", "HEAD"]], ids=["check", "diff"])
+def test_a_terminal_in_another_folder_gets_the_way_to_the_top(folder, arguments, monkeypatch):
+    top = write("my repo", {"inventory/b c/hosts.ini": HOSTS}).resolve()
+    start, path = Path(folder).resolve(), top / "inventory/b c"
+    monkeypatch.chdir(top)
+    commit_all()
+    write(path, {"group_vars/all.yml": METALLB})
+    monkeypatch.chdir(start)
+    output = run(*arguments, path, "--release", "2.31", code=None).stdout
+    [(way, command)] = re.findall(r"^ +\(cd (.*) && (.*)\)$", output, re.MULTILINE)
+    monkeypatch.chdir(*shlex.split(way))
+    paste(command)
+    assert any("kube_proxy_strict_arp: true" in text for text in read(path).values())

@@ -40,6 +40,7 @@
       variables: [matallb_auto_assign]
       message: "{name} is set, which MetalLB's role refuses whatever its value."
       action: Remove it. From 2.22 on, each pool in `metallb_config` has an `auto_assign` of its own.
+      unset: matallb_auto_assign
       example: "matallb_auto_assign: false"
 
 - shared:

@@ -188,6 +188,7 @@
       fails: value is string and value | lower in ['true', 'false', 'yes', 'no', 'on', 'off']
       message: *needs_boolean
       action: Remove it, since it has no other effect.
+      unset: openstack_lbaas_enabled
       example: "openstack_lbaas_enabled: 'false'"
     - key: netchecker-boolean
       kind: value
@@ -238,6 +239,7 @@
       covers: [9db4fd5]
       variables: [kubelet_static_pod_path]
       action: Remove it.
+      unset: kubelet_static_pod_path
       example: "kubelet_static_pod_path: /etc/kubernetes/manifests"
     # With two names on the list, Kubespray's pattern pins only the start of the first and the end of the last.
     - key: static-pod-path-removed

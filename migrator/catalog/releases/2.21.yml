@@ -53,9 +53,9 @@ rules:
       From 2.21 to 2.25 the kubelet reserves CPU and memory for Kubernetes daemons only when the new `kube_reserved` is
       true. That also gives them a cgroup of their own.
     action: >-
-      To keep the reservation in these releases, set `kube_reserved: true` or put `kubeReserved` in
-      `kubelet_config_extra_args`.
-    remedy: {kube_reserved: true}
+      To keep the reservation in these releases, set `kube_reserved: true` together with
+      `kube_reserved_cgroups_for_service_slice: kube.slice`, or put `kubeReserved` in `kubelet_config_extra_args`.
+    remedy: {kube_reserved: true, kube_reserved_cgroups_for_service_slice: kube.slice}
     source: https://github.com/kubernetes-sigs/kubespray/pull/9209
     example:
       before: |

@@ -302,6 +302,7 @@ rules:
     level: info
     note: "`audit_log_maxbackups` now defaults to 10 instead of 1, so audit logs take more disk space."
     action: Check the free space on control plane hosts, or set the old value.
+    remedy: {audit_log_maxbackups: 1}
     source: https://github.com/kubernetes-sigs/kubespray/pull/9939
     example:
       before: |

@@ -103,6 +103,7 @@ rules:
     note: >-
       `kubelet_event_record_qps: 0` used to leave the kubelet its own limit. It is now passed on, and means no limit.
     action: Delete the variable to keep a limit of 50 events a second.
+    unset: kubelet_event_record_qps
     source: https://github.com/kubernetes-sigs/kubespray/pull/10826
     example:
       before: |

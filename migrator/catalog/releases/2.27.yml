@@ -760,6 +760,7 @@ rules:
     action: >-
       Turn `kube_token_auth` off. Or keep `known_tokens.csv` in `kube_token_dir` on every control plane host yourself,
       and name it as `token-auth-file` in `kube_kubeadm_apiserver_extra_args`.
+    remedy: {kube_token_auth: false}
     source: https://github.com/kubernetes-sigs/kubespray/commit/baf0a331c91691cb2197178b774eca681e059a4c
     example:
       before: |
@@ -1107,6 +1108,7 @@ rules:
     note: >-
       Kubespray downloads and unpacks youki by the file names of its newer releases, which this version does not have.
     action: Delete `youki_version`.
+    unset: youki_version
     source: https://github.com/kubernetes-sigs/kubespray/pull/11584
     example:
       before: |

@@ -586,6 +586,7 @@ rules:
       While `cilium_remove_old_resources` is on, every run deletes Cilium and installs it anew, which interrupts the pod
       network.
     action: Delete it from the inventory, and pass it as an extra variable for the one run that needs it.
+    unset: cilium_remove_old_resources
     source: https://github.com/kubernetes-sigs/kubespray/commit/7bb9552e94e753aef2663ce98406762c5fcc3b84
     example:
       before: |

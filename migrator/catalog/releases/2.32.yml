@@ -68,6 +68,7 @@ rules:
       `kubespray_any_errors_fatal`.
     action: >-
       Delete it. To let a run go on after a host fails, pass `-e '{"kubespray_any_errors_fatal": false}'`.
+    unset: any_errors_fatal
     source: https://github.com/kubernetes-sigs/kubespray/pull/13488
     example:
       before: |
@@ -189,6 +190,7 @@ rules:
     safety: manual
     note: Cilium 1.20 needs Gateway API 1.6.1 or later for its Gateway support, and an older one is pinned.
     action: Delete `gateway_api_version`. The default of v2.32.0 is new enough.
+    unset: gateway_api_version
     source: https://github.com/kubernetes-sigs/kubespray/pull/13534
     example:
       before: |

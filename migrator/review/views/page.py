@@ -57,6 +57,8 @@ class Problem(NamedTuple):
     """Each with its hosts."""
     by_hand: list[str]
     commands: list[str]
+    commands_from_here: list[str]
+    """For a terminal, which may be in any folder."""
 
 
 class Page:
@@ -182,8 +184,9 @@ class Page:
             places.append((shown_place(item.plan, own_place(item.plan, item.finding)), hosts and f"on {hosts}"))
         places += [("", f"and {more}")] if more else []
         finding = findings[0].finding
-        own = (command for item in findings for command in item.finding.commands if command.cluster == item.cluster)
-        return Problem(finding, list(filter(any, places)), mask_lines(finding.by_hand.splitlines()), some_commands(own))
+        own = [command for item in findings for command in item.finding.commands if command.cluster == item.cluster]
+        by_hand = mask_lines(finding.by_hand.splitlines())
+        return Problem(finding, list(filter(any, places)), by_hand, some_commands(own), some_commands(own, os.getcwd()))
 
     def _unchecked(self) -> Iterator[tuple[str, str, bool]]:
         """The files, the reason, and whether they have changed. Those that have come first."""

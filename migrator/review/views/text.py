@@ -101,5 +101,5 @@ def _problem(problem: Problem) -> Iterator[str]:
         yield "  " + "  ".join(filter(None, parts))
     yield wrap(finding.message, 4)
     yield from [wrap(finding.action, 4, "To do: ")] if finding.action else []
-    yield from (f"      {printable(line)}" for line in (*problem.by_hand, *problem.commands))
+    yield from (f"      {printable(line)}" for line in (*problem.by_hand, *problem.commands_from_here))
     yield from [style(f"    {finding.source}", dim=True)] if finding.source else []
