@@ -2,7 +2,7 @@
 
 import os
 import shlex
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from functools import cache
 
@@ -31,6 +31,9 @@ class UnloadedFiles:
 
     def added_to(self, plan: Plan, work: Callable[[Estate], Plan]) -> Plan:
         """`work` made the plan. It is tried with the files that scripts pass, to see what they would change."""
+        if any(step.story.variables for step in plan.steps):
+            steps = [step.with_findings(list(self._given_inline(step))) for step in plan.steps]
+            plan = structs.replace(plan, steps=steps)
         found = [self._of(site) for site in plan.estate.members]
         if not any(extras.unloaded for extras in found):
             return plan
@@ -55,9 +58,21 @@ class UnloadedFiles:
                 found[site.target.relative(file.layer.path)] = f"{how}, but it is not among the `extra_vars`"
         return found
 
+    def _given_inline(self, step: Step) -> Iterator[Finding]:
+        """Where a script overrides what the step was asked to set or unset."""
+        action = "Take it out of that command, or change it there too."
+        for number, site in enumerate(step.after.members):
+            for name in step.story.variables:
+                message = f"This passes `{name}` with `-e`, which outranks the inventory."
+                finding = Finding("extra-vars-not-edited", ACTION_REQUIRED, message, action, (name,), cluster=number)
+                for path, line in self._finder_for(site).places_passing(name, site):
+                    yield replace(finding, file=path, line=line)
+
     def _of(self, site: Site) -> Extras:
-        top = search_top(self._project.tree.disk, folder_of(site.target.path), site.target.root)
-        return self._finder(top).of(site)
+        return self._finder_for(site).of(site)
+
+    def _finder_for(self, site: Site) -> UnloadedFinder:
+        return self._finder(search_top(self._project.tree.disk, folder_of(site.target.path), site.target.root))
 
     def _warning(self, site: Site, file: Unloaded, extras: Extras) -> Finding:
         from migrator.project.unloaded.entry import lines_to_add, place_of

@@ -56,6 +56,8 @@ class Command(NamedTuple):
     playbooks: Sequence[str]
     folder: str
     """Where the script last went before it."""
+    inline: Sequence[Word] = ()
+    """The names and values that it gives with -e itself."""
 
 
 class Script:
@@ -93,7 +95,8 @@ class Script:
         folder = ""
         for words in statements:
             folder = next((after.text for word, after in pairwise(words) if word.text in _FOLDER), folder)
-            if not (files := _files(words)) or not _is_for_ansible(words):
+            files, inline = _files(words), _inline(words)
+            if not (files or inline) or not _is_for_ansible(words):
                 continue
             inventories = _inventories(words) or (elsewhere if len(elsewhere) == 1 else [])
             playbooks = _playbooks(words)
@@ -102,7 +105,7 @@ class Script:
                 where, *names = reading.split("\n")
                 given = zip(names[len(inventories) :], files, strict=True)
                 passed = [Word(name[1:], file.line) for name, file in given if name.startswith("@")]
-                yield Command(passed, names[: len(inventories)], playbooks, where)
+                yield Command(passed, names[: len(inventories)], playbooks, where, inline)
 
     def _statements(self) -> Iterator[list[Word]]:
         words: list[Word] = []
@@ -148,6 +151,19 @@ def _of_ansible(words: Sequence[Word]) -> Sequence[Word]:
 
 def _files(words: Sequence[Word]) -> list[Word]:
     return [after for word, after in pairwise(words) if after.text[0] in "@«" and _EXTRA_VARS.fullmatch(word.text)]
+
+
+def _inline(words: Sequence[Word]) -> list[Word]:
+    """As in `-e a=1`, `-e "a=1 b=2"` or `-e '{"a": 1}'`. Quotes are gone, so this reads up to the next option."""
+    found, is_inline = [], False
+    for word in _of_ansible(words):
+        if _EXTRA_VARS.fullmatch(word.text):
+            is_inline = True
+        elif word.text.startswith(("-", "@")):
+            is_inline = False
+        elif is_inline:
+            found.append(Word(word.text.strip("{:").partition(":")[0], word.line))
+    return found
 
 
 def _inventories(words: Sequence[Word]) -> list[str]:

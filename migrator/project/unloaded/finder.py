@@ -49,6 +49,7 @@ class UnloadedFinder:
         self._nearby = Nearby(self._disk, project.reader)
         self._scripts = scripts_below(self._disk, top)
         self._owners = cache(self._find_owners)
+        self._inline = cache(self._find_inline)
         self._used_elsewhere: dict[str, bool] = {}
 
     def of(self, site: Site) -> Extras:
@@ -70,9 +71,25 @@ class UnloadedFinder:
                     found[path] = Unloaded(layer, list(places.get(path, ())))
         return Extras(list(found.values()), [path for path in (*strays, *places) if path in found or path in listed])
 
+    def places_passing(self, name: str, site: Site) -> list[tuple[str, int]]:
+        """Each script and line that gives this inventory `-e NAME=VALUE`."""
+        target, keys = site.target, _keys_of(site)
+        passings = (item for item in self._inline(name) if any(key in keys for key in self._meant_for(item)))
+        places = [(item.script, item.line) for item in passings]
+        if target.command and target.config_file and name in target.command:
+            from migrator.project.unloaded.entry import place_of
+
+            if any(self._passing_finder.of_variable(name, target.config_file, target.command)):
+                places.append((target.config_file, place_of(self._project, target).line("command")))
+        return list(dict.fromkeys(places))
+
+    def _find_inline(self, name: str) -> list["Passing"]:
+        likely = {path: text for path, text in self._scripts.items() if name in text}
+        return [item for path, text in likely.items() for item in self._passing_finder.of_variable(name, path, text)]
+
     def _passings_for(self, site: Site) -> Iterator["Passing"]:
         target = site.target
-        for key in dict.fromkeys([*target.sources.inventories[-1:], target.path, folder_of(target.path), None]):
+        for key in _keys_of(site):
             yield from self._by_inventory.get(key, ())
         if target.command and target.config_file and _MAY_PASS_FILE.search(target.command):
             from migrator.project.unloaded.entry import place_of
@@ -168,6 +185,12 @@ class UnloadedFinder:
         for candidate in self._project.candidates:
             found.setdefault(folder_of(candidate.found.path), set()).add(candidate.found.path)
         return found
+
+
+def _keys_of(site: Site) -> list[str | None]:
+    """What a command may call the inventory. None is for one that may be for any."""
+    target = site.target
+    return list(dict.fromkeys([*target.sources.inventories[-1:], target.path, folder_of(target.path), None]))
 
 
 def _name_of(inventory: str, top: str) -> tuple[str, ...]:

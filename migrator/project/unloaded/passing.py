@@ -44,10 +44,28 @@ class PassingFinder:
     def in_script(self, path: str, text: str) -> Iterator[Passing]:
         bases = list(ancestors(os.path.dirname(path), self._top))
         for command in Script(text).commands(self._inherited(path, text)):
-            verdicts = [self._may_run_kubespray(name, command.folder, bases) for name in command.playbooks]
-            is_for_cluster = any(verdicts) or not verdicts
-            for passing in self._in_command(command, path, bases):
-                yield passing._replace(is_for_cluster=is_for_cluster)
+            if command.files:
+                is_for_cluster = self._is_for_cluster(command, bases)
+                for passing in self._in_command(command, path, bases):
+                    yield passing._replace(is_for_cluster=is_for_cluster)
+
+    def of_variable(self, name: str, path: str, text: str) -> Iterator[Passing]:
+        """Where the script gives the cluster `-e NAME=VALUE`. These have no file."""
+        bases = list(ancestors(os.path.dirname(path), self._top))
+        for command in Script(text).commands(self._inherited(path, text)):
+            line = next((word.line for word in command.inline if word.text == name), None)
+            if line is None or not self._is_for_cluster(command, bases):
+                continue
+            given = [
+                found for item in command.inventories for found, _ in self._inventories(item, command.folder, bases)
+            ]
+            yield from (Passing("", path, line, inventory) for inventory in given)
+            if not given:
+                yield Passing("", path, line, None)
+
+    def _is_for_cluster(self, command: Command, bases: Sequence[str]) -> bool:
+        verdicts = [self._may_run_kubespray(name, command.folder, bases) for name in command.playbooks]
+        return any(verdicts) or not verdicts
 
     def _inherited(self, path: str, text: str) -> dict[str, list[str]]:
         values: dict[str, list[str]] = {}
