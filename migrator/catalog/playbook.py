@@ -7,7 +7,7 @@ from msgspec import Struct
 from migrator.catalog import history
 from migrator.catalog.release import Release
 from migrator.inventory.cluster import Cluster
-from migrator.inventory.sources import Hosts
+from migrator.inventory.sources import Hosts, Sources
 
 CLUSTER, CONTROL_PLANE, NODE = "k8s_cluster", "kube_control_plane", "kube_node"
 CLUSTER_PARTS = (CLUSTER, "etcd", "calico_rr")
@@ -63,7 +63,9 @@ class Kubespray(Struct, frozen=True):
     def has_retired(self, name: str) -> bool:
         return history.is_retired(name, self.release)
 
-    def stand_ins(self, hosts: Hosts, groups: Collection[str], names: Collection[str]) -> dict[str, list[str]]:
+    def stand_ins(
+        self, sources: Sources, hosts: Hosts, groups: Collection[str], names: Collection[str]
+    ) -> dict[str, list[str]]:
         graph = hosts.graph
         live = graph.with_ancestors({group for host in graph.hosts.values() for group in host.groups})
         if is_in(live, CLUSTER) and not hosts.incomplete:
@@ -85,6 +87,7 @@ class Kubespray(Struct, frozen=True):
         others = sorted(set(groups) - STANDARD_GROUPS - (set() if hosts.incomplete else live))
         return {
             "(control plane)": [control_plane, "etcd"],
+            **({"(etcd)": ["etcd"]} if sources.assumes_dedicated_etcd else {}),
             "(workers)": [node],
             **{f"(workers in {group})": [node, group] for group in others},
             **{name: [node] for name in sorted(names) if name not in graph.hosts and name != "localhost"},

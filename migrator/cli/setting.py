@@ -36,4 +36,5 @@ def carry_out(assignments: Sequence[Assignment], scope: Scope, selection: Select
     request = Request(assignments, scope)
     idle = "Nothing to edit: " + ("no host in scope has it." if request.is_removal else "every host in scope has it.")
     plans_of = partial(setting_plans, request=request)
-    sys.exit(migrate(selection._replace(spares_neighbours=True), delivery, plans_of, if_idle=idle))
+    selection = selection._replace(spares_neighbours=True, assumes_dedicated_etcd=True)
+    sys.exit(migrate(selection, delivery, plans_of, if_idle=idle))

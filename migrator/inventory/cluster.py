@@ -28,7 +28,9 @@ class Playbook(Protocol):
     def groups_added(self, groups: frozenset[str]) -> frozenset[str]:
         """The groups that a host in these joins at run time."""
 
-    def stand_ins(self, hosts: Hosts, groups: Collection[str], names: Collection[str]) -> dict[str, list[str]]:
+    def stand_ins(
+        self, sources: Sources, hosts: Hosts, groups: Collection[str], names: Collection[str]
+    ) -> dict[str, list[str]]:
         """Hosts to assume, with their groups, given the groups and host names that have vars files."""
 
     def defines(self, name: str) -> bool:
@@ -105,7 +107,7 @@ class Cluster:
     def _add_stand_ins(self) -> frozenset[str]:
         groups = {name for folder, _ in self.group_folders for name in folder.owners()}
         names = {name for folder, _ in self.host_folders for name in folder.owners()}
-        stand_ins = self.playbook.stand_ins(self.hosts, groups, names)
+        stand_ins = self.playbook.stand_ins(self.sources, self.hosts, groups, names)
         for name, member_of in stand_ins.items():
             self.graph.add_host(name, member_of)
         return frozenset(stand_ins)

@@ -37,6 +37,8 @@ class Sources(NamedTuple):
     hidden_settings: tuple[str, ...] = ()
     """An ansible.cfg, a configuration file of ours or a wrapper that would be in force if this checkout had it."""
     wrappers: Wrappers = Wrappers()
+    assumes_dedicated_etcd: bool = False
+    """Whether a host that runs only etcd is among those that stand in for hosts which cannot be seen."""
 
     def run_with(self, wrappers: Wrappers) -> "Sources":
         return self._replace(wrappers=wrappers, playbook_folder=wrappers.playbook_folder or self.playbook_folder)

@@ -183,6 +183,7 @@ class Project:
         sources = Sources(
             candidate.inventories, extra_vars, settings, playbooks, found.vars_only, saved_lists=found.saved
         )
+        sources = sources._replace(assumes_dedicated_etcd=self.selection.assumes_dedicated_etcd)
         if not stack:
             return sources
         if not stack.settings.is_inventory_from_environment:  # plays start where that file is

@@ -17,7 +17,7 @@ from migrator.values import MISSING, Encrypted, UnsafeText
 
 
 class RealHostsOnly(Kubespray):
-    def stand_ins(self, hosts, groups, names):
+    def stand_ins(self, sources, hosts, groups, names):
         return {}
 
 
