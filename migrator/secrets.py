@@ -21,6 +21,7 @@ _PLAIN_ENDINGS = (
     *("_enabled", "_syncs", "_secret_data", "_token_auth", "_stdin", "authorization_mode", "authorization_modes"),
     *("_dir", "_file", "_path", "_ttl", "_timeout", "_duration", "_expiration", "_checksum", "_digest", "_cert_hash"),
     *("secret_name", "secret_namespace", "token_name", "credential_name", "topology_key", "public_key"),
+    *("_api_version", "_config_authorizers"),
 )
 _ASSIGNMENT = Regex(r"""(?<![\w.-])([\w.-]+)(?:\\?["'])?(?::[ \t]+|[ \t]*=[ \t]*|(?<=["']):)(?=\S)""")
 _HARMLESS = Regex(r"""["']?(?:true|false|yes|no|null|~|\{\}|\[\]|\{\{\s*\w+\s*\}\}|["'])["']?\s*$""", re.I)
@@ -61,6 +62,8 @@ def _names_secret(text: str) -> bool:
 
 def name_of(key: object, mapping: Mapping[Any, Any]) -> object:
     """What the item is called. In `{name: DB_PASSWORD, value: x}`, that is not its key."""
+    if key == "key" and ("operator" in mapping or "effect" in mapping):  # a toleration, taint or selector
+        return "label"
     if str(key).lower() != _PAIR_VALUE:
         return key
     names = (item for other, item in mapping.items() if str(other).lower() in _PAIR_NAMES and isinstance(item, str))

@@ -17,6 +17,7 @@ from migrator.effective.strict_types import NoBoolean, no_booleans, plain_boolea
 from migrator.plan.findings import Finding, quoted
 from migrator.plan.remedies import remedy_of
 from migrator.plan.scope import findings_by_file, our_definitions
+from migrator.regex import Regex
 from migrator.values import Encrypted, Route, is_template, truthy
 
 # Kubespray asserts the type of these in every release.
@@ -24,13 +25,16 @@ _STRICT = {"download_run_once", "download_always_pull", "helm_enabled", "opensta
 # The sample prints this list as text, and Kubespray's template does nothing but pass it on.
 _ONLY_PRINTED = {"kube_proxy_nodeport_addresses"}
 _WORDS = ("true", "false", "yes", "no", "on", "off")
+_SWITCH = Regex(r"(?:^|_)enabled?(?:$|_)")
 _WRITE_BOOLEAN = "Write True or False, with a capital letter and without quotes."
 
 
 def boolean_strings(estate: Estate, release: Release) -> Iterator[Finding]:
     stopping = list(_broken_conditions(estate, release))
     yield from stopping
-    yield from _misread_text(estate, release, {name for finding in stopping for name in finding.variables})
+    reported = {name for finding in stopping for name in finding.variables}
+    yield from _misread_text(estate, release, reported)
+    yield from _other_words(estate, release, reported)
     if release >= FIRST_WITH_STRICT_TYPES:
         yield from _collections_as_text(estate, release)
 
@@ -55,6 +59,21 @@ def _misread_text(estate: Estate, release: Release, reported: Collection[str]) -
             # Where definitions are merged, the finding's hosts include those that override it.
             is_clear = not (others or any(cluster.merge for cluster in estate.clusters))
             yield replace(finding, remedy=remedy_of({name: value})) if is_clear else finding
+
+
+def _other_words(estate: Estate, release: Release, reported: Collection[str]) -> Iterator[Finding]:
+    """Such as `flase`. Only for a switch, since other variables with a boolean default take words like `strict`."""
+    names = {name for name in estate.names if isinstance(name, str) and _SWITCH.search(name)}
+    for name in sorted(names.difference(reported)):
+        if not isinstance(default_of(name, release), bool) or not history.is_read(name, release):
+            continue
+        if texts := [item for item in our_definitions(estate, name) if _is_other_word(item.value)]:
+            message = f"`{name}` is neither true nor false here. Some tasks take such text for one, some for the other."
+            yield from findings_by_file(estate, Finding("boolean-as-text", WARNING, message, _WRITE_BOOLEAN), texts)
+
+
+def _is_other_word(value: Any) -> bool:
+    return isinstance(value, str) and value.isalpha() and value.lower() not in _WORDS
 
 
 def _broken_conditions(estate: Estate, release: Release) -> Iterator[Finding]:

@@ -7,6 +7,7 @@ from migrator.editing.operations import CannotEdit, Insert, Operation, Put, Rena
 from migrator.editing.yaml_additions import add_entries
 from migrator.editing.yaml_nodes import Node, Source
 from migrator.editing.yaml_splices import replace
+from migrator.values import is_template
 
 COPY_COMMENT = "A copy of the value that << brings in, which this one replaces."
 
@@ -23,9 +24,12 @@ def unshare(source: Source, data: Any, operation: Operation) -> list[Splice]:
         if not (found := source.child(node, key)):
             return []
         if found[1] is not node:
-            if not is_put and depth == len(operation.route) - 1:
+            is_last = depth == len(operation.route) - 1
+            if is_last and not is_put:
                 raise CannotEdit("it is inherited through a merge key (<<) that other values use too")
-            comment = "" if node.style else COPY_COMMENT
+            # A mapping may gain entries, also one that is empty or given as Jinja. Anything else is replaced.
+            stays_a_copy = not is_last or data[key] in (None, "", [], {}) or is_template(data[key])
+            comment = COPY_COMMENT if stays_a_copy and not node.style else ""
             return add_entries(source, node, [Put((key,), data[key], comment)], False)
         node, data = found[0], data[key]
     return [] if isinstance(operation, Rename | Insert) else _release_anchors(source, node, data)

@@ -43,7 +43,8 @@ def plan_setting(estate: Estate, request: Request) -> Plan:
             message = f"{name} shares files with it and was not named, so its hosts keep their values."
             findings.append(Finding(_SHARED, INFO, message, cluster=0))
         elif not request.scope.has_hosts_in(site):
-            message = f"{name} does not have {request.scope}, so its hosts keep their values."
+            lacks = "shows no sign of" if site.cluster.assumed else "does not have"
+            message = f"{name} {lacks} {request.scope}, so its hosts keep their values."
             findings.append(Finding("scope-empty", INFO, message, cluster=number))
     return Plan(estate, [step], findings)
 

@@ -29,8 +29,11 @@ def _no_hosts(scope: Scope, sites: Sequence[Site]) -> str:
         asked, known, other_kind, message = scope.group or "", groups, hosts, f"no host is in {scope}"
     if asked in other_kind:
         return f"{message}. Did you mean {'--host' if scope.host is None else '--group'}?"
-    close = difflib.get_close_matches(asked, known, 1)
-    return f"{message}. Did you mean {quoted(close[0])}?" if close else message
+    if close := difflib.get_close_matches(asked, known, 1):
+        return f"{message}. Did you mean {quoted(close[0])}?"
+    if unseen := next((site.cluster for site in sites if site.cluster.assumed), None):
+        return f"the real hosts cannot be seen, and no variables are kept for {scope}. {unseen.hosts.how_to_show()}"
+    return message
 
 
 def _nothing_to_unset(name: Name, estate: Estate) -> str | None:

@@ -9,8 +9,9 @@ from migrator.effective.cohort import HostId
 from migrator.effective.estate import Estate
 from migrator.pipeline.acknowledging import acknowledge
 from migrator.pipeline.work import plan_checks
-from migrator.plan.findings import Finding
+from migrator.plan.findings import Finding, quoted
 from migrator.plan.model import Plan, Step
+from migrator.regex import Regex
 from migrator.reports.locations import own_place, shown_place
 from migrator.setting.request import Rejected, Request
 from migrator.syntax.names import Name
@@ -18,6 +19,7 @@ from migrator.syntax.names import Name
 _BAD_VALUE = ("bad-value", "boolean-as-text", "wrong-address", "wrong-type", "outdated-format", "version-pin")
 _BAD_NAME = ("unknown-kubelet-key", "unknown-flag", "unknown-controller-flag", "unknown-name", "flag-unavailable")
 _BAD_TOGETHER = ("assertion-fails", "values-conflict", "feature-gate-conflict")
+_VERSION_WITH_V = Regex(r"v\d+(?:\.\d+)+")
 MOST_CAUSES = 5
 
 
@@ -87,10 +89,11 @@ def _lines(causes: Sequence[Finding], step: Step, request: Request) -> Iterator[
     plan = Plan(step.before, [step])
     said: dict[str, str] = {}
     for finding in causes:
+        is_ours = not request.is_removal and not set(finding.variables[:1]).isdisjoint(request.variables)
         # A line that we would have written is no place to look at.
-        is_ours = not request.is_removal and _is_about(finding, request, step.after)
         place = "" if is_ours else shown_place(plan, own_place(plan, finding))
-        said.setdefault(f"{finding.message} {_advice(finding, is_ours)}".strip() + f" [{finding.rule}]", place)
+        advice = _advice(finding, request) if is_ours else finding.action
+        said.setdefault(f"{finding.message} {advice}".strip() + f" [{finding.rule}]", place)
     for text, place in list(said.items())[:MOST_CAUSES]:
         yield f"{place}: {text}" if place else text
     if len(said) > MOST_CAUSES:
@@ -99,10 +102,16 @@ def _lines(causes: Sequence[Finding], step: Step, request: Request) -> Iterator[
         yield f"This goes by Kubespray {unpinned.release}, since nothing names the release. Give --release for another."
 
 
-def _advice(finding: Finding, is_ours: bool) -> str:
-    if is_ours and finding.rule in ("near-miss", "unknown-variable"):
+def _advice(finding: Finding, request: Request) -> str:
+    """What `check` advises is meant for a value that is in the inventory already."""
+    if finding.rule in ("near-miss", "unknown-variable"):
         return "If the name is your own, acknowledge this finding in .kubespray-migrator.yml."
-    if is_ours and finding.rule == "tuning-not-wired":
+    if finding.rule == "outdated-format":
+        for name, value in ((item.name, item.value) for item in request.assignments):
+            if name.variable in finding.variables and isinstance(value, str) and _VERSION_WITH_V.fullmatch(value):
+                return f"Give {quoted(f'{name}={value[1:]}')}."
+        return "Give the value in the form that this release takes."
+    if finding.rule == "tuning-not-wired":
         setting = next(item for item in kubernetes.settings() if item.variable == finding.variables[0])
         return f"Run `kubespray-migrator tune` first, which passes it on, or set `{setting.mapping}.{setting.key}`."
     return finding.action

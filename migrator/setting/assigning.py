@@ -18,6 +18,7 @@ from migrator.setting.entries import NoMapping, entry_of, is_alike, with_entry
 from migrator.setting.places import habits_for
 from migrator.setting.request import Assignment, Rejected, Request
 from migrator.setting.scope import Division, divide
+from migrator.setting.widening import way_out
 from migrator.values import MISSING, is_template, mentions
 
 
@@ -29,11 +30,24 @@ class Assigner:
     def run(self) -> list[Definition]:
         """Returns the definitions that were edited where they stand."""
         edited = self._edit_in_place()
-        self._add_definitions()
+        try:
+            self._add_definitions()
+        except Refusal as refusal:
+            refusal.action = refusal.action or self._way_out(refusal.definition)
+            raise
         for cohort in self._lacking(self._division()):
             reason = "its Jinja would not come to a mapping with exactly that entry"
             raise Refusal(reason, cohort.winner(self._variable), cohort.ids)
         return edited
+
+    def _way_out(self, winner: Definition | None) -> str:
+        """Where writing the value into the winner by hand would change other hosts too."""
+        division = self._division()
+        if not winner or winner.layer.protection or winner.layer.key not in division.closed_layers():
+            return ""
+        if winner.layer.is_for_group:
+            return f"{way_out(division.outside, winner)}. Or write the value by hand into a file that outranks it."
+        return f"{way_out(division.outside, winner)}."
 
     def _division(self) -> Division:
         return divide(self._draft.estate, self._request.scope, self._variable)

@@ -3,8 +3,10 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
+from migrator.catalog import kubernetes
 from migrator.catalog.rules import ACTION_REQUIRED, WARNING
 from migrator.effective.cohort import Cohort, HostId
+from migrator.effective.components import State, effective_entry, is_meant_for, names_for
 from migrator.effective.disrupted import disruptions_between
 from migrator.effective.estate import Estate
 from migrator.inventory.layer import Layer
@@ -28,6 +30,7 @@ def cautions(before: Estate, after: Estate, request: Request) -> Iterator[Findin
             yield from _unknown_mappings(after, request.scope, assignment.name)
         else:
             yield from hiding_entries(after, request.scope, assignment.name)
+            yield from _own_entries(after, request.scope, assignment.name)
             yield from _plain_secret(before, after, request.scope, assignment)
 
 
@@ -48,8 +51,8 @@ def _unread_files(before: Estate, after: Estate, request: Request, name: Name) -
     for cohort in divide(after, request.scope, variable).inside:
         winner = cohort.winner(variable)
         is_new_mapping = bool(name.keys and winner and winner.layer.key not in had)
-        do_all_count = not winner or is_new_mapping or (cohort.cluster.merge and request.is_removal)
-        outranked = set() if do_all_count or not winner else _paths_below(cohort, winner.layer)
+        do_lower_count = is_new_mapping or (cohort.cluster.merge and request.is_removal)
+        outranked = _paths_below(cohort, winner.layer) if winner and not do_lower_count else set()
         for path, host in unread_by_host(cohort):
             if path not in outranked:
                 hosts.setdefault(path, []).append((cohort.number, host))
@@ -68,6 +71,19 @@ def _paths_below(cohort: Cohort, winner: Layer) -> set[str]:
         own = cohort.cluster.own.by_host
         below.update(layer.path for host in cohort.hosts for layer in own.get(host, ()))
     return below
+
+
+def _own_entries(estate: Estate, scope: Scope, name: Name) -> Iterator[Finding]:
+    """Entries that do not pass on the variable of `tune` that is set."""
+    for setting in (item for item in kubernetes.settings() if item.variable == name.variable):
+        for cohort in divide(estate, scope, name.variable, names_for(setting)).inside:
+            if is_meant_for(setting, cohort) and (entry := effective_entry(setting, cohort)).state is State.LITERAL:
+                rival = quoted(Name(entry.mapping, (entry.key,)))
+                message = f"{rival} has a value of its own, so {quoted(name)} has no effect there."
+                action = "Set that entry instead, or unset it and run `kubespray-migrator tune`."
+                variables = (name.variable, entry.mapping)
+                finding = Finding("key-shadowed", ACTION_REQUIRED, message, action, variables, source=setting.source)
+                yield finding.at(cohort.winner(entry.mapping), entry.key).on([cohort])
 
 
 def _unknown_mappings(estate: Estate, scope: Scope, name: Name) -> Iterator[Finding]:

@@ -29,8 +29,12 @@ def _fields() -> list[WrittenKeys]:
 def names_about(name: Name) -> set[str]:
     """What cohorts must be grouped by, for the functions here."""
     if name.variable in MAPPINGS:
-        field = ".".join(name.keys)
-        groups = [(group, group.keys[field]) for group in _fields() if field in group.keys]
+        groups = [
+            (group, variable)
+            for group in _fields()
+            for field, variable in group.keys.items()
+            if name.contains(Name(name.variable, tuple(field.split("."))))
+        ]
     else:
         groups = [(group, name.variable) for group in _fields() if name.variable in group.keys.values()]
     names = {other for group, variable in groups for other in (variable, *conditions.names_in(group.when))}
@@ -44,9 +48,9 @@ def _is_written(group: WrittenKeys, cohort: Cohort) -> bool:
 
 def variable_behind(name: Name, cohort: Cohort) -> str | None:
     """The one that gives the kubelet this field while no entry does."""
-    field = ".".join(name.keys)
     if name.variable not in MAPPINGS or not runs(KUBELET, cohort):
         return None
+    field = ".".join(name.keys)
     return next((group.keys[field] for group in _fields() if field in group.keys and _is_written(group, cohort)), None)
 
 

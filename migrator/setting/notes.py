@@ -7,12 +7,15 @@ from functools import cached_property
 from msgspec import Struct
 
 from migrator.catalog.rules import INFO, WARNING
+from migrator.effective.cohort import Cohort
 from migrator.effective.comparison import Pair, pairs
 from migrator.effective.disclosure import in_effect
 from migrator.effective.estate import Estate
 from migrator.inventory.layer import Definition, LayerKey
 from migrator.plan.findings import Finding, quoted
 from migrator.setting.request import Request
+from migrator.setting.scope import Scope
+from migrator.setting.widening import naming_neighbour
 from migrator.syntax.names import Name
 from migrator.values import same
 
@@ -46,15 +49,16 @@ def placement_notes(made: Made, request: Request) -> Iterator[Finding]:
             state = "wins on these hosts" if hosts else "would show through"
             message = f"This definition of `{variable}` {state}, so it is edited too."
             yield Finding("definition-edited", INFO, message, variables=(variable,), hosts=hosts).at(item, *name.keys)
+    cohorts = made.before.cohorts([variable]) if overridden else []
     for pair in overridden:
-        yield from _override_notes(pair, request, name)
+        yield from _override_notes(pair, request, name, cohorts)
 
 
 def _was_edited(pair: Pair, variable: str, keys: set[LayerKey]) -> bool:
     return any(item.layer.key in keys for item in in_effect(pair.old, variable))
 
 
-def _override_notes(pair: Pair, request: Request, name: Name) -> Iterator[Finding]:
+def _override_notes(pair: Pair, request: Request, name: Name, cohorts: Sequence[Cohort]) -> Iterator[Finding]:
     variable, scope = name.variable, request.scope
     old, new = pair.old.winner(variable), pair.new.winner(variable)
     if not (old and new) or old.layer.key == new.layer.key:
@@ -65,11 +69,7 @@ def _override_notes(pair: Pair, request: Request, name: Name) -> Iterator[Findin
             f"This outranks every place for {scope}, and is not theirs alone to edit. So `{variable}` is written for"
             " each of these hosts, and one that joins later will not get it."
         )
-        action = "Run this again after adding hosts."
-        if scope.group is not None and old.layer.is_for_group:
-            action += (
-                f" Or first make {quoted(scope.group)} a child of {quoted(old.layer.owner)}, which it then outranks."
-            )
+        action = _for_later_hosts(old, scope, cohorts)
         yield replace(
             about, rule="set-for-each-host", level=WARNING, message=message, action=action, source=PRECEDENCE_SOURCE
         )
@@ -83,3 +83,14 @@ def _override_notes(pair: Pair, request: Request, name: Name) -> Iterator[Findin
     if name.keys and not pair.old.cluster.merge and old.value:
         message = f"These hosts get a `{variable}` of their own, which repeats the entries of this one."
         yield replace(about, message=message, action="A later edit here does not reach them; `set` edits both.")
+
+
+def _for_later_hosts(winner: Definition, scope: Scope, cohorts: Sequence[Cohort]) -> str:
+    again = "Run this again after adding hosts."
+    if not winner.layer.is_for_group:
+        return again
+    if scope.group is not None and scope.group != winner.layer.owner:
+        parent = quoted(winner.layer.owner)
+        return f"{again} Or first make {quoted(scope.group)} a child of {parent}, which it then outranks."
+    advice = naming_neighbour(cohorts, winner)
+    return f"{advice}, to have it edited for both. Or else: {again.lower()}" if advice else again

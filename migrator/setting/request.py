@@ -17,6 +17,7 @@ from migrator.values import MISSING, is_template, leaves
 _FORMS = 'write it as variable, variable.key or variable["key.with.dots"]'
 _NULL = ("null", "Null", "NULL", "~")
 _DECIMAL = Regex(r"[-+]?(?:0|[1-9][0-9_]*)")
+_LOSES_A_ZERO = Regex(r"\d+\.\d+0")
 # https://docs.ansible.com/ansible/latest/reference_appendices/special_variables.html
 _ANSIBLES_OWN = Regex(
     r"groups|group_names|hostvars|vars|omit|playbook_dir|inventory_(?:hostname(?:_short)?|dir|file)"
@@ -102,14 +103,17 @@ def _without_quotation(cause: str) -> str:
 
 
 def _is_misread(name: Name, event: yaml.Event) -> bool:
-    """0644 is 420, 1:30 is 90, and the version 1.30 is 1.3."""
+    """0644 is 420, 1:30 is 90, and the version or label 1.30 is 1.3."""
     if not isinstance(event, yaml.ScalarEvent) or event.style or event.tag:
         return False
     tag = document.Loader.resolve(yaml.ScalarNode, event.value, (True, False))
     if tag.endswith(":int"):
         return not _DECIMAL.fullmatch(event.value)
+    if not tag.endswith(":float"):
+        return False
     is_version = str(name).lower().endswith(("version", "tag"))
-    return bool(tag.endswith(":float") and (":" in event.value or (is_version and event.value.endswith("0"))))
+    is_text = is_version or name.variable.endswith(("labels", "annotations"))
+    return ":" in event.value or (is_text and bool(_LOSES_A_ZERO.fullmatch(event.value)))
 
 
 def _require_valid_jinja(name: Name, template: str) -> None:

@@ -45,7 +45,7 @@ def _rows(name: Name, pair: Pair) -> Iterator[Row]:
     shown_old, shown_new = (_disclosed(name, cohort) for cohort in (pair.old, pair.new))
     if isinstance(shown_old, dict) and isinstance(shown_new, dict):
         for key in {**old, **new}:
-            yield from _rows(Name(name.variable, (*name.keys, key)), pair)
+            yield from _rows(Name(name.variable, (*name.keys, str(key))), pair)
         return
     if shown_old == MASK:  # what replaces a secret is one too
         shown_new = MASK

@@ -18,6 +18,7 @@ from migrator.secrets import mask_value
 from migrator.setting import cautions
 from migrator.setting.assigning import Assigner
 from migrator.setting.entries import with_entry
+from migrator.setting.mistakes import reject_mistakes
 from migrator.setting.notes import Made, placement_notes
 from migrator.setting.references import reference_findings
 from migrator.setting.request import Assignment, Request
@@ -29,6 +30,7 @@ MOST_FILES = 4
 
 
 def setting_step(estate: Estate, request: Request) -> Step:
+    reject_mistakes(estate, request)
     draft = Draft(estate)
     made = []
     with draft.change(_about(request)) as outcome:

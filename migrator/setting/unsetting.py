@@ -7,10 +7,10 @@ from migrator.effective.disclosure import in_effect
 from migrator.inventory.expansion import is_known
 from migrator.inventory.layer import Definition
 from migrator.plan.draft import Draft
-from migrator.plan.findings import quoted
 from migrator.plan.refusal import Refusal
 from migrator.setting.entries import entry_of, without_entry
 from migrator.setting.scope import Division, Scope, divide
+from migrator.setting.widening import readers, way_out
 from migrator.syntax.names import Name
 from migrator.values import MISSING, same
 
@@ -22,14 +22,14 @@ def unset(draft: Draft, scope: Scope, name: Name) -> list[Definition]:
     for cohort in division.inside:
         for item in reversed(_holders(cohort, name)):
             if item.layer.key in closed:
-                raise _showing_through(division, name, item)
+                raise _showing_through(division, item)
             found[item.layer.key] = item
     definitions = list(found.values())
     if not name.keys:
         draft.remove(definitions)
-    else:
-        draft.rewrite({item: without_entry(item.value, name.keys) for item in definitions})
-    for cohort in divide(draft.estate, scope, name.variable).inside if name.keys else ():
+        return definitions
+    draft.rewrite({item: without_entry(item.value, name.keys) for item in definitions})
+    for cohort in divide(draft.estate, scope, name.variable).inside:
         if _has_entry(cohort, name):
             action = "Unset the entry in the variable that this refers to, or take it out of the expression."
             raise Refusal("the entry comes from Jinja", cohort.winner(name.variable), cohort.ids, action=action)
@@ -55,18 +55,7 @@ def may_have_entry(cohort: Cohort, name: Name) -> bool:
     return any(not isinstance(item, dict) and not is_known(item) for item in on_the_way)
 
 
-def _showing_through(division: Division, name: Name, item: Definition) -> Refusal:
-    def sees_it(cohort: Cohort) -> bool:
-        return any(other.layer.key == item.layer.key for other in cohort.definitions(name.variable))
-
-    hosts = [host for cohort in division.inside if sees_it(cohort) for host in cohort.ids]
-    neighbours = {
-        cohort.site.target.name for cohort in division.outside if cohort.site.target.is_bystander and sees_it(cohort)
-    }
-    if neighbours:
-        wider = f"Name {quoted(min(neighbours))} as well, which reads this file too"
-    else:
-        group = item.layer.owner if item.layer.is_for_group else "all"
-        wider = f"Unset it for all who see it, with {quoted(f'--group {group}')}"
-    action = f"{wider}, or give {division.scope} another value with `set`."
+def _showing_through(division: Division, item: Definition) -> Refusal:
+    hosts = [host for cohort in readers(division.inside, item) for host in cohort.ids]
+    action = f"{way_out(division.outside, item)}. Or give {division.scope} another value with `set`."
     return Refusal("this wider definition would show through", item, hosts, action=action)
