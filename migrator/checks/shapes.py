@@ -9,9 +9,12 @@ from typing import Any, NamedTuple
 from migrator.catalog.units import amount, as_text
 from migrator.catalog.value_data import Kind, Shape, shape_data
 from migrator.inventory.expansion import Unknown
+from migrator.regex import Regex
 from migrator.values import Encrypted, Route, is_template
 
 _SCALARS: set[Kind] = {"text", "number", "boolean"}
+_OCTET = r"(?:25[0-5]|2[0-4][0-9]|1[0-9][0-9]|[1-9]?[0-9])"
+_IPV4 = Regex(rf"(?:{_OCTET}\.){{3}}{_OCTET}")
 
 
 class Flaw(NamedTuple):
@@ -22,6 +25,8 @@ class Flaw(NamedTuple):
 
 
 def kind_of(value: Any) -> Kind:
+    if isinstance(value, str):
+        return "text"
     if value is None:
         return "nothing"
     if isinstance(value, bool):
@@ -49,7 +54,7 @@ def flaws(value: Any, written: Any, shape_name: str, route: Route = ()) -> Itera
     elif kind == "list":
         for index, item in enumerate(value):
             yield from flaws(item, _part(written, index), shape.items, (*route, index))
-    elif kind in _SCALARS and not _fits(as_text(value), shape):
+    elif kind in _SCALARS and not _fits(as_text(value), shape_name):
         yield Flaw(route, shape, f"is not {shape.wanted}")
 
 
@@ -75,7 +80,9 @@ def _may_be_converted(value: Any, shape: Shape) -> bool:
     return kind_of(value) in _SCALARS and not _SCALARS.isdisjoint(shape.kinds)
 
 
-def _fits(text: str, shape: Shape) -> bool:
+@lru_cache(maxsize=1024)  # hosts have most keys and many values in common
+def _fits(text: str, shape_name: str) -> bool:
+    shape = shape_data().shapes[shape_name]
     if shape.pattern and not re.fullmatch(shape.pattern, text, re.DOTALL):
         return False
     if shape.choices and text not in shape.choices:
@@ -92,6 +99,8 @@ def _fits(text: str, shape: Shape) -> bool:
 
 @lru_cache(maxsize=2**15)  # each step of an upgrade asks again for every host
 def _family(text: str) -> int | None:
+    if _IPV4.fullmatch(text):  # as on each of thousands of hosts, and ten times as quick
+        return 4
     try:
         return ipaddress.ip_interface(text).version
     except ValueError:

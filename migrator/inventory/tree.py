@@ -36,13 +36,14 @@ class Disk:
         self._texts: dict[str, str | None] = {}
         self._folders: dict[str, dict[str, Entry]] = {}
         self._broken_links: dict[str, list[str]] = {}
+        self._plain: dict[str, Entry] = {}
+        """By path, all that was listed and is no link."""
         self.gaps = Gaps(self.text)
 
     def allows(self, path: str) -> bool:
         if not self.boundary:
             return True
-        folder, name = os.path.split(path)
-        if (entry := self._folders.get(folder, {}).get(name)) and not entry.is_link and name != ".git":
+        if path in self._plain and not path.endswith(".git"):
             return True  # its folder was allowed, and to follow thousands of paths is slow
         real = os.path.realpath(path)
         return is_within(real, self.boundary) and ".git" not in os.path.relpath(real, self.boundary).split(os.sep)
@@ -72,6 +73,7 @@ class Disk:
         if folder not in self._folders:
             self.confine(folder)
             self._folders[folder], self._broken_links[folder] = _list(folder)
+            self._plain.update((entry.path, entry) for entry in self._folders[folder].values() if not entry.is_link)
         return self._folders[folder]
 
     def hidden(self, folder: str) -> dict[str, Entry]:
@@ -82,10 +84,9 @@ class Disk:
 
     def gap(self, path: str) -> Gap | None:
         """Why this checkout does not show a file or folder, if it does not. Such a one has no text."""
-        folder, name = os.path.split(path)
-        entry = self._folders.get(folder, {}).get(name)
+        entry = self._plain.get(path)
         try:
-            text = self.text(path) if entry and not (entry.is_folder or entry.is_link) else None
+            text = self.text(path) if entry and not entry.is_folder else None
             gap = self.gaps.at(path) if text is None or may_be_link(text) else None
         except FileError:  # it is there, and whoever needs its text reports why that cannot be read
             return None
@@ -101,13 +102,23 @@ def _read(path: str) -> str | None:
             raise FileError(path, "is not a regular file")
         if status.st_size > limits.FILE_BYTES:
             raise FileError(path, f"is larger than the limit of {limits.FILE_BYTES >> 20} MiB a file")
-        with open(path, "rb", buffering=0) as file:
-            data = file.read(status.st_size + 1)  # to read "all" asks the system for the size again, and for the end
-            return decode(data if len(data) == status.st_size else data + file.read())
+        return decode(_content(path, status.st_size))
     except OSError as error:
         if error.errno in _NOT_THERE:
             return None
         raise FileError(path, f"cannot be read: {error.strerror}") from None
+
+
+def _content(path: str, size: int) -> bytes:
+    """With as few calls to the system as can be, since there may be thousands of files."""
+    descriptor = os.open(path, os.O_RDONLY)
+    try:
+        data = os.read(descriptor, size + 1)
+        while len(data) != size and (more := os.read(descriptor, limits.FILE_BYTES)):
+            data += more
+        return data
+    finally:
+        os.close(descriptor)
 
 
 def _list(folder: str) -> tuple[dict[str, Entry], list[str]]:

@@ -4,7 +4,7 @@ import json
 import operator
 import re
 from functools import lru_cache
-from typing import Any
+from typing import Any, NamedTuple
 
 import yaml
 from yaml import CSafeLoader
@@ -34,11 +34,18 @@ class Loader(CSafeLoader):
     # The parser calls these for every node, to serve path resolvers. We have none, and a built-in is quickest.
     descend_resolver: Any = staticmethod(operator.is_)
     ascend_resolver: Any = staticmethod(tuple)
+    has_met_repeat = False
+    """Whether a mapping that was built by the plain walk spells a key twice."""
 
     def construct_object(self, node: Any, deep: bool = False) -> Any:
         if node.tag == TEXT_TAG and type(node) is yaml.ScalarNode:
             return node.value
         return super().construct_object(node, deep)
+
+
+class _Parsed(NamedTuple):
+    data: Any
+    may_repeat_keys: bool = True
 
 
 def _mark_unsafe(value: Any) -> Any:
@@ -98,7 +105,7 @@ def load(path: str, text: str) -> Any:
         raise FileError(path, "starts with a byte order mark (BOM), so Ansible does not decrypt it; save it without", 1)
     body = text.removeprefix(BOM)
     try:
-        return _parse(text)
+        return _parse(text).data
     except LimitExceeded as error:
         raise FileError(path, str(error)) from None
     except yaml.MarkedYAMLError as error:
@@ -116,29 +123,51 @@ def load(path: str, text: str) -> Any:
         raise FileError(path, "holds a date, number or tagged value that YAML cannot read; quote it") from None
 
 
+def may_repeat_keys(text: str) -> bool:
+    """False if loading the text has shown that it has no key twice, which saves a second parse."""
+    try:
+        return _parse(text).may_repeat_keys
+    except (yaml.YAMLError, ValueError):
+        return True
+
+
 @lru_cache(maxsize=TEXTS_REMEMBERED)
-def _parse(text: str) -> Any:
+def _parse(text: str) -> _Parsed:
     if (data := _load_json(text)) is not MISSING:
-        return data
+        return _Parsed(data)
     text = text.removeprefix(BOM)
     marks = sum(map(text.count, "[{-:?,"))  # no level of nesting opens without one of these
     is_plain = not ("*" in text and "&" in text) and "!" not in text
-    if marks > _SAFE_TO_BUILD or not is_plain:
+    if not (is_plain and _is_safe_to_build(text, marks)):
         _check_limits(text)
     try:
-        data = load_plain(text) if is_plain else yaml.load(text, Loader)
+        parsed = _parse_plain(text) if is_plain else _Parsed(yaml.load(text, Loader))
     except (TypeError, RecursionError):  # PyYAML's constructor names a key that is no scalar, and does not recurse
-        data = yaml.load(text, Loader)
+        parsed = _Parsed(yaml.load(text, Loader))
     if marks > limits.NESTING:
-        limits.check_nesting(data)
-    return data
+        limits.check_nesting(parsed.data)
+    return parsed
+
+
+def _is_safe_to_build(text: str, marks: int) -> bool:
+    """Whether a text without aliases is plainly too shallow to overflow the stack, and within the limit of nodes."""
+    if marks <= _SAFE_TO_BUILD:
+        return True
+    # A bracket opens at most two levels, and so does a column of indentation. A mark makes at most three nodes.
+    depth = 2 * (text.count("[") + text.count("{") + max(map(len, text.split("\n"))))
+    return depth <= _SAFE_TO_BUILD and 3 * marks < limits.NODES
 
 
 def load_plain(text: str) -> Any:
+    return _parse_plain(text).data
+
+
+def _parse_plain(text: str) -> _Parsed:
     """Without tags and circles, a plain walk can stand in for PyYAML's slow constructor."""
     loader = Loader(text)
     root = loader.get_single_node()
-    return _built(loader, root) if root else None
+    data = _built(loader, root) if root else None
+    return _Parsed(data, loader.has_met_repeat)
 
 
 def _built(loader: Loader, node: Any) -> Any:
@@ -146,6 +175,8 @@ def _built(loader: Loader, node: Any) -> Any:
         return node.value
     if type(node) is yaml.MappingNode:
         loader.flatten_mapping(node)
+        if len({key.value for key, _ in node.value}) < len(node.value):
+            loader.has_met_repeat = True
         return {_built(loader, key): _built(loader, value) for key, value in node.value}
     if type(node) is yaml.SequenceNode:
         return [_built(loader, item) for item in node.value]

@@ -9,7 +9,7 @@ import yaml
 from yaml import CSafeLoader
 
 from migrator.regex import Regex
-from migrator.syntax.document import BOM, TEXTS_REMEMBERED, Loader, is_json
+from migrator.syntax.document import BOM, TEXTS_REMEMBERED, Loader, is_json, may_repeat_keys
 from migrator.syntax.line_ends import LINE_END
 from migrator.values import Route
 
@@ -99,7 +99,7 @@ def line_of(text: str, route: Route) -> int:
 
 @lru_cache(maxsize=TEXTS_REMEMBERED)  # the two sides of a diff have most texts in common
 def duplicates_in(text: str) -> list[tuple[Route, int, int]]:
-    return list(outline(text).duplicates())
+    return list(outline(text).duplicates()) if may_repeat_keys(text) else []
 
 
 @lru_cache(maxsize=TEXTS_REMEMBERED)
