@@ -20,6 +20,7 @@ from migrator.values import mentions, same, truthy
 
 UNCHECKED = "This could not be checked, because only the play knows the value. If it changes:"
 ASSUMED = "No Kubespray release is pinned, so the default is assumed."
+_HOST_NAME = "inventory_hostname"
 
 
 class Disruption(Struct, frozen=True):
@@ -48,6 +49,18 @@ def _names_of(index: int) -> frozenset[str]:
 def watched_names() -> frozenset[str]:
     """The variables that hosts must be grouped by."""
     return frozenset().union(*map(_names_of, range(len(hazards()))))
+
+
+@cache
+def _following_host_name() -> frozenset[str]:
+    """The variables that default to something made of the host's name."""
+    places = (place for hazard in hazards() for place in hazard.all_places())
+    return frozenset(place.variable for place in places if _HOST_NAME in mentions(place.value))
+
+
+def may_go_by_name(cohort: Cohort) -> bool:
+    """Whether hosts with the same groups and values may still be judged differently."""
+    return _HOST_NAME in cohort.names or any(map(cohort.winner, _following_host_name()))
 
 
 def disruptions(old: Cohort, new: Cohort) -> Iterator[Disruption]:

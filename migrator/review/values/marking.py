@@ -6,7 +6,7 @@ from functools import partial
 from msgspec import structs
 
 from migrator.effective.cohort import Cohort, each_alone, with_references
-from migrator.effective.comparison import pairs
+from migrator.effective.disrupted import all_disruptions
 from migrator.effective.disruptions import Disruption, disruptions, watched_names
 from migrator.review.model import Difference
 from migrator.review.values.entries import Entry
@@ -21,9 +21,8 @@ Reach = dict[Disruption, set[str]]
 def marked(differences: Sequence[Difference], old: Resolver, new: Resolver) -> list[Difference]:
     """Each that disrupts any of its hosts. A disruption that is about none of them becomes a difference too."""
     found: Reach = {}
-    for pair in pairs(old.estate, new.estate, watched_names()):
-        for disruption in disruptions(pair.old, pair.new):
-            found.setdefault(disruption, set()).update(host for _, host in pair.hosts)
+    for pair, disruption in all_disruptions(old.estate, new.estate):
+        found.setdefault(disruption, set()).update(host for _, host in pair.hosts)
     unexplained = {disruption: set(hosts) for disruption, hosts in found.items()}
     result = [_mark(difference, found, _is_about, unexplained) for difference in differences]
     # `dns_domain` may come to follow a `cluster_name` that has not changed.

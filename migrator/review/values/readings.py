@@ -1,6 +1,7 @@
 """The values that differ between two readings of one inventory, on the hosts that both have."""
 
 from functools import cache
+from typing import Any
 
 from msgspec import structs
 
@@ -18,8 +19,8 @@ from migrator.review.values.gathering import Gathering
 from migrator.review.values.marking import marked
 from migrator.review.values.resolver import Resolver
 from migrator.review.values.secrecy import Secrets
-from migrator.review.values.sharing import outcomes
-from migrator.values import is_template
+from migrator.review.values.sharing import Alike, outcomes
+from migrator.values import MISSING, is_template, mentions, same
 
 _ANY_WORKER = "(workers)"
 
@@ -49,7 +50,7 @@ class Readings:
         found = [
             (entry, hosts)
             for name in self._names()
-            for (old, new), hosts in outcomes(name, (self.old, self.new), self._alike)
+            for (old, new), hosts in outcomes(name, (self.old, self.new), self._may_differ(name))
             if not is_kubesprays_own(old, new)
             for entry in differing_entries(old, new)
         ]
@@ -62,6 +63,15 @@ class Readings:
             if self._may_disrupt(changed)
             else gathering.differences()
         )
+
+    def _may_differ(self, name: str) -> Alike:
+        """Without the hosts that give the variable the same plain value on both sides, as thousands may their `ip`."""
+        old, new = _own_values(self.old.cluster, name), _own_values(self.new.cluster, name)
+        settled = {host for host, value in old.items() if same(value, new.get(host, MISSING)) and not mentions(value)}
+        if not settled:
+            return self._alike
+        left = {profiles: [host for host in hosts if host not in settled] for profiles, hosts in self._alike.items()}
+        return {profiles: hosts for profiles, hosts in left.items() if hosts}
 
     def _may_disrupt(self, changed: frozenset[str]) -> bool:
         """Judging takes time on thousands of hosts, and most changes touch nothing that is watched."""
@@ -96,6 +106,16 @@ class Readings:
 
 def _is_text(name: object) -> bool:
     return isinstance(name, str)
+
+
+def _own_values(cluster: Cluster, name: str) -> dict[str, Any]:
+    """By host, where it is sure that the host's own definition wins whole."""
+    is_outranked = any(name in layer.values for profile in cluster.profiles for layer in profile.above)
+    if cluster.merge or is_outranked:
+        return {}
+    own = cluster.own
+    layers = ((host, layer) for host in own.hosts_by_name.get(name, ()) for layer in own.by_host[host])
+    return {host: layer.values[name] for host, layer in layers if name in layer.values}
 
 
 def _changed_group_words(old: Cluster, new: Cluster) -> set[str]:
