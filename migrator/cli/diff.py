@@ -5,6 +5,7 @@ import click
 
 from migrator.cli import console, output
 from migrator.cli.options import input_options, paths_argument, release_option
+from migrator.cli.signals import ending_like_ctrl_c
 from migrator.cli.verbosity import is_verbose
 from migrator.errors import MigratorError, UsageError
 from migrator.git.repository import inert_git
@@ -47,7 +48,7 @@ def diff(selection: Selection, against: str | None, other: str | None, check: bo
     if other is not None and len(selection.paths) > 1:
         raise UsageError("--with compares one inventory with one other: give one PATH")
     try:
-        with inert_git():
+        with inert_git(), ending_like_ctrl_c():
             outcome = _outcome(selection, against, other, trusted)
     except MigratorError as error:
         path = [*selection.paths, *selection.inventories, os.curdir][0]

@@ -1,14 +1,11 @@
 import os
-import signal
 import sys
-import threading
-from collections.abc import Iterator
-from contextlib import contextmanager
 
 import click
 
 from migrator.cli import console, output
 from migrator.cli.options import input_options, open_pipeline, path_argument, release_option
+from migrator.cli.signals import ending_like_ctrl_c
 from migrator.cli.verbosity import is_verbose
 from migrator.errors import UsageError
 from migrator.project.selection import Selection
@@ -73,7 +70,7 @@ def drift(
         raise UsageError(f"drift compares one inventory with its cluster. Name one of these {len(paths)}: {names}")
     result: Result | None = None
     for site in sites:
-        with pipeline.recording_failure_of(site), _ending_like_ctrl_c():
+        with pipeline.recording_failure_of(site), ending_like_ctrl_c():
             examination = Examination(site, same_cluster)
             if save_snapshot:
                 snapshots.check_destination(save_snapshot)
@@ -94,17 +91,3 @@ def drift(
 def _pass_on(text: str) -> None:
     """A prompt does not end its line."""
     click.echo(text, err=True, nl=False)
-
-
-@contextmanager
-def _ending_like_ctrl_c() -> Iterator[None]:
-    """So that kubectl does not outlive a run that is told to end."""
-    numbers = (signal.SIGTERM, signal.SIGHUP) if threading.current_thread() is threading.main_thread() else ()
-    changed = [number for number in numbers if signal.getsignal(number) is signal.SIG_DFL]
-    for number in changed:
-        signal.signal(number, signal.default_int_handler)
-    try:
-        yield
-    finally:
-        for number in changed:
-            signal.signal(number, signal.SIG_DFL)

@@ -1,7 +1,6 @@
 """Compare the inventories of the work tree with what they were at a revision."""
 
 import os
-import tempfile
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
 
@@ -12,6 +11,7 @@ from migrator.inventory.reader import Reader
 from migrator.paths import folder_of, is_within, repository_of
 from migrator.pipeline.running import Failure
 from migrator.project.replica import Replica
+from migrator.project.scratch import temporary_replica
 from migrator.project.selection import Selection
 from migrator.project.targets import Candidate
 from migrator.reports.folding import grouped
@@ -29,8 +29,7 @@ from migrator.review.unseen import Twins, settings_left_out, unchecked_alone
 def review_against(selection: Selection, revision: str, is_trusted: bool) -> Outcome:
     outcome, reader = Outcome(revision), Reader(selection.passwords)
     for root, part, path in _by_repository(selection, is_trusted, outcome.failures):
-        with _failing(outcome.failures, path), tempfile.TemporaryDirectory(prefix=".kubespray-migrator-") as scratch:
-            replica = Replica(root, revision, scratch, "--against")
+        with _failing(outcome.failures, path), temporary_replica(root, revision, "--against") as replica:
             outcome.revision = replica.label
             outcome.commits.append(replica.object)
             outcome.notes += _has_moved_on(replica)
