@@ -21,6 +21,8 @@ _LEVELS = (INFO, WARNING, ACTION_REQUIRED)
 _FACT = Regex(r"`([^`]*)`|(?<![\w.])v?(\d[\w.]*\w|\d)")
 # Where and when it is so, and how much more there is of it.
 _CIRCUMSTANCE = Regex(r"\bline \d+| and (?:\d+ )?more\b| That is in a run of .*")
+# Of Kubespray, Kubernetes or a component. What was wrong with one version is no news with the next.
+_VERSION = Regex(r"v?(?:\d+\.\d+\.\d+|[12]\.\d\d)")
 _LINE = Regex(r":\d+$")
 _PLACE = Regex(r"(?:/[^/:]+|\.(?:ya?ml|ini|json|sh)|Makefile):\d+$")
 
@@ -57,7 +59,6 @@ class _Reader:
         self.hosts = cluster.graph.hosts
         files = (*cluster.paths(), *(layer.path for layer in cluster.dormant_layers), site.target.path)
         self._file_names = set(map(os.path.basename, files))
-        self._release = str(site.release)
         self._folder, self._root = os.path.join(folder_of(site.target.path), ""), site.target.root
         self._layers = grouped(cluster.shared_layers, lambda layer: layer.path)
 
@@ -86,12 +87,12 @@ class _Reader:
             value = layer.values.get(finding.variables[0], {})
             if finding.entry and isinstance(value, dict):
                 value = value.get(finding.entry, {})
-            if isinstance(value, str | int | float):
+            if isinstance(value, str | int | float) and not _VERSION.fullmatch(str(value)):
                 yield f"={value}"
 
     def _is_circumstance(self, fact: str) -> bool:
         is_place = os.path.basename(_LINE.sub("", fact)) in self._file_names or bool(_PLACE.search(fact))
-        return is_place or fact in self.hosts or fact == self._release or fact.startswith(f"{self._release}.")
+        return is_place or fact in self.hosts or bool(_VERSION.fullmatch(fact))
 
 
 def new_findings(

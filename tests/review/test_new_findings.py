@@ -9,6 +9,7 @@ TYPO = "kubelet_max_pod: 5\n"
 TWICE = "kubelet_max_pods: 1\nkubelet_max_pods: 2\n"
 ALL = f"{PROD}/group_vars/all.yml"
 REPLACED = {ALL: "node_labels: {a: x, b: x}\n", MAIN: "node_labels: {c: x}\n"}
+OLD_GATE = "kube_feature_gates: [PodSecurity=true]\n"
 
 
 def new_rules(*arguments, code):
@@ -30,6 +31,9 @@ def new_rules(*arguments, code):
         ({MAIN: TWICE}, {MAIN: "\n\n" + TWICE}),
         (REPLACED, {ALL: "\n\n" + REPLACED[ALL]}),
         (REPLACED, {MAIN: "node_labels: {a: x, c: x}\n"}),
+        ({MAIN: OLD_GATE + "kube_version: 1.34.1\n"}, {MAIN: OLD_GATE + "kube_version: 1.35.1\n"}),
+        ({MAIN: OLD_GATE, "requirements.yml": PIN.format("v2.30.0")}, {"requirements.yml": PIN.format("v2.31.0")}),
+        ({MAIN: "kube_version: v1.30.4\n", "requirements.yml": None}, {MAIN: "kube_version: v1.31.4\n"}),
     ],
     ids=[
         "line",
@@ -41,6 +45,9 @@ def new_rules(*arguments, code):
         "line in the message",
         "place in the message",
         "partly mended",
+        "Kubernetes",
+        "the release's Kubernetes",
+        "Kubernetes that the assumed release lacks",
     ],
 )
 def test_an_old_finding_is_not_new(before, after):
@@ -63,6 +70,7 @@ def test_an_old_finding_is_not_new(before, after):
         (REPLACED, {ALL: "node_labels: {a: x, b: x, d: x}\n"}),
         ({f"{PROD}/host_vars/w1.yml": TYPO}, {f"{PROD}/host_vars/cp1.yml": TYPO}),
         ({MAIN: TYPO}, {MAIN: TYPO.replace("5", "6")}),
+        ({MAIN: "kube_version: 1.33.1\n"}, {MAIN: "kube_version: 1.33.999\n"}),
         ({f"{PROD}/group_vars/all/a.yam": "a: 1\n"}, {f"{PROD}/group_vars/all/b.yam": "a: 1\n"}),
         ({f"{PROD}/group_vars/kube_nodes.yml": "a: 1\n"}, {f"{PROD}/group_vars/etcds.yml": "a: 1\n"}),
     ],
@@ -74,6 +82,7 @@ def test_an_old_finding_is_not_new(before, after):
         "longer list",
         "second host",
         "value that is not quoted",
+        "version",
         "file",
         "group",
     ],
