@@ -77,7 +77,7 @@ def search_top(disk: Disk, folder: str, root: str) -> str:
     for inner, outer in pairwise(near):
         if os.path.basename(inner) in _INVENTORY_FOLDERS and is_within(top, inner):
             with suppress(FileError):
-                return outer if _is_ansible_project(disk, outer) else top
+                return outer if is_ansible_project(disk, outer) else top
     return top
 
 
@@ -125,7 +125,7 @@ def _what_it_holds(disk: Disk, path: str, around: _Holds) -> _Holds:
         return _Holds.YAML if has_playbook(disk, folder) else _Holds.NO_CODE
     if name == "templates" and (_is_role(disk, folder) or has_playbook(disk, folder)):
         return _Holds.TEMPLATES
-    if name in _ROLE_PARTS and (_is_role(disk, folder) or _is_ansible_project(disk, folder)):
+    if name in _ROLE_PARTS and (_is_role(disk, folder) or is_ansible_project(disk, folder)):
         return _Holds.YAML
     return around
 
@@ -144,7 +144,7 @@ def _is_role(disk: Disk, folder: str) -> bool:
         return False
 
 
-def _is_ansible_project(disk: Disk, folder: str) -> bool:
+def is_ansible_project(disk: Disk, folder: str) -> bool:
     """Its plays may load the files of its `tasks` and `vars` by names that only the play knows."""
     return not _SIGNS_OF_ANSIBLE.isdisjoint(disk.entries(folder)) or has_playbook(disk, folder)
 

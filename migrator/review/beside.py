@@ -7,9 +7,11 @@ from migrator.errors import UsageError
 from migrator.git.listing import ignored_in
 from migrator.git.repository import Repository
 from migrator.inventory.reader import Reader
+from migrator.inventory.tree import Disk
 from migrator.paths import ancestors, folder_of, is_within, repository_of
 from migrator.project.config import FILE_NAME
 from migrator.project.selection import Selection
+from migrator.project.surroundings import is_ansible_project
 from migrator.reports.text import code, some
 from migrator.review.comparing import compare_clusters
 from migrator.review.findings import findings_by_site, new_findings
@@ -17,6 +19,8 @@ from migrator.review.readings import reading_of, release_notes, with_release_of
 from migrator.review.result import Outcome, Review
 from migrator.review.sides import Side, refuse_link_out
 from migrator.review.unseen import settings_left_out, unchecked_alone
+
+_LEVELS_UP = 2
 
 
 def review_with(selection: Selection, other: str, is_trusted: bool) -> Outcome:
@@ -58,13 +62,13 @@ def _only_site(selection: Selection, path: str, other: str, reader: Reader, is_t
 
 
 def _top_outside_git(path: str, other: str) -> str:
-    """What stands for the repository: the folder of the configuration file, the current one, or that of both."""
-    folder, here = folder_of(path), os.getcwd()
+    """What stands for the repository. All below it is searched, so a current folder as far up as `/` is none."""
+    folder = folder_of(path)
     configured = (place for place in ancestors(folder) if os.path.isfile(os.path.join(place, FILE_NAME)))
     if top := next(configured, None):
         return top
-    if is_within(folder, here) and folder != here:
+    here, above = os.getcwd(), list(ancestors(folder))[1:]
+    if here in above[:_LEVELS_UP] or (here in above and is_ansible_project(Disk(), here)):
         return here
-    near = list(ancestors(folder))[:3]
     both = os.path.commonpath([folder, folder_of(other)])
-    return both if both in near[1:] else near[min(1, len(near) - 1)]
+    return both if both in above[:_LEVELS_UP] else os.path.dirname(folder)

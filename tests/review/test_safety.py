@@ -160,3 +160,12 @@ def test_a_file_that_git_decrypts_is_used_until_it_changes():
     found = entry()
     assert (list(changes(found)), unseen(found)) == (["shown"], {OTHER: True})
     assert CANARY not in str(found)
+
+
+@pytest.mark.parametrize("is_project", [False, True])
+def test_outside_git_a_current_folder_far_above_is_searched_only_if_it_is_a_project(is_project):
+    fleet = "home/me/clusters"
+    write(".", {f"{fleet}/{name}/hosts.ini": HOSTS for name in ("prod", "edge")})
+    write(".", {"ansible.cfg": "[defaults]\n"} if is_project else {})
+    found = entry(f"{fleet}/prod", "--with", f"{fleet}/edge")
+    assert found["path"] == (f"{fleet}/prod" if is_project else "prod")
