@@ -14,12 +14,12 @@ from migrator.plan.findings import quoted
 from migrator.reports.text import count, some
 from migrator.values import MISSING, Frozen, same
 
-UNKNOWN_RELEASE = "Its default depends on the release of Kubespray, which nothing names: give --release."
+UNKNOWN_RELEASE = "Other releases of Kubespray have another default, and nothing names yours: give --release."
 
 
 def written_default(name: str, site: Site) -> Any:
     """A literal or a template, a Term for a default that we do not know, or MISSING."""
-    return role_default(name) if is_guess(name, site) else _in_release(name, site.release, site.patch)
+    return _in_release(name, site.release, site.patch)
 
 
 def _in_release(name: str, release: Release, patch: int | None = None) -> Any:
@@ -56,8 +56,11 @@ def _state(name: str, site: Site) -> tuple[bool, Any]:
 
 
 def default_notes(before: Estate, after: Estate, differing: Collection[str]) -> Iterator[str]:
-    """What the differences leave out of a moved pin, or of another version of Kubernetes."""
+    """What the differences leave out of an assumed release, a moved pin, or another version of Kubernetes."""
     old, new = before.sites[0], after.sites[0]
+    spelt_out = (before.names ^ after.names).difference(differing)
+    if guessed := sorted(name for name in spelt_out if is_guess(name, new) and new.default(name) is not MISSING):
+        yield f"Taken for a spelt-out default, though other releases have another: {some(map(quoted, guessed))}."
     if not has_moved(old, new):
         if "kube_version" in differing and is_computed("etcd_version", new.release, new.patch):
             yield "Kubespray picks some versions by `kube_version`, such as `etcd_version`. Those are not compared."

@@ -9,7 +9,7 @@ from msgspec import Struct
 from migrator.effective.meaning.terms import Term, is_concrete
 from migrator.inventory.layer import Definition
 from migrator.review.model import UNSET, Difference, Place, Value
-from migrator.review.values.defaults import UNKNOWN_RELEASE, is_guess
+from migrator.review.values.defaults import UNKNOWN_RELEASE, is_guess, written_default
 from migrator.review.values.resolver import Outcome, is_given_up
 from migrator.review.values.secrecy import masked_parts
 from migrator.secrets import MASK, mask_shapes
@@ -59,16 +59,17 @@ class Entry(Struct, eq=False):
 
     def _note(self, is_secret: bool) -> str:
         outcomes = (self.old, self.new)
-        if same(at(self.old.value, self.route), at(self.new.value, self.route)):
+        values = [at(outcome.value, self.route) for outcome in outcomes]
+        if same(*values):
             return _SAME
-        if is_secret and any(map(_rests_on_ciphertext, outcomes)):
+        is_replaced = all(outcome.is_in_inventory for outcome in outcomes) and MISSING not in values
+        if is_secret and is_replaced and any(map(_rests_on_ciphertext, outcomes)):
             return _ENCRYPTED
-        if any(outcome.is_default and is_guess(outcome.name, outcome.side.site) for outcome in outcomes):
-            return UNKNOWN_RELEASE
         if any(isinstance(outcome.written, Term) for outcome in outcomes):
             return _COMPUTED
-        parts = (leaf for outcome in outcomes for leaf in leaves(at(outcome.value, self.route)))
-        if any(map(is_given_up, parts)):
+        if any(outcome.is_default and is_guess(outcome.name, outcome.side.site) for outcome in outcomes):
+            return UNKNOWN_RELEASE
+        if any(map(is_given_up, leaves(values))):
             return _GIVEN_UP
         return "" if all(_value(outcome, self.route).is_known for outcome in outcomes) else _AS_WRITTEN
 
@@ -98,10 +99,18 @@ def differing_entries(old: Outcome, new: Outcome, route: Route = ()) -> Iterator
 def is_kubesprays_own(old: Outcome, new: Outcome) -> bool:
     """A default that comes or goes, with a release or a host's groups, or that merely follows other variables."""
     if old.is_in_inventory or new.is_in_inventory:
-        return False
+        return _spells_out_default(old, new) or _spells_out_default(new, old)
     if not (old.is_default and new.is_default):
         return True
     return all(is_template(outcome.written) or isinstance(outcome.written, Term) for outcome in (old, new))
+
+
+def _spells_out_default(outcome: Outcome, other: Outcome) -> bool:
+    """`group_vars/all` also reaches hosts that Kubespray leaves alone, and that so had no value at all."""
+    if other.value is not MISSING:
+        return False
+    default = written_default(other.name, other.side.site)
+    return same(default, outcome.written) or same(default, outcome.value)
 
 
 def at(value: Any, route: Sequence[Any]) -> Any:

@@ -9,14 +9,16 @@ from migrator.effective.meaning.terms import Term
 from migrator.effective.site import Site
 from migrator.inventory.layer import Definition
 from migrator.regex import Regex
+from migrator.secret_shapes import secret_spans
 from migrator.secrets import MASK, is_secret_name, mask_value
-from migrator.values import Route, is_template, same
+from migrator.values import Route, is_template, leaves, same
 
 SECRET = Term("secret")
 # A variable or an entry of one, of any host, and then only filters.
 _HANDED_ON = Regex(
     r"""\s*\{\{-?\s*(?:hostvars\[[^|{}]*?\]+(?=\.|\[['"]))?((?:\.?\w+\b|\[['"][^'"]+['"]\])+)\s*(?:\|.*)?-?\}\}\s*"""
 )
+_EXPRESSION = Regex(r"\{\{[^{}]*\}\}")
 _STEP = Regex(r"""['"]([^'"]+)['"]|(\w+)""")
 _LONGEST_REFERENCE = 500
 
@@ -60,7 +62,7 @@ class Secrets:
             for estate in self._estates
             for name in estate.references
             for written in estate.written_values(name)
-            for template in _masked_templates(written.value, mask_value(name, written.value))
+            for template in _secret_templates(name, written.value)
         ]
         while pending:
             template = pending.pop()
@@ -90,6 +92,16 @@ def masked_parts(value: Any, masked: Any) -> Iterator[Any]:
             yield from masked_parts(*pair)
     elif isinstance(masked, str) and MASK in masked and not same(value, masked):
         yield value
+
+
+def _secret_templates(name: str, value: Any) -> Iterator[str]:
+    """Those that are secret as a whole, and the expressions that stand where a text has a secret by its shape."""
+    yield from _masked_templates(value, mask_value(name, value))
+    for template in filter(is_template, leaves(value)):
+        expressions = list(_EXPRESSION.finditer(template))
+        filled = _EXPRESSION.sub(lambda match: "x" * len(match[0]), template)
+        for start, end in secret_spans(filled, name):
+            yield from (match[0] for match in expressions if start <= match.start() and match.end() <= end)
 
 
 def _masked_templates(value: Any, masked: Any) -> Iterator[str]:

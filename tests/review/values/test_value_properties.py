@@ -3,7 +3,9 @@
 import copy
 import json
 import random
+from itertools import product
 from pathlib import Path
+from types import SimpleNamespace
 
 import pytest
 import yaml
@@ -15,6 +17,7 @@ from tests.review.values.sites import UNSET, data, site
 from tests.support import write
 from tests.support.templated import ERROR, templated_vars
 
+SALT = "" if settings().derandomize else f"{random.getrandbits(32):x}-"
 MEMBERS = {
     "kube_control_plane": ["cp1", "both"],
     "etcd": ["cp1", "e1"],
@@ -129,7 +132,7 @@ def read_by_both(folder, inventory):
     hosts, extra = written(folder, inventory) / "hosts.yml", folder / "extra.yml"
     release = inventory["release"]
     judged = templated_vars(hosts, release, NAMES, extra, DEFAULTS[release], inventory["merge"])
-    return site(hosts, release, extra_vars=(str(extra),)), judged
+    return SimpleNamespace(site=site(hosts, release, extra_vars=(str(extra),)), judged=judged, release=release)
 
 
 def entries(old, new, key=()):
@@ -154,37 +157,49 @@ def is_only_a_default(name, host, sides):
     return not any(name in layer.values for side in sides for layer in layers_of(side.cluster, host))
 
 
+def is_spelt_out_default(name, value, other, side):
+    """A host outside Kubespray's groups has no value until the default is written for all hosts."""
+    return value == UNSET and other == DEFAULTS[side.release].get(name, ERROR)
+
+
 def layers_of(cluster, host):
     profile = cluster.profile_of[host]
     return [*profile.layers, *cluster.own.by_host.get(host, ()), *profile.above]
+
+
+def judge(name, host, ours, old, new):
+    """Holds our differences of one variable on one host against Ansible's. Gives the number of entries compared."""
+    was, now = (side.judged[host].get(name, UNSET) for side in (old, new))
+    first_links = [side.judged[host].get(link) for side in (old, new) for link in CHAINS[:3]]
+    if ERROR in (was, now) or (name.startswith("second") and ERROR in first_links):
+        assert ours or was == now  # we allow that a playbook defines what is lacking, and so may report more
+        return 0
+    is_spelt_out = is_spelt_out_default(name, was, now, old) or is_spelt_out_default(name, now, was, new)
+    if is_spelt_out or (UNSET in (was, now) and is_only_a_default(name, host, (old.site, new.site))):
+        assert not ours
+        return 0
+    found = [(item.key, text(name, data(item.before)), text(name, data(item.after))) for item in ours]
+    wanted = [(key, text(name, left), text(name, right)) for key, left, right in entries(was, now)]
+    assert sorted(found) == sorted(row for row in wanted if row[1] != row[2])
+    return len(wanted)
 
 
 @pytest.mark.parametrize("batch", range(6))
 def test_exactly_the_expanded_values_that_differ_are_reported(batch):
     compared = 0
     for number in range(max(settings().max_examples // 8, 4)):
-        seed = f"{batch}-{number}"
+        seed = f"{SALT}{batch}-{number}"
+        print("seed", seed)
         chance = random.Random(seed)
-        old = generate(chance)
-        new = copy.deepcopy(old)
+        original = generate(chance)
+        edited = copy.deepcopy(original)
         for _ in range(chance.randint(1, 5)):
-            edit(new, chance)
-        (before, had), (after, has) = read_by_both(Path(seed, "old"), old), read_by_both(Path(seed, "new"), new)
-        comparison = compare_readings(before, after)
-        assert comparison.hosts_added == sorted(has.keys() - had.keys()), seed
-        for host in HOSTS:
-            for name in NAMES:
-                was, now = had[host].get(name, UNSET), has[host].get(name, UNSET)
-                ours = [item for item in comparison.differences if item.variable == name and host in item.hosts]
-                if name.startswith("second") and ERROR in (*had[host].values(), *has[host].values()):
-                    continue  # we allow that a playbook defines what the first link lacks, and Ansible here has none
-                if ERROR in (was, now):
-                    assert ours or was == now, (seed, host, name)
-                elif UNSET in (was, now) and is_only_a_default(name, host, (before, after)):
-                    assert not ours, (seed, host, name)
-                else:
-                    found = [(item.key, text(name, data(item.before)), text(name, data(item.after))) for item in ours]
-                    wanted = [(key, text(name, left), text(name, right)) for key, left, right in entries(was, now)]
-                    assert sorted(found) == sorted(row for row in wanted if row[1] != row[2]), (seed, host, name)
-                    compared += len(wanted)
+            edit(edited, chance)
+        old, new = read_by_both(Path(seed, "old"), original), read_by_both(Path(seed, "new"), edited)
+        comparison = compare_readings(old.site, new.site)
+        assert comparison.hosts_added == sorted(new.judged.keys() - old.judged.keys())
+        assert {item.variable for item in comparison.differences if item.place} <= set(NAMES)
+        for host, name in product(HOSTS, NAMES):
+            ours = [item for item in comparison.differences if item.variable == name and host in item.hosts]
+            compared += judge(name, host, ours, old, new)
     assert compared > 10

@@ -4,7 +4,7 @@ import pytest
 
 from migrator.review.comparing import compare_readings
 from migrator.review.model import GroupChange, Place, Value
-from tests.review.values.sites import ALL, EVERY_HOST, UNSET, folder, only, readings, rows, site
+from tests.review.values.sites import ALL, EVERY_HOST, UNSET, clusters, folder, only, readings, rows, site
 from tests.support.inventories import MIXED_HOSTS
 from tests.support.wrappers import importing
 
@@ -108,11 +108,21 @@ def test_only_the_entries_that_are_disrupted_are_marked():
     assert marked == [(("cpuManagerPolicy",), EVERY_HOST)]
 
 
-def test_without_a_release_only_the_defaults_that_all_releases_share_count():
-    found = readings("", "kubelet_max_pods: 110\ncalico_version: 3.29.3\n", (None, None))
-    (difference,) = found.differences
-    assert (difference.variable, difference.before) == ("calico_version", Value(is_default=True, is_known=False))
-    assert "--release" in difference.note
+def test_without_a_release_the_defaults_of_the_assumed_one_count_and_those_that_vary_are_named():
+    spelt_out = "kubelet_max_pods: 110\ncontainer_manager: containerd\netcd_deployment_type: host\n"
+    found = readings("", spelt_out + "etcd_snapshot_count: '7'\n", (None, None))
+    assert rows(found) == [("etcd_snapshot_count", EVERY_HOST, "100000", "7")]
+    assert "--release" in found.differences[0].note
+    (note,) = found.notes
+    assert note.endswith("other releases have another: `container_manager`, `etcd_deployment_type`.")
+    assert readings("", spelt_out).notes == []
+
+
+def test_a_default_that_is_spelt_out_is_no_difference_on_hosts_that_kubespray_leaves_alone():
+    bare = {"hosts.ini": MIXED_HOSTS + "[lbs]\nlb1\n"}
+    spelt_out = {**bare, ALL: "kubelet_max_pods: 110\ndns_domain: '{{ cluster_name }}'\n"}
+    assert readings(bare, spelt_out).is_empty
+    assert clusters(spelt_out, bare).is_empty
 
 
 def test_what_only_the_play_knows_is_shown_as_written_if_it_or_its_inputs_change():

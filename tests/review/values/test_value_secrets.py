@@ -35,6 +35,7 @@ def inline(name, value):
         ("plain: %s\nbetween: '{{ plain }}'\napi_token: '{{ between | trim }}'\n", ["plain", "between", "api_token"]),
         ("app: {db: %s}\ndb_password: '{{ app.db }}'\n", ["app", "db_password"]),
         ("http_proxy: 'http://user:%s@proxy.example.org'\nuse: '{{ http_proxy[7:] }}'\n", ["http_proxy", "use"]),
+        ("plain: %s\nhttp_proxy: 'http://user:{{ plain | trim }}@proxy.example.org'\n", ["plain", "http_proxy"]),
         ("logins: [{user: a, password: %s}]\nuse: '{{ logins[0].password }}'\n", ["logins", "use"]),
         ("use: \"{{ vault_thing | default('%s') }}\"\n", ["use"]),
         ("env: [{name: DB_PASSWORD, value: %s}]\n", ["env"]),
@@ -53,6 +54,17 @@ def test_the_rest_of_a_mapping_or_list_is_shown():
         ("logins", EVERY_HOST, [{"user": "u1", "password": MASK}], [{"user": "u2", "password": MASK}]),
         ("use", EVERY_HOST, 1, 2),
     ]
+
+
+def test_only_the_credentials_of_an_address_make_secrets():
+    text = "word: hunter2\nproxy: %s\nhttp_proxy: 'http://user:{{ word }}@{{ proxy }}:3128'\n"
+    found = readings(text % "one", text % "two")
+    assert "hunter" not in repr(found)
+    assert ("proxy", EVERY_HOST, "one", "two") in rows(found)
+
+
+def test_a_new_inline_value_is_not_said_to_be_encrypted_again():
+    assert only(readings("", inline("added", NEW)), "added").note == ""
 
 
 def test_an_inline_value_that_is_encrypted_again_cannot_be_told_from_a_new_one():
