@@ -54,6 +54,7 @@ EXAMPLES = {
     "kubernetes-skipped-minor": ("", "kube_version: 1.37.0"),
     "cluster-name": ("", "cluster_name: prod"),
     "dns-domain": ("", "dns_domain: prod"),
+    "kubelet-dns-domain": ("", "kubelet_config_extra_args: {clusterDomain: prod}"),
     "node-name": ("", 'kube_override_hostname: "{{ inventory_hostname }}.example.org"'),
     "network-plugin": ("", "kube_network_plugin: cilium"),
     "ipv4-stack": (DUAL, "ipv4_stack: false"),
@@ -104,7 +105,7 @@ EXAMPLES = {
 def test_each_entry_marks_its_change_and_nothing_else(hazard):
     setting, line = EXAMPLES[hazard.id]
     changed = yaml.safe_dump((yaml.safe_load(setting) or {}) | yaml.safe_load(line))
-    assert causes(setting, changed) == [(hazard.id, line.partition(":")[0])]
+    assert causes(setting, changed) == [(hazard.id, ".".join(re.findall(r"(\w+): ", line)))]
     assert f"| [{hazard.title}]({hazard.source}) |" in (ROOT / "docs/diff.md").read_text()
     assert re.search(r"/blob/(v[\d.]+|[0-9a-f]{40})/", hazard.source), "a page that moves cannot be confirmed"
     for place in hazard.all_places():
@@ -129,6 +130,10 @@ def test_each_entry_marks_its_change_and_nothing_else(hazard):
         (DUAL, DUAL + "kube_pods_subnet_ipv6: FD85:EE78:D8A6:8607::1:0/112"),
         (DUAL, DUAL + "calico_pool_blocksize_ipv6: 120"),  # a run keeps the live pool's
         (CILIUM, CILIUM + "calico_ipip_mode: Always\ncalico_datastore: etcd"),
+        ("", "kubelet_config_extra_args: {clusterDomain: cluster.local}"),
+        ("", "kube_kubeadm_apiserver_extra_args: {service-cluster-ip-range: 10.233.0.0/18}"),
+        (DUAL, DUAL + "kube_kubeadm_apiserver_extra_args: {service-cluster-ip-range: '10.233.0.0/18,fd00::/116'}"),
+        ("", f"kube_kubeadm_apiserver_extra_args: {{oidc-client-id: {LOOKUP}}}"),
         ("kube_network_plugin: cni", "kube_network_plugin: none"),
         ("kube_version: v1.33.8", "kube_version: 1.33.8"),
         ("kube_version: 1.33.8", "kube_version: 1.33.10"),
@@ -163,6 +168,12 @@ def test_the_cause_is_the_place_that_changed():
     assert causes("calico_pool_cidr: 10.233.64.0/20", "") == [("calico-pool-range", "calico_pool_cidr")]
     text = 'kube_pods_subnet: "10.{{ site }}.0.0/16"\nsite: '
     assert causes(text + "1", text + "2") == [("pod-range", "kube_pods_subnet")]
+
+
+def test_a_flag_that_takes_the_variables_place():
+    flag = "kube_kubeadm_apiserver_extra_args: {service-cluster-ip-range: 10.96.0.0/18}"
+    assert causes("", flag) == [("service-range", "kube_kubeadm_apiserver_extra_args.service-cluster-ip-range")]
+    assert list(judged("", flag).values()) == [{"cp1"}]
 
 
 def test_a_moved_pin_brings_its_defaults():

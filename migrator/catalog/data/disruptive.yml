@@ -48,6 +48,13 @@
   # The issuer is read from kubeadm's cmd/kubeadm/app/phases/controlplane/manifests.go.
   source: https://github.com/kubernetes-sigs/kubespray/blob/v2.31.0/docs/advanced/dns-stack.md#handle-oldextra-dns_domains
 
+- id: kubelet-dns-domain
+  title: The DNS domain that the kubelet gives pods
+  places: [kubelet_config_extra_args.clusterDomain, dns_domain, cluster_name]
+  consequence: New pods search another DNS domain than running ones, and find no Service unless CoreDNS serves it.
+  action: Keep the kubelet's domain the same as `dns_domain`.
+  source: https://github.com/kubernetes-sigs/kubespray/blob/v2.31.0/roles/kubernetes/node/templates/kubelet-config.v1beta1.yaml.j2
+
 - id: node-name
   title: A node's name
   places:
@@ -88,7 +95,10 @@
 
 - id: service-range
   title: The range of Services
-  places: [kube_service_addresses]
+  places:
+    # With two families the flag holds both ranges, and so cannot be compared with one.
+    - {name: kube_kubeadm_apiserver_extra_args.service-cluster-ip-range, when: control_plane and not dual_stack}
+    - kube_service_addresses
   when: ipv4_stack | default(true) | bool
   <<: &services
     form: range
