@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from functools import partial
 from typing import Any
 
 from migrator.catalog import history, kubernetes
@@ -12,6 +13,7 @@ from migrator.catalog.rules import ACTION_REQUIRED, WARNING
 from migrator.checks.problems import Problem, closest, entries_of
 from migrator.effective.cohort import Cohort
 from migrator.effective.estate import Estate
+from migrator.effective.sifting import examined
 from migrator.inventory.expansion import is_known
 from migrator.plan.findings import Finding, quoted
 from migrator.values import MISSING
@@ -22,10 +24,13 @@ _LEAST_LIKENESS = 0.85
 
 def kubelet_keys(estate: Estate) -> Iterator[Finding]:
     for name in sorted(estate.names & {KUBELET_MAPPING, NODE_MAPPING}):
-        for cohort in estate.cohorts([name]):
-            for key, value in entries_of(cohort, name).items() if _reaches_a_node(name, cohort) else ():
-                if problem := _name_problem(key) or _value_problem(key, value):
-                    yield problem.in_entry(cohort, name, key, kubelet_data().source)
+        yield from examined(estate, [name], partial(_wrong_entries, name))
+
+
+def _wrong_entries(name: str, cohort: Cohort) -> Iterator[Finding]:
+    for key, value in entries_of(cohort, name).items() if _reaches_a_node(name, cohort) else ():
+        if problem := _name_problem(key) or _value_problem(key, value):
+            yield problem.in_entry(cohort, name, key, kubelet_data().source)
 
 
 def _value_problem(key: Any, value: Any) -> Problem | None:

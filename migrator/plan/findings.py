@@ -1,8 +1,9 @@
 """What we have to say to a person."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass, field, replace
-from functools import cached_property
+from dataclasses import dataclass, field, fields, replace
+from functools import cached_property, lru_cache
+from operator import attrgetter
 
 from migrator.catalog.rules import ACTION_REQUIRED, INFO, WARNING, Level
 from migrator.effective.cohort import Cohort, HostId
@@ -60,18 +61,30 @@ class Finding:
         return {number for number, _ in self.hosts}
 
 
+_all_but_hosts = attrgetter(*(item.name for item in fields(Finding) if item.compare and item.name != "hosts"))
+
+
 def quoted(text: object) -> str:
     """Text from the inventory, without what looks secret, as code that it cannot break out of."""
-    shown: str = mask_value("", str(text)[:2000])
+    return _quoted(str(text)[:2000])
+
+
+@lru_cache(maxsize=256)  # thousands of hosts may each have the same finding
+def _quoted(text: str) -> str:
+    shown: str = mask_value("", text)
     return "`" + shown[:200].replace("`", "'") + "`"
 
 
 def merge_findings(findings: Iterable[Finding]) -> list[Finding]:
     """Findings that differ only in their hosts become one."""
-    hosts: dict[Finding, dict[HostId, None]] = {}
+    merged: dict[object, tuple[Finding, dict[HostId, None]]] = {}
     for finding in findings:
-        hosts.setdefault(replace(finding, hosts=()), {}).update(dict.fromkeys(finding.hosts))
-    return [replace(finding, hosts=tuple(names)) for finding, names in hosts.items()]
+        _, hosts = merged.setdefault(_all_but_hosts(finding), (finding, {}))
+        hosts.update(dict.fromkeys(finding.hosts))
+    # To copy a finding is slow, and thousands may have nothing to merge with.
+    return [
+        first if first.hosts == tuple(hosts) else replace(first, hosts=tuple(hosts)) for first, hosts in merged.values()
+    ]
 
 
 def by_urgency(findings: Iterable[Finding]) -> list[Finding]:

@@ -9,14 +9,17 @@ import yaml
 from yaml import CSafeLoader
 
 from migrator.regex import Regex
-from migrator.syntax.document import BOM, TEXTS_REMEMBERED, Loader, is_json, may_repeat_keys
-from migrator.syntax.line_ends import LINE_END
+from migrator.syntax.document import BOM, TEXTS_REMEMBERED, Loader, is_json, load, may_repeat_keys
+from migrator.syntax.line_ends import LINE_END, line_at
 from migrator.values import Route
 
 _COMMENT = Regex(r"#[^\r\n]*")
 # A comment, or a quoted value that ends on its line and has no # and no escape.
 _HARMLESS = Regex(r"""#(?<![^ \n]#)[^\r\n]*|: (?:'[^'#\r\n]*'|"[^"#\\\r\n]*")""")
 _MAY_HIDE_HASH = Regex(r"""[#'"|>]""")
+# An escape, or a key that starts on an earlier line.
+_MAY_DISGUISE_KEY = Regex(r"[\\?&]")
+_SHORT = 2000
 
 
 class Outline:
@@ -94,7 +97,23 @@ def outline(text: str) -> Outline:
 
 @lru_cache(maxsize=TEXTS_REMEMBERED)  # outlines are too large to keep for every host, and each release asks again
 def line_of(text: str, route: Route) -> int:
-    return outline(text).line(route)
+    return _line_by_search(text, route) or outline(text).line(route)
+
+
+def _line_by_search(text: str, route: Route) -> int | None:
+    """In a short and plain file, as those of hosts are, a key that is spelt only once needs no second parse."""
+    if len(text) > _SHORT or _MAY_DISGUISE_KEY.search(text) or may_repeat_keys(text):
+        return None
+    data, last = load("", text), ""
+    for key in route:
+        if not (isinstance(key, str) and key.isidentifier()):
+            return None
+        if key not in text:
+            break
+        if not (isinstance(data, dict) and key in data):
+            return None
+        data, last = data[key], key
+    return line_at(text, text.index(last)) if text.count(last) == 1 else None
 
 
 @lru_cache(maxsize=TEXTS_REMEMBERED)  # the two sides of a diff have most texts in common

@@ -1,13 +1,14 @@
 """What spares thousands of hosts a second parse gives what the long way gives."""
 
 import ipaddress
+import itertools
 
 import pytest
 
 from migrator.checks.shapes import _family
 from migrator.errors import FileError
 from migrator.syntax.document import load, may_repeat_keys
-from migrator.syntax.outline import duplicates_in
+from migrator.syntax.outline import Outline, duplicates_in, line_of
 
 
 @pytest.mark.parametrize(
@@ -25,6 +26,27 @@ from migrator.syntax.outline import duplicates_in
 )
 def test_a_repeated_key_is_found(text):
     assert len(duplicates_in(text)) == 1
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "---\nx: 1\none:\n  two: 1\n",
+        "\ufeffx: 1\r\n'one':\r  two: 1\r\n",
+        "# two\none:\n  two: one\n",
+        "x: 1\none: 1\ny: two\n",
+        "x: 1\none:\n  - 1\n  - two: 1\n",
+        'x: one\n"\\x6fne": 1\n',
+        "x: 1\n?\n  one\n: {\n  two: 1}\n",
+        "x: 1\none:\n  true: 1\n",
+        "x: 1\n<<:\n  one: 1\n",
+        "",
+    ],
+)
+def test_the_line_of_a_key_is_the_parsers(text):
+    for length in range(4):
+        for route in itertools.product(["one", "two", "true", 1], repeat=length):
+            assert line_of(text, route) == Outline(text).line(route), route
 
 
 def test_the_same_key_in_two_mappings_needs_no_second_parse():
