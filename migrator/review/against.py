@@ -2,10 +2,9 @@
 
 import os
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager, suppress
 
 from migrator.effective.site import Site
-from migrator.errors import MigratorError, UsageError
+from migrator.errors import UsageError
 from migrator.git.repository import Repository
 from migrator.inventory.reader import Reader
 from migrator.paths import folder_of, is_within, repository_of
@@ -13,23 +12,23 @@ from migrator.pipeline.running import Failure
 from migrator.project.replica import Replica
 from migrator.project.scratch import temporary_replica
 from migrator.project.selection import Selection
-from migrator.project.targets import Candidate
 from migrator.reports.folding import grouped
 from migrator.reports.text import code
 from migrator.review.comparing import compare_readings
+from migrator.review.fates import Fates, failing
 from migrator.review.findings import findings_by_site, new_findings
 from migrator.review.model import Comparison
-from migrator.review.pairing import earlier_candidates, gone_anywhere, is_gone, renamed
 from migrator.review.readings import reading_of, release_notes, with_checkout_of, with_release_of
-from migrator.review.result import NewFinding, Outcome, Review, Unchecked
-from migrator.review.sides import OlderSide, Side, refuse_link_out
+from migrator.review.result import NewFinding, Outcome, Reading, Review, Unchecked
+from migrator.review.sides import BrokenThen, OlderSide, Side, refuse_link_out
 from migrator.review.unseen import Twins, settings_left_out, unchecked_alone
+from migrator.secrets import mask_shapes
 
 
 def review_against(selection: Selection, revision: str, is_trusted: bool) -> Outcome:
     outcome, reader = Outcome(revision), Reader(selection.passwords)
     for root, part, path in _by_repository(selection, is_trusted, outcome.failures):
-        with _failing(outcome.failures, path), temporary_replica(root, revision, "--against") as replica:
+        with failing(outcome.failures, path), temporary_replica(root, revision, "--against") as replica:
             outcome.revision = replica.label
             outcome.commits.append(replica.object)
             outcome.notes += _has_moved_on(replica)
@@ -38,21 +37,13 @@ def review_against(selection: Selection, revision: str, is_trusted: bool) -> Out
     return outcome
 
 
-@contextmanager
-def _failing(failures: list[Failure], path: str) -> Iterator[None]:
-    try:
-        yield
-    except MigratorError as error:
-        failures.append(Failure([path], error))
-
-
 def _by_repository(
     selection: Selection, is_trusted: bool, failures: list[Failure]
 ) -> Iterator[tuple[str, Selection, str]]:
     """With the part of the selection that lies in it, and the path to blame if all of it fails."""
     roots = {}
     for path in (*selection.paths, *selection.inventories[-1:]) or [os.curdir]:
-        with _failing(failures, path or os.curdir):
+        with failing(failures, path or os.curdir):
             roots[path] = _root_of(selection.inventories if path in selection.inventories else [path], is_trusted)
     for root, paths in grouped(roots, roots.__getitem__).items():
         own = tuple(path for path in selection.paths if path in paths)
@@ -92,81 +83,28 @@ class _Run:
         self._notes: dict[str, list[str]] = {}
 
     def compare(self) -> None:
-        pairs, added, removed = self._paired()
+        failures = self._outcome.failures
+        fates = Fates(self._older, self._newer, failures)
         twins = []
-        for after, before in pairs.items():
-            with _failing(self._outcome.failures, after.target.path):
+        for after, before in fates.pairs.items():
+            with failing(failures, after.target.path):
                 twins.append(self._twins(before, after))
-        found = findings_by_site(self._newer, [*(item.after for item in twins), *added], self._outcome.failures)
+        present = [*(item.after for item in twins), *fates.added, *fates.repaired]
+        found = findings_by_site(self._newer, present, failures)
         twins = [item for item in twins if item.after in found]
         known = self._earlier_findings(twins) if any(found[item.after] for item in twins) else {}
-        reviews = [self._added(site, found[site]) for site in added if site in found]
-        reviews += map(self._removed, removed)
+        reviews = [self._added(site, found[site]) for site in fates.added if site in found]
+        reviews += [self._repaired(site, found[site], why) for site, why in fates.repaired.items() if site in found]
+        reviews += [_removed(site, site in fates.demoted) for site in fates.removed]
+        reviews += [self._removed_unread(path, why) for path, why in fates.removed_unread.items()]
         for item in twins:
-            with _failing(self._outcome.failures, item.after.target.path):
+            with failing(failures, item.after.target.path):
                 reviews.append(self._compared(item, known.get(item.before, []), found[item.after]))
         self._outcome.reviews += sorted(reviews, key=lambda review: review.latest.path)
 
     def _earlier_findings(self, twins: Sequence[Twins]) -> dict[Site, list[NewFinding]]:
         """Where the checks fail at the revision, every finding of today counts as new."""
         return findings_by_site(self._older, [item.before for item in twins], [])
-
-    def _candidates(self) -> tuple[list[Candidate], list[Candidate]]:
-        """At the revision and now. A path may name an inventory that has been deleted."""
-        project = self._newer.project
-        selection = project.selection
-        deleted = [path for path in selection.paths if not os.path.lexists(path) and self._was_there(path)]
-        project.selection = selection._replace(paths=tuple(path for path in selection.paths if path not in deleted))
-        try:
-            present = project.candidates if project.selection.paths or selection.inventories or not deleted else []
-        except UsageError:
-            are_there = all(map(os.path.exists, (*project.selection.paths, *selection.inventories)))
-            if not (are_there and (earlier := earlier_candidates(self._older, selection))):
-                raise
-            return earlier, []
-        earlier = earlier_candidates(self._older, selection)
-        if not (earlier or present):
-            raise UsageError(f"{deleted[0]} does not exist, and held no inventory at {self._older.replica.label}")
-        return earlier, present
-
-    def _was_there(self, path: str) -> bool:
-        return os.path.exists(self._older.own(os.path.realpath(path)))
-
-    def _paired(self) -> tuple[dict[Site, Site], list[Site], list[Site]]:
-        """The earlier self of each inventory that has one, the new inventories, and those that are gone."""
-        older = self._older
-        earlier, present = self._candidates()
-        left = {older.in_work_tree(candidate.found.path): candidate for candidate in earlier}
-        by_sources = {tuple(map(older.in_work_tree, item.found.sources)): item for item in earlier}
-        pairs, added = {}, []
-        for candidate in present:
-            twin = by_sources.get(candidate.found.sources) or left.get(candidate.found.path)
-            if twin:
-                left.pop(older.in_work_tree(twin.found.path), None)
-            with _failing(self._outcome.failures, candidate.found.path):
-                site = self._newer.read(candidate)
-                if twin:
-                    pairs[site] = older.read(twin)
-                else:
-                    added.append(site)
-        failed = {folder_of(path) for failure in self._outcome.failures for path in failure.paths}
-        removed = []
-        for path, candidate in left.items():
-            if path not in failed and os.path.dirname(path) not in failed:  # it may only have another name there
-                with _failing(self._outcome.failures, path):
-                    removed.append(older.read(candidate))
-                    if not is_gone(older, candidate):
-                        self._notes[path] = ["Its files are still there, but are no longer taken for an inventory."]
-        elsewhere = self._gone_elsewhere(earlier) if added else []
-        pairs |= (moves := renamed(older, added, [*removed, *elsewhere]))
-        return pairs, [site for site in added if site not in moves], [s for s in removed if s not in moves.values()]
-
-    def _gone_elsewhere(self, asked_for: Sequence[Candidate]) -> list[Site]:
-        known, sites = {candidate.found.sources for candidate in asked_for}, []
-        for candidate in list(gone_anywhere(self._older)):
-            with suppress(MigratorError):
-                sites += [] if candidate.found.sources in known else [self._older.read(candidate)]
-        return sites
 
     def _twins(self, before: Site, after: Site) -> Twins:
         older, newer = self._older, self._newer
@@ -196,9 +134,24 @@ class _Run:
             unchecked.append(Unchecked(site.target.name, "git does not keep it, so its earlier state is unknown", None))
         return Review(None, reading_of(site), Comparison(hosts_added=_hosts(site)), findings, unchecked)
 
-    def _removed(self, site: Site) -> Review:
-        notes = self._notes.get(self._older.in_work_tree(site.target.path), [])
-        return Review(reading_of(site), None, Comparison(hosts_removed=_hosts(site)), notes=notes)
+    def _repaired(self, site: Site, findings: Sequence[NewFinding], error: BrokenThen) -> Review:
+        side = self._newer
+        unchecked = [self._unread(site.target.name, error), *unchecked_alone(side, site, None)]
+        unchecked += settings_left_out(side, site)
+        return Review(None, reading_of(site), Comparison(), findings, unchecked, was_broken=True)
+
+    def _removed_unread(self, path: str, error: BrokenThen) -> Review:
+        name = os.path.relpath(path, self._newer.root)
+        return Review(Reading(name, "", None, 0), None, Comparison(), unchecked=[self._unread(name, error)])
+
+    def _unread(self, name: str, error: BrokenThen) -> Unchecked:
+        cause = mask_shapes(str(error).replace(os.path.join(self._newer.root, ""), ""))
+        return Unchecked(name, f"its earlier state cannot be read: {code(cause)}", True)
+
+
+def _removed(site: Site, is_demoted: bool) -> Review:
+    notes = ["Its files are still there, but are no longer taken for an inventory."] if is_demoted else []
+    return Review(reading_of(site), None, Comparison(hosts_removed=_hosts(site)), notes=notes)
 
 
 def _hosts(site: Site) -> list[str]:

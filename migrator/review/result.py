@@ -16,6 +16,7 @@ class Status(enum.Enum):
     COMPARED = "compared"
     ADDED = "added"
     REMOVED = "removed"
+    REPAIRED = "repaired"
 
 
 class NewFinding(Struct, frozen=True):
@@ -41,7 +42,7 @@ class Reading(Struct, frozen=True):
 
     path: str
     release: str
-    """With the patch number, if that is known."""
+    """With the patch number, if that is known. Empty for an inventory that could not be read."""
     origin: str | None
     """What names the release. None where it is assumed."""
     hosts: int
@@ -55,10 +56,16 @@ class Review(Struct, frozen=True):
     unchecked: Sequence[Unchecked] = ()
     notes: Sequence[str] = ()
     """Those of the comparison among them."""
+    was_broken: bool = False
+    """Whether it could not be read at the revision."""
 
     @property
     def status(self) -> Status:
-        return Status.ADDED if not self.before else Status.COMPARED if self.after else Status.REMOVED
+        if not self.after:
+            return Status.REMOVED
+        if self.before:
+            return Status.COMPARED
+        return Status.REPAIRED if self.was_broken else Status.ADDED
 
     @property
     def latest(self) -> Reading:

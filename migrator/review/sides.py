@@ -16,6 +16,10 @@ from migrator.project.targets import Candidate, Project
 from migrator.review.disks import OUTSIDE, SideDisk
 
 
+class BrokenThen(MigratorError):
+    """The revision has a file or setting that cannot be used. The change under review may be what repairs it."""
+
+
 class Side:
     def __init__(
         self, selection: Selection, root: str, reader: Reader, is_trusted: bool, ignored: Sequence[str] = ()
@@ -98,7 +102,7 @@ class OlderSide(Side):
         try:
             yield
         except MigratorError as error:
-            kind = UsageError if isinstance(error, UsageError) else MigratorError
+            kind = BrokenThen if isinstance(error, FileError | UsageError) else MigratorError
             raise kind(f"at {self.replica.label}, {self.worded(str(error))}") from None
         finally:
             os.chdir(start)

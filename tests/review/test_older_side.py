@@ -7,7 +7,20 @@ from pathlib import Path
 import pytest
 
 from tests.project import upstream as pinned
-from tests.review.work_tree import CONFIG, MAIN, OTHER, PIN, PROD, changes, document, entry, link, start, unseen
+from tests.review.work_tree import (
+    CONFIG,
+    MAIN,
+    OTHER,
+    PIN,
+    PROD,
+    changes,
+    document,
+    entry,
+    in_every_format,
+    link,
+    start,
+    unseen,
+)
 from tests.support import HOSTS, commit_all, git, run, write
 
 PODS = {"kubelet_max_pods": (100, 200)}
@@ -215,16 +228,45 @@ def test_a_revision_that_has_moved_on_is_pointed_out():
     assert f"`--against {base}`" in entry("--against", "main")["notes"][0]
 
 
-@pytest.mark.parametrize("is_broken_then", [False, True])
-def test_one_that_fails_does_not_stop_the_others(is_broken_then):
-    broken, mended = ({"inventory/edge/group_vars/all.yml": text} for text in ("a: [\n", "a: 1\n"))
-    start({"inventory/edge/hosts.ini": OTHER_HOSTS, **(broken if is_broken_then else mended)})
-    write(".", {**MORE_PODS, **(mended if is_broken_then else broken)})
+def test_one_that_fails_does_not_stop_the_others():
+    start({"inventory/edge/hosts.ini": OTHER_HOSTS})
+    write(".", {**MORE_PODS, "inventory/edge/group_vars/all.yml": "a: [\n"})
     found = document("--check", code=3)
     assert list(map(changes, found["inventories"])) == [PODS]
     [error] = found["errors"]
     assert error["path"] == "inventory/edge"
-    assert error["message"].startswith("at HEAD, " * is_broken_then + "inventory/edge/group_vars/all.yml:")
+    assert error["message"].startswith("inventory/edge/group_vars/all.yml:")
+
+
+@pytest.mark.parametrize(
+    ("name", "broken", "mended"),
+    [
+        (OTHER, "a: [\n", "a: 1\n"),
+        (f"{PROD}/hosts.ini", HOSTS + "[broken\n", HOSTS),
+        (CONFIG, "a: 1\n", "version: 1\n"),
+    ],
+)
+def test_the_change_that_repairs_an_inventory_shows_its_findings(name, broken, mended):
+    start({name: broken})
+    write(".", {name: mended})
+    found = entry("--check")
+    assert (found["status"], found["before"], found["hosts_added"], unseen(found)) == (
+        "repaired",
+        None,
+        [],
+        {PROD: True},
+    )
+    assert f"`at HEAD, {name}:" in found["unchecked"][0]["reason"]
+    assert in_every_format("--against", "HEAD").count("so no value is compared") == 3
+    write(".", {MAIN: "kubelet_max_pod: 1\n"})
+    assert [item["rule"] for item in entry("--check", code=1)["findings"]] == ["near-miss"]
+
+
+def test_a_broken_inventory_can_be_deleted():
+    start({"inventory/edge/hosts.ini": OTHER_HOSTS, "inventory/edge/group_vars/all.yml": "a: [\n"})
+    shutil.rmtree("inventory/edge")
+    gone, kept = document("--check")["inventories"]
+    assert (gone["status"], unseen(gone), kept["status"]) == ("removed", {"inventory/edge": True}, "compared")
 
 
 def test_the_error_says_what_is_missing(tmp_path_factory, monkeypatch):

@@ -20,6 +20,7 @@ def tally(reviews: Sequence[Review]) -> str:
         parts.append("another Kubespray release")
     for number, noun, plural in [
         (statuses.count(Status.ADDED), "new inventory", "new inventories"),
+        (statuses.count(Status.REPAIRED), "inventory repaired", "inventories repaired"),
         (statuses.count(Status.REMOVED), "inventory gone", "inventories gone"),
         (sum(len(item.hosts_added) for item in comparisons), "host added", "hosts added"),
         (sum(len(item.hosts_removed) for item in comparisons), "host removed", "hosts removed"),

@@ -12,7 +12,7 @@ from migrator.reports.host_ranges import folded
 from migrator.reports.locations import own_place, shown_place
 from migrator.reports.text import code, count, some
 from migrator.review.model import Difference, HostSet
-from migrator.review.result import NewFinding, Outcome, Review
+from migrator.review.result import NewFinding, Outcome, Review, Status
 from migrator.review.views.rows import Row, as_default, is_between_defaults, row_of
 from migrator.secrets import mask_lines
 
@@ -87,6 +87,8 @@ class Page:
     def subject(self) -> str:
         """What is compared."""
         before, after = self.review.before, self.review.after
+        if self.review.status is Status.REPAIRED:
+            return "It could not be read before, so no value is compared, and all its findings count as new"
         if not (before and after):
             return "A new inventory" if after else "This inventory is gone"
         if self.review.has_moved_pin:
