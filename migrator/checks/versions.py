@@ -21,6 +21,7 @@ from migrator.project.checkout_versions import checkout_tag
 from migrator.values import frozen
 
 RULE = "version-pin"
+_USE = "Use "
 
 
 class Verdict(NamedTuple):
@@ -51,6 +52,11 @@ def version_findings(estate: Estate, release: Release) -> Iterator[Finding]:
     for cohort in installing_cohorts(estate, names, findings_for):
         for finding in findings_for(cohort):
             yield finding.at(cohort.winner(finding.variables[0])).on([cohort])
+
+
+def asks_for_later_tag(finding: Finding) -> bool:
+    """Whether the version is right for a patch release that the cluster may well run."""
+    return finding.rule == RULE and finding.level == WARNING and finding.action.startswith(_USE)
 
 
 def _case_of(cohort: Cohort, valueless: set[str]) -> Hashable:
@@ -144,10 +150,10 @@ class _Judge:
             # A cluster on this release that has a later tag's own default most likely copied it from that tag's sample.
             is_copied = any(default_of(subject, self._release, tag.patch) == first.version for tag in later)
             level = INFO if is_copied and self._cohort.site.pin else WARNING
-            return Verdict(level, f"{lead} of Kubespray {self._release} has a checksum.", f"Use {use}.")
+            return Verdict(level, f"{lead} of Kubespray {self._release} has a checksum.", f"{_USE}{use}.")
         message += f" The first tag without this problem is {later[0]}."
         level = WARNING if self._patch is None else level
-        return Verdict(level, message, f"Use Kubespray {later[0]}. Otherwise: {action}")
+        return Verdict(level, message, f"{_USE}Kubespray {later[0]}. Otherwise: {action}")
 
 
 def _may_be_added(gap: Gap, walk: Walk, is_beyond: bool) -> bool:

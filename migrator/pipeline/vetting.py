@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from migrator.catalog import kubernetes
 from migrator.catalog.rules import ACTION_REQUIRED, INFO
 from migrator.checks.problems import has_suggestion
+from migrator.checks.versions import asks_for_later_tag
 from migrator.effective.cohort import HostId
 from migrator.effective.estate import Estate
 from migrator.pipeline.acknowledging import acknowledge
@@ -30,7 +31,7 @@ def vetted(step: Step, request: Request) -> Step:
     found = _findings(step.after)
     new = list(_new(found, _findings(step.before))) if found and step.changes else []
     own = [] if request.is_removal else [finding for finding in found if _is_about(finding, request, step.after)]
-    causes = [finding for finding in new if finding.level == ACTION_REQUIRED or finding.rule in _BAD_VALUE]
+    causes = [finding for finding in new if finding.level == ACTION_REQUIRED or _is_bad_value(finding)]
     causes += [finding for finding in own if _is_fault(finding) and finding not in causes]
     if causes:
         raise Rejected("\n".join(_lines(causes, step, request)))
@@ -82,7 +83,11 @@ def _is_fault(finding: Finding) -> bool:
     """Even if the inventory had it before."""
     if finding.rule in (*_BAD_NAME, *_BAD_TOGETHER) and finding.level == ACTION_REQUIRED:
         return True
-    return finding.rule in (*_BAD_VALUE, "tuning-not-wired") or has_suggestion(finding)
+    return _is_bad_value(finding) or finding.rule == "tuning-not-wired" or has_suggestion(finding)
+
+
+def _is_bad_value(finding: Finding) -> bool:
+    return finding.rule in _BAD_VALUE and not asks_for_later_tag(finding)
 
 
 def _lines(causes: Sequence[Finding], step: Step, request: Request) -> Iterator[str]:

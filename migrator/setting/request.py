@@ -17,6 +17,7 @@ from migrator.values import MISSING, is_template, leaves
 _FORMS = 'write it as variable, variable.key or variable["key.with.dots"]'
 _NULL = ("null", "Null", "NULL", "~")
 _DECIMAL = Regex(r"[-+]?(?:0|[1-9][0-9_]*)")
+_MEANT_AS_TEXT = Regex(r"-|[\w.:/-]*:")  # as `oidc:` and `fd00::`, which would be mappings
 _LOSES_A_ZERO = Regex(r"\d+\.\d+0")
 # https://docs.ansible.com/ansible/latest/reference_appendices/special_variables.html
 _ANSIBLES_OWN = Regex(
@@ -80,7 +81,7 @@ def _checked(name: Name | None, text: str) -> Name:
 
 def _value(name: Name, text: str) -> Any:
     quote = f"""To give it as text, quote it: '{name}="..."'"""
-    if text.startswith(("{{", "{%")):  # never YAML, and nobody means anything else
+    if text.startswith(("{{", "{%")) or _MEANT_AS_TEXT.fullmatch(text):  # nobody means what YAML makes of these
         value = text
     else:
         try:

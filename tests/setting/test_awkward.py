@@ -162,3 +162,26 @@ def test_an_ordinary_value_raises_no_alarm(assignment):
     entry = report("set", assignment, "-i", "hosts.ini", "--release", "2.28", "--write")
     assert entry["steps"]
     assert entry["findings"] == []
+
+
+def test_a_version_that_a_later_patch_release_has_is_rejected_only_on_an_earlier_one():
+    inventory()
+    arguments = ["set", "containerd_version=1.7.22", "-i", "hosts.ini", "--write", "--release"]
+    assert "2.26.1" in run(*arguments, "2.26.0", code=2).stderr
+    assert findings(report(*arguments, "2.26"), "version-pin", "warning")
+    assert values("containerd_version") == {"cp1": "1.7.22", "w1": "1.7.22"}
+
+
+def test_a_new_definition_goes_into_the_clusters_own_layer():
+    common = {"common/group_vars/k8s_cluster.yml": "kube_network_plugin: calico\n"}
+    write(".", {**common, "prod/hosts.ini": HOSTS, "prod/group_vars/all.yml": "other: 1\n"})
+    run("set", f"{PODS}=200", "-i", "common", "-i", "prod/hosts.ini", *OPTIONS)
+    assert values(PODS, source="prod/hosts.ini") == {"cp1": 200, "w1": 200}
+    assert {path: text for path, text in read(".").items() if path.startswith("common")} == common
+
+
+@pytest.mark.parametrize("text", ["oidc:", "-", "::", "fd00::"])
+def test_a_word_that_yaml_would_take_for_an_empty_entry_is_text(text):
+    inventory()
+    set_(f"mine={text}")
+    assert values("mine") == {"cp1": text, "w1": text}

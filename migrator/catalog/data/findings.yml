@@ -14,7 +14,7 @@ definition-overridden: "`set` leaves a definition as it is, because it is encryp
 disruptive-change: "`set` or `unset` changes what a running cluster cannot safely change."
 dropped-by-kubernetes: A step reaches the Kubernetes version that drops a gate, flag or other entry, and removes it where that changes nothing.
 duplicate-key: A key is set twice in one file, to different values.
-extra-vars-not-edited: A file that a script passes with `-e`, and that is not listed, hides our edit or needs one.
+extra-vars-not-edited: A file that a script passes with `-e`, and that is not listed, hides our edit or needs one. Or a script passes what `set` edits.
 extra-vars-not-listed: A file of Kubespray's variables is passed with `-e` or lies nearby, and is not among the inventory's `extra_vars`.
 feature-gate-conflict: A feature gate is locked to the other value, or needs a gate that is off.
 file-not-read: Ansible never reads a file in group_vars or host_vars.
