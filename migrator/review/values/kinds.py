@@ -4,7 +4,7 @@ from collections.abc import Collection, Sequence
 
 from msgspec import Struct
 
-from migrator.catalog.playbook import CLUSTER_GROUPS, CONTROL_PLANE, NODE, OLD_NAMES, is_in
+from migrator.catalog.playbook import CLUSTER, CLUSTER_GROUPS, CONTROL_PLANE, NODE, OLD_NAMES, is_in
 from migrator.inventory.cluster import Cluster, Profile
 
 ETCD = "etcd"
@@ -22,6 +22,18 @@ class Kind(Struct, eq=False):
     @property
     def size(self) -> int:
         return sum(len(profile.hosts) for profile in self.profiles)
+
+    @property
+    def kubespray_groups(self) -> frozenset[str]:
+        return self.roles | {CLUSTER} if self.roles - {ETCD} else self.roles
+
+    def givers(self, variable: str) -> set[str]:
+        """The groups whose definitions win."""
+        found: set[str] = set()
+        for profile in self.profiles:
+            owners = [layer.owner for layer in profile.layers if variable in layer.values]
+            found.update(map(group_name, owners[-1:]))
+        return found
 
 
 def group_name(group: str) -> str:
@@ -56,8 +68,15 @@ def counterparts(kind: Kind, others: Sequence[Kind]) -> dict[str, Kind]:
 
 
 def speaks_for(role: str, kind: Kind, other: Kind, variable: str) -> bool:
-    """etcd may have hosts of its own in one cluster only. They lack the cluster's variables, which is no difference."""
+    """Whether two kinds that share a role are compared by the variable.
+
+    Roles may share hosts in one cluster only. What a host gets through a role that the other lacks is no difference.
+    """
     if kind.roles == other.roles:
         return True
-    is_of_etcd = variable.startswith(ETCD)
-    return is_of_etcd if role == ETCD else not is_of_etcd or ETCD not in kind.roles ^ other.roles
+    if variable.startswith(ETCD) and (role == ETCD or ETCD in kind.roles ^ other.roles):
+        return role == ETCD
+    givers = kind.givers(variable) | other.givers(variable)
+    if givers & (kind.kubespray_groups ^ other.kubespray_groups):
+        return False
+    return role != ETCD or ETCD in givers

@@ -1,5 +1,9 @@
 """Two clusters, role by role."""
 
+from itertools import permutations
+
+import pytest
+
 from migrator.review.model import GroupChange
 from tests.review.values.sites import ALL, UNSET, clusters, only, rows
 
@@ -82,6 +86,26 @@ def test_etcd_on_hosts_of_its_own_is_compared_by_its_own_variables():
     assert rows(compared({**files(100), "hosts.ini": dedicated}, files(200))) == [
         ("etcd_heartbeat_interval", ("e",), 100, 200)
     ]
+
+
+SHAPES = {
+    "stacked": hosts(kube_control_plane="c", etcd="c", kube_node="w"),
+    "dedicated": hosts(kube_control_plane="c", etcd="e", kube_node="w"),
+    "single": hosts(kube_control_plane="c", etcd="c", kube_node="c"),
+}
+
+
+@pytest.mark.parametrize(("first", "other"), list(permutations(SHAPES, 2)))
+def test_how_roles_share_hosts_is_no_difference_but_each_roles_values_are(first, other):
+    groups = ("etcd", "kube_control_plane", "kube_node", "k8s_cluster")
+
+    def files(shape, value):
+        variables = {f"group_vars/{group}.yml": f"of_{group}: {value}\neach: {group}\n" for group in groups}
+        return {"hosts.ini": SHAPES[shape], **variables}
+
+    assert rows(clusters(files(first, 1), files(other, 1))) == []
+    found = rows(clusters(files(first, 1), files(other, 2)))
+    assert {(name, before, after) for name, _, before, after in found} == {(f"of_{group}", 1, 2) for group in groups}
 
 
 def test_old_and_new_names_of_groups_are_one_and_releases_bring_their_defaults():
