@@ -63,8 +63,11 @@ def _by_wrapper(before: Site, after: Site) -> list[tuple[Site, Site]]:
 
 def _are_of_one_wrapper(old: Site, new: Site) -> bool:
     """A playbook may import Kubespray several times. Those imports are matched in their order."""
-    shared = set(old.target.wrapper_names()).intersection(new.target.wrapper_names())
-    return any(not _imports(old, name).isdisjoint(_imports(new, name)) for name in shared)
+    return any(not _imports(old, name).isdisjoint(_imports(new, name)) for name in _shared_wrappers(old, new))
+
+
+def _shared_wrappers(old: Site, new: Site) -> list[str]:
+    return sorted(set(old.target.wrapper_names()) & set(new.target.wrapper_names()))
 
 
 def _imports(site: Site, wrapper: str) -> set[int]:
@@ -83,8 +86,7 @@ def _under_all_wrappers(pairs: Sequence[tuple[Site, Site]], found: Sequence[list
             _, numbers_by_host = seen.setdefault(likeness(difference), (difference, {}))
             for host in difference.hosts:
                 numbers_by_host.setdefault(host, []).append(number)
-    names = [sorted(set(new.target.wrapper_names()) & set(old.target.wrapper_names())) for old, new in pairs]
-    names = [shared or new.target.wrapper_names() for shared, (_, new) in zip(names, pairs, strict=True)]
+    names = [_shared_wrappers(old, new) or new.target.wrapper_names() for old, new in pairs]
     gathering = Gathering()
     for difference, numbers_by_host in seen.values():
         hosts_by_numbers: dict[tuple[int, ...], list[str]] = {}

@@ -19,7 +19,10 @@ def with_release_of(side: Side, site: Site, other: Site) -> Site:
     if not (pin or theirs) and other.release < site.release:  # old names of groups rule the latest out
         with side.entered():
             return Site.read(site.target, other.release, site.cluster.tree, site.cluster.reader)
-    if not theirs or (pin and (pin.release != theirs.release or pin.patch is not None or theirs.patch is None)):
+    if not theirs:
+        return site
+    lacks_only_patch = pin and pin.release == theirs.release and pin.patch is None and theirs.patch is not None
+    if pin and not lacks_only_patch:
         return site
     target = site.target._replace(pin=(pin or theirs)._replace(patch=theirs.patch))
     with side.entered():
@@ -43,9 +46,9 @@ def with_checkout_of(side: Side, site: Site, other: Site) -> Site:
 def release_notes(before: Site, after: Site, names: tuple[str, str]) -> list[str]:
     """For the sites as they were first read. `names` are those of the two sides."""
     old, new = before.target.pin, after.target.pin
+    if old and new:
+        return []
     if pin := old or new:
-        if old and new:
-            return []
         lacking, having = names if new else reversed(names)
         return [f"Nothing names a Kubespray release {lacking}, so it was taken to be {pin.version}, as {having}."]
     release = min(before.release, after.release)

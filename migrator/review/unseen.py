@@ -80,7 +80,9 @@ class Twins:
         if not older.replica.unreadable.keys().isdisjoint(ancestors(real)):
             return True if is_staged or real in older.replica.unreadable else None
         old, new = _contents(older.disk, earlier), _contents(self._newer.disk, path)
-        return old != new if old or new else is_staged or self._link(path) != self._link(earlier)
+        if old or new:
+            return old != new
+        return is_staged or self._link(path) != self._link(earlier)
 
     def _link(self, path: str) -> str | None:
         return self._older.in_work_tree(os.path.realpath(path)) if os.path.islink(path) else None

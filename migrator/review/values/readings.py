@@ -58,11 +58,8 @@ class Readings:
         gathering = Gathering()
         for entry, hosts in found:
             gathering.add(self._difference(entry, changed), hosts, entry.place)
-        return (
-            marked(gathering.differences(), self.old, self.new)
-            if self._may_disrupt(changed)
-            else gathering.differences()
-        )
+        differences = gathering.differences()
+        return marked(differences, self.old, self.new) if self._may_disrupt(changed) else differences
 
     def _may_differ(self, name: str) -> Alike:
         """Without the hosts that give the variable the same plain value on both sides, as thousands may their `ip`."""

@@ -11,7 +11,7 @@ from migrator.reports.text import code, some
 from migrator.review.result import Outcome, Review, Status
 from migrator.review.views.overview import headings, tally, title, to_show, verdict
 from migrator.review.views.page import LEVEL_NOUNS, Block, Limits, Page, Problem, pages_of
-from migrator.review.views.rows import Cell, Row
+from migrator.review.views.rows import Cell, Row, shortened
 
 # A forge takes 65,536 characters. The job that posts this may add a few lines.
 MOST_BYTES = 64_000
@@ -55,12 +55,12 @@ def _size(text: str) -> int:
 
 
 def _short(text: str, most: int = _LONGEST_NAME) -> str:
-    return code(text[:most] + "..." * (len(text) > most))
+    return code(shortened(text, most))
 
 
 def _sentence(text: str) -> str:
     """In which no address becomes a link."""
-    return _LINK_OR_CODE.sub(lambda found: found[0] + BREAK * bool(found[1]), prose(text))
+    return _LINK_OR_CODE.sub(lambda found: found[0] + BREAK if found[1] else found[0], prose(text))
 
 
 def _failed(errors: Sequence[tuple[str, str]]) -> list[str]:
@@ -76,9 +76,8 @@ def _section(heading: str, blocks: Sequence[str]) -> list[str]:
 def _page(page: Page, outcome: Outcome) -> Iterator[str]:
     columns = headings(outcome)
     yield "" if page.is_pair else f"### {_short(page.name)}"
-    is_one_of_many = sum(not review.is_same for review in outcome.reviews) > 1 or page.review.is_same
-    has_tally = is_one_of_many and len(outcome.reviews) > 1 and page.review.status is Status.COMPARED
-    yield f"{_sentence(page.subject)}." + f" {tally([page.review])}" * has_tally
+    subject = f"{_sentence(page.subject)}."
+    yield f"{subject} {tally([page.review])}" if _needs_own_tally(page.review, outcome) else subject
     disruptive = [text for block in page.disruptive for text in _disruptive(block)]
     yield from _section(":warning: Disruptive", [*disruptive, _sentence(page.more_disruptive)])
     yield from (*_problems(page, ACTION_REQUIRED), *_problems(page, WARNING))
@@ -90,6 +89,13 @@ def _page(page: Page, outcome: Outcome) -> Iterator[str]:
         items = (f"- {files}: {_sentence(why)}" for files, why, changed in page.unchecked if changed == are_changed)
         yield from _section(heading, ["\n".join(items)])
     yield from map(_sentence, page.notes)
+
+
+def _needs_own_tally(review: Review, outcome: Outcome) -> bool:
+    """Not where the opening line says the same."""
+    if len(outcome.reviews) == 1 or review.status is not Status.COMPARED:
+        return False
+    return review.is_same or sum(not other.is_same for other in outcome.reviews) > 1
 
 
 def _value(cell: Cell) -> str:

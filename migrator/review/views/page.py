@@ -130,22 +130,26 @@ class Page:
 
     def _block(self, host_set: HostSet, are_disruptive: bool) -> Block:
         differences = [item for item in host_set.differences if item.is_disruptive == are_disruptive]
-        kinds = grouped(differences, lambda item: not are_disruptive and is_between_defaults(item))
+        between_defaults = grouped(differences, lambda item: not are_disruptive and is_between_defaults(item))
         # What was edited comes before what follows from it.
-        own = sorted(kinds.get(False, []), key=lambda item: bool(item.through))
+        own = sorted(between_defaults.get(False, []), key=lambda item: bool(item.through))
         rows, more_rows = self._cut(own, self._limits.rows, "difference")
-        shown = [item for item in kinds.get(True, []) if self._limits.has_incidental or not item.is_incidental]
-        incidental = len(kinds.get(True, [])) - len(shown)
-        defaults: Sequence[Difference]
-        if other := self._said_before(repr([(item.variable, item.key, item.before, item.after) for item in shown])):
-            defaults, more_defaults = [], f"the same {count(len(shown), 'default')} as in {code(other)}" * bool(shown)
-        else:
-            defaults, more_defaults = self._cut(shown, self._limits.defaults, "default")
-        self.is_cut |= bool(incidental)
-        idle = f"{count(incidental, 'default')} without effect here" if incidental else ""
-        more = ", ".join(filter(None, [more_rows, more_defaults, idle]))
-        unmarked = list(map(as_default, self._rows(defaults)))
-        return Block(self._hosts(host_set), self._rows(rows), unmarked, more and f"Not shown: {more}.")
+        defaults, more_defaults = self._defaults(between_defaults.get(True, []))
+        more = ", ".join(filter(None, [more_rows, *more_defaults]))
+        return Block(self._hosts(host_set), self._rows(rows), defaults, f"Not shown: {more}." if more else "")
+
+    def _defaults(self, differences: Sequence[Difference]) -> tuple[list[Row], list[str]]:
+        """The rows to show, and words for the others."""
+        wanted = [item for item in differences if self._limits.has_incidental or not item.is_incidental]
+        idle = []
+        if len(wanted) < len(differences):
+            self.is_cut = True
+            idle.append(f"{count(len(differences) - len(wanted), 'default')} without effect here")
+        changes = repr([(item.variable, item.key, item.before, item.after) for item in wanted])
+        if wanted and (other := self._said_before(changes)):
+            return [], [f"the same {count(len(wanted), 'default')} as in {code(other)}", *idle]
+        shown, more = self._cut(wanted, self._limits.defaults, "default")
+        return list(map(as_default, self._rows(shown))), [more, *idle]
 
     def _said_before(self, what: Hashable) -> str | None:
         name = self._said.setdefault(what, self.name)
@@ -160,16 +164,18 @@ class Page:
         review, comparison = self.review, self.review.comparison
         for hosts, verb in ((comparison.hosts_added, "added"), (comparison.hosts_removed, "removed")):
             yield from [f"{count(len(hosts), 'host')} {verb}: {self._names(hosts)}"] if hosts else []
-        moves = [(change.group, True, change.joined) for change in comparison.groups if change.joined]
-        moves += [(change.group, False, change.left) for change in comparison.groups if change.left]
-        alike = list(grouped(moves, lambda move: move[1:]).items())
-        shown, more = self._cut(alike, self._limits.items, "change")
-        for (has_joined, members), items in shown:
-            groups, reading = self._names([item[0] for item in items]), review.after if has_joined else review.before
+        moves: dict[tuple[str, tuple[str, ...]], list[str]] = {}
+        for verb in ("joined", "left"):
+            for change in comparison.groups:
+                if members := change.joined if verb == "joined" else change.left:
+                    moves.setdefault((verb, members), []).append(change.group)
+        shown, more = self._cut(list(moves.items()), self._limits.items, "change")
+        for (verb, members), groups in shown:
+            reading = review.after if verb == "joined" else review.before
             if self.is_pair and reading:
-                yield f"Only {code(reading.path)} has {groups}, with {self._names(members)}"
+                yield f"Only {code(reading.path)} has {self._names(groups)}, with {self._names(members)}"
             else:
-                yield f"{self._names(members)} {'joined' if has_joined else 'left'} {groups}"
+                yield f"{self._names(members)} {verb} {self._names(groups)}"
         yield from [f"And {more} of groups"] if more else []
 
     def _problems(self, findings: Sequence[NewFinding]) -> tuple[list[Problem], str]:

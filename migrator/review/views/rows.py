@@ -2,12 +2,12 @@
 
 import json
 import re
-from itertools import zip_longest
+from itertools import groupby, zip_longest
 from typing import Any, NamedTuple
 
 from migrator.regex import Regex
 from migrator.reports.text import code, some
-from migrator.review.model import Difference, Value
+from migrator.review.model import Difference, Place, Value
 from migrator.syntax.names import Name
 
 _WIDTH, _CONTEXT = 120, 24
@@ -44,9 +44,15 @@ def row_of(difference: Difference, is_whole: bool, is_pair: bool) -> Row:
         cells = cells[0], Cell(new, "changed")
     remarks = [f"through {some(map(code, difference.through))}"] if difference.through else []
     remarks += [difference.note] if difference.note else []
-    place = difference.place
-    where = f"{'was ' * (place.is_older and not is_pair)}{place.file}:{place.line}" if place else ""
+    where = _where(difference.place, is_pair)
     return Row(str(Name(difference.variable, difference.key)), *cells, where, ". ".join(remarks), difference)
+
+
+def _where(place: Place | None, is_pair: bool) -> str:
+    if not place:
+        return ""
+    where = f"{place.file}:{place.line}"
+    return f"was {where}" if place.is_older and not is_pair else where
 
 
 def as_default(row: Row) -> Row:
@@ -95,12 +101,18 @@ def _without_shared_items(old: list[str], new: list[str]) -> tuple[str, str]:
         shared = set()  # their order is the difference
 
     def shown(items: list[str]) -> str:
-        marked = ["..." if item in shared else item for item in items]
-        kept = [item for number, item in enumerate(marked) if item != "..." or marked[number - 1 : number] != [item]]
+        kept = []
+        for is_shared, run in groupby(items, shared.__contains__):
+            kept += ["..."] if is_shared else list(run)
         return f"[{', '.join(kept)}]"
 
     return shown(old), shown(new)
 
 
 def _part(text: str, start: int) -> str:
-    return "..." * (start > 0) + text[start : start + _WIDTH] + "..." * (len(text) > start + _WIDTH)
+    part = shortened(text[start:], _WIDTH)
+    return f"...{part}" if start else part
+
+
+def shortened(text: str, most: int) -> str:
+    return text if len(text) <= most else f"{text[:most]}..."

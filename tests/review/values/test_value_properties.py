@@ -3,7 +3,6 @@
 import copy
 import json
 import random
-from itertools import product
 from pathlib import Path
 from types import SimpleNamespace
 
@@ -167,12 +166,15 @@ def layers_of(cluster, host):
     return [*profile.layers, *cluster.own.by_host.get(host, ()), *profile.above]
 
 
-def judge(name, host, ours, old, new):
+def judge(name, host, differences, old, new):
     """Holds our differences of one variable on one host against Ansible's. Gives the number of entries compared."""
     was, now = (side.judged[host].get(name, UNSET) for side in (old, new))
-    first_links = [side.judged[host].get(link) for side in (old, new) for link in CHAINS[:3]]
-    if ERROR in (was, now) or (name.startswith("second") and ERROR in first_links):
-        assert ours or was == now  # we allow that a playbook defines what is lacking, and so may report more
+    ours = [item for item in differences if item.variable == name]
+    links = CHAINS[:3] if name.startswith("second") else []
+    broken = {link for link in (name, *links) for side in (old, new) if side.judged[host].get(link) == ERROR}
+    if broken:
+        # We allow that a playbook defines what is lacking. So we may report more, or the broken link in its place.
+        assert was == now or ours or any(item.variable in broken for item in differences)
         return 0
     is_spelt_out = is_spelt_out_default(name, was, now, old) or is_spelt_out_default(name, now, was, new)
     if is_spelt_out or (UNSET in (was, now) and is_only_a_default(name, host, (old.site, new.site))):
@@ -199,7 +201,7 @@ def test_exactly_the_expanded_values_that_differ_are_reported(batch):
         comparison = compare_readings(old.site, new.site)
         assert comparison.hosts_added == sorted(new.judged.keys() - old.judged.keys())
         assert {item.variable for item in comparison.differences if item.place} <= set(NAMES)
-        for host, name in product(HOSTS, NAMES):
-            ours = [item for item in comparison.differences if item.variable == name and host in item.hosts]
-            compared += judge(name, host, ours, old, new)
+        for host in HOSTS:
+            differences = [item for item in comparison.differences if host in item.hosts]
+            compared += sum(judge(name, host, differences, old, new) for name in NAMES)
     assert compared > 10
