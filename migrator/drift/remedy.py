@@ -14,7 +14,7 @@ from migrator.effective.version_choice import spelt_for
 from migrator.pipeline.remedies import cluster_wide_command
 from migrator.plan.remedies import remedy_of
 from migrator.reports.text import code, some
-from migrator.rollout import components
+from migrator.rollout import components, upgrades
 
 
 def keeping_version(site: Site, nodes: Sequence[Node]) -> str:
@@ -41,7 +41,7 @@ def rollout_for(site: Site, outcomes: list[Outcome], keeping: str = "") -> list[
             behind.append(outcome.host)
         elif KUBELET in unsettled:
             kubelets.append(outcome.host)
-    steps = components.versions(site, only=behind) if behind else []
+    steps = upgrades.versions(site, only=behind) if behind else []
     if pods:
         steps += components.control_plane(site, sorted(pods))
     if kubelets:

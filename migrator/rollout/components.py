@@ -7,6 +7,7 @@ import os
 from collections.abc import Iterable, Iterator, Sequence
 
 from migrator.catalog import rollout
+from migrator.catalog.playbook import CONTROL_PLANE, is_in
 from migrator.catalog.release import Release
 from migrator.catalog.rollout import (
     CLUSTER_PLAYBOOK,
@@ -16,6 +17,7 @@ from migrator.catalog.rollout import (
     UPGRADE_PLAYBOOK,
     Instruction,
 )
+from migrator.effective.cohort import split_hosts
 from migrator.effective.site import Site
 from migrator.rollout.commands import Playbooks, options, own_command
 from migrator.rollout.limits import Limits
@@ -23,7 +25,6 @@ from migrator.rollout.wrappers import OwnPlaybooks
 
 NO_TAGS_ON_FLATCAR = "On Flatcar and Fedora CoreOS, leave out `--tags`"
 _DRAINS_FLATCAR = f"{NO_TAGS_ON_FLATCAR}, and each node that it reaches is drained in turn"
-_DRAINS = "It drains each node in turn, which evicts its pods and deletes their emptyDir data"
 WAY_BACK = "The way back: revert this change, and roll that out with the same steps."
 
 
@@ -83,56 +84,39 @@ def control_plane(site: Site, programs: Sequence[str] = (CONTROLLER_MANAGER,)) -
         text += f" {_DRAINS_FLATCAR}." if tags.startswith("--tags") else ""
         command = Playbooks(site).command([UPGRADE_PLAYBOOK], tags, limits.control_plane)
     before = [*opening(site, limits), *own_playbook(site, UPGRADE_PLAYBOOK)]
-    return [*before, Instruction(text, (command,)), *_by_kubeadm(site, programs)]
+    after = [*_by_kubeadm(site, programs), *restoring(site, limits, overwritten(site))]
+    return [*before, Instruction(text, (command,)), *after]
 
 
-def versions(site: Site, only: Sequence[str] = ()) -> list[Instruction]:
-    """For nodes whose Kubernetes is behind the inventory's."""
-    limits = Limits(site)
-    limit = limits.of_upgrade(only)
-    text = f"Upgrade Kubernetes, the control plane first and never by more than one minor version. {_DRAINS}."
-    if site.target.command:
-        text += f" Your own command must run `{' '.join([UPGRADE_PLAYBOOK, options('', limit)]).strip()}`."
-    command = site.target.command or Playbooks(site).command([UPGRADE_PLAYBOOK], limit=limit)
-    where = Instruction(f"{_where(site)}, with the Kubespray checkout that the inventory is for.")
-    preparations = [*_preparations(site, limits, uses_limit=bool(limit)), *own_playbook(site, UPGRADE_PLAYBOOK)]
-    return [where, *preparations, Instruction(text, (command,))]
+def restoring(site: Site, limits: Limits, tags: Sequence[str]) -> Iterator[Instruction]:
+    """Puts back what `kubeadm upgrade` overwrites, which only the later plays of a whole run would do."""
+    if not tags:
+        return
+    release, option = known_release(site), rollout.restoring_tags(tags)
+    text = " ".join(["Do not leave this out.", *(rollout.why_restored(tag, release) for tag in tags)])
+    if command := site.target.command:
+        text += f" Your own command must run `{CLUSTER_PLAYBOOK} {options(option, limits.control_plane)}`."
+    else:
+        command = Playbooks(site).command([CLUSTER_PLAYBOOK], option, limits.control_plane)
+    yield from own_playbook(site, CLUSTER_PLAYBOOK)
+    yield Instruction(text, (command,))
 
 
-def upgrade(sites: Sequence[Site], patch: int | None) -> list[Instruction]:
-    """To the release that the sites are read for."""
-    release = sites[0].release
-    tag = release if patch is None or release.provisional else f"v{release}.{patch}"
-    text = (
-        f"Upgrade the cluster from a checkout of Kubespray {tag} (ansible-core {release.ansible_core}) before you move"
-        f" on to the next release. Upstream does not support skipping one. {_where(sites[0])}."
-    )
-    steps, commands = [Instruction(text)], []
-    for site in sites:
-        if site.target.command:
-            steps.append(Instruction(f"Your own command must run {UPGRADE_PLAYBOOK}."))
-            commands.append(site.target.command)
-            continue
-        playbooks = Playbooks(site)
-        steps += [*playbooks.preparations(uses_limit=False), *own_playbook(site, UPGRADE_PLAYBOOK)]
-        is_pinned_there = site.is_bumped or (site.target.since and site.target.destination)
-        commands += playbooks.fetching() if is_pinned_there else []
-        commands.append(playbooks.command([UPGRADE_PLAYBOOK]))
-    steps.append(
-        Instruction(
-            f"{_DRAINS}: the control plane one at a time, then the workers 20% at a time.", (*dict.fromkeys(commands),)
-        )
-    )
-    steps.append(
-        Instruction("Verify the nodes and the system pods:", ("kubectl get nodes", "kubectl -n kube-system get pods"))
-    )
-    steps.append(
-        Instruction(
-            "The way back: until the playbook has run, revert the commit. Kubespray cannot downgrade a cluster"
-            " afterwards, so take a snapshot of etcd first."
-        )
-    )
-    return list(dict.fromkeys(steps))
+def overwritten(site: Site) -> list[str]:
+    """The tags that restore them. A value with Jinja counts as needing its tag, whose tasks then decide."""
+    cohorts = split_hosts(site, 0, rollout.ADD_ON_SETTINGS)
+    on_control_plane = [cohort for cohort in cohorts if is_in(cohort.groups, CONTROL_PLANE)]
+    has_peers = bool(site.cluster.assumed) or sum(len(cohort.hosts) for cohort in on_control_plane) > 1
+    release, tags = known_release(site), set()
+    for cohort in on_control_plane:
+        values = {name: cohort.value(name) for name in rollout.ADD_ON_SETTINGS if cohort.winner(name)}
+        if site.target.kube_version:
+            values["kube_version"] = site.target.kube_version
+        if rollout.loses_proxy_address(values, release, has_peers):
+            tags.add(rollout.PROXY_TAG)
+        if rollout.loses_coredns(values, release, site.patch):
+            tags.add(rollout.DNS_TAG)
+    return sorted(tags)
 
 
 def confirmation(sites: Sequence[Site]) -> Instruction:
@@ -160,6 +144,8 @@ def control_plane_note(sites: Sequence[Site], programs: Sequence[str] = (CONTROL
             f" On {affected}, upgrade-cluster.yml does not apply them either: follow it with {phases} on each control"
             " plane node."
         )
+    if restored := [rollout.restoring_tags(found) for found in map(overwritten, sites) if found]:
+        note += f" Then run cluster.yml there with {_alternatives(restored)}, to put back what kubeadm overwrites."
     return note
 
 
@@ -182,7 +168,7 @@ def own_playbook(site: Site, playbook: str) -> list[Instruction]:
     return [] if site.target.command else list(OwnPlaybooks(site).preparations(playbook))
 
 
-def _where(site: Site) -> str:
+def where_to_run(site: Site) -> str:
     is_repository = os.path.exists(os.path.join(site.target.root, ".git"))
     place = "the top of the inventory's repository" if is_repository else "the current folder"
     return f"Run the commands from {place}"
@@ -193,17 +179,17 @@ def opening(site: Site, limits: Limits, uses_limit: bool = True, uses_tags: bool
     if site.target.pin and site.release > site.target.pin.release:
         yield Instruction(f"First finish the upgrade to Kubespray {site.release}. The next steps are for that release.")
     yield Instruction(
-        f"{_where(site)}, with the Kubespray checkout and `kube_version` that the cluster runs. A newer checkout or"
-        " version makes this a real upgrade."
+        f"{where_to_run(site)}, with the Kubespray checkout and `kube_version` that the cluster runs. A newer"
+        " checkout or version makes this a real upgrade."
     )
     if limits.obstacle:
         yield Instruction(f"Do not add `--limit`: {limits.obstacle}.")
     if uses_tags:
         yield from OwnPlaybooks(site).tagging()
-    yield from _preparations(site, limits, uses_limit=uses_limit and not limits.obstacle)
+    yield from preparations(site, limits, uses_limit=uses_limit and not limits.obstacle)
 
 
-def _preparations(site: Site, limits: Limits, uses_limit: bool) -> Iterator[Instruction]:
+def preparations(site: Site, limits: Limits, uses_limit: bool) -> Iterator[Instruction]:
     if site.target.command:
         return
     playbooks = Playbooks(site)

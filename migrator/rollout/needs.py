@@ -9,7 +9,7 @@ from migrator.catalog.readers import Part
 from migrator.catalog.rollout import Instruction
 from migrator.effective.site import Site
 from migrator.effective.versions import inventory_version
-from migrator.rollout import components, runs
+from migrator.rollout import components, runs, upgrades
 from migrator.rollout.reach import VERSION, Change, Reach, hosts_of, is_read_by_peers
 
 STATIC_PODS = (Part.API_SERVER, Part.CONTROLLER, Part.SCHEDULER)
@@ -52,17 +52,13 @@ class Needs(Struct, frozen=True):
 
     def instructions(self) -> list[Instruction]:
         site = self.site
-        steps = components.versions(site, hosts_of(self.upgrade)) if self.upgrade else []
-        has_proxy = Part.PROXY.value in self.programs
-        whole = runs.whole_cluster(site, [] if has_proxy else self._hosts(self.whole)) if self.whole else []
+        steps = upgrades.versions(site, hosts_of(self.upgrade)) if self.upgrade else []
+        whole = runs.whole_cluster(site, self._hosts(self.whole)) if self.whole else []
         control_plane = components.control_plane(site, self.programs) if self.control_plane else []
         control_plane += [runs.pod_restart(site, program) for program in self.to_restart]
+        control_plane += [runs.proxy_restart()] if Part.PROXY.value in self.programs else []
         kubelets = components.kubelets(site, self._hosts(self.kubelets)) if self.kubelets else []
-        # cluster.yml would restart the kubelets all at once, so they always come before it.
-        if has_proxy:
-            # kubeadm writes its own address of the API server for kube-proxy, and cluster.yml puts Kubespray's back.
-            steps += [*control_plane, *kubelets, *whole, runs.proxy_restart()]
-        elif whole:  # it may install what a new flag points to
+        if whole:  # it would restart the kubelets all at once, and may install what a new flag points to
             steps += [*kubelets, *whole, *control_plane]
         else:
             steps += [*control_plane, *kubelets]
@@ -93,7 +89,6 @@ def needs_of(reach: Reach) -> Needs:
     whole = _reaching(rest, WITHOUT_TAGS if control_plane else {*WITHOUT_TAGS, Part.CONTROL_PLANE_HOST})
     # Tags would apply only a part of a variable that needs the whole run.
     narrow = [change for change in rest if change.parts.isdisjoint(WITHOUT_TAGS)]
-    whole += [change for change in _reaching(control_plane, {Part.PROXY}) if change.parts.isdisjoint(WITHOUT_TAGS)]
     kubelets, node_objects = _reaching(narrow, {Part.KUBELET}), _reaching(narrow, ON_NODE_OBJECTS)
     if whole:
         whole, node_objects = whole + node_objects, []

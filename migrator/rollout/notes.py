@@ -7,7 +7,7 @@ from migrator.catalog.readers import Part
 from migrator.catalog.rollout import POD_TITLES
 from migrator.rollout import components
 from migrator.rollout.components import listed
-from migrator.rollout.needs import BY_KUBEADM, FILES, WITHOUT_TAGS, Needs, parts_of
+from migrator.rollout.needs import BY_KUBEADM, FILES, Needs, parts_of
 from migrator.rollout.reach import Change
 
 _MOST_NAMES, _MOST_READERS = 5, 4
@@ -43,7 +43,7 @@ def of_runs(needs: Sequence[Needs]) -> list[str]:
     if wanting := [item for item in needs if item.kubelets]:
         sentences.append(f"The kubelet reads {_names(change for item in wanting for change in item.kubelets)}.")
         sentences.append(components.kubelet_note([item.site for item in wanting]))
-    if changes := [change for item in needs for change in item.whole if not _is_there_for_proxy(change)]:
+    if changes := [change for item in needs for change in item.whole]:
         sentences.append(
             f"A playbook run is needed for {_names(changes)}{_read_by(changes)}: run cluster.yml, which drains nothing"
             " but restarts what it reconfigures."
@@ -67,13 +67,8 @@ def _of_control_plane(needs: Sequence[Needs]) -> list[str]:
     if restarted := list(dict.fromkeys(POD_TITLES[program] for item in needs for program in item.to_restart)):
         sentences.append(f"Then restart {listed(restarted)} on each of those nodes, which Kubespray does not do.")
     if Part.PROXY.value in programs:
-        sentences.append("For kube-proxy, follow that with cluster.yml and a restart of its pods.")
+        sentences.append("Last, restart kube-proxy's pods.")
     return sentences
-
-
-def _is_there_for_proxy(change: Change) -> bool:
-    """Then the sentence on kube-proxy says what cluster.yml is for."""
-    return Part.PROXY in change.parts and change.parts.isdisjoint(WITHOUT_TAGS)
 
 
 def _names(changes: Iterable[Change]) -> str:

@@ -14,7 +14,7 @@ from migrator.plan.draft import Draft
 from migrator.plan.findings import Finding
 from migrator.plan.model import Kind, Step, Story
 from migrator.plan.unread import unread_above, unread_beside, unread_file
-from migrator.rollout import components
+from migrator.rollout import upgrades
 from migrator.upgrade import dropped, raising, removal
 from migrator.upgrade.context import Context
 from migrator.upgrade.operations import OPERATIONS, report_notice
@@ -62,7 +62,7 @@ def upgrade_step(estate: Estate, release: Release, rules: RuleSet) -> Step:
         deadline=f"upgrading the cluster to {release}",
         values=partial(host_sets, estate, draft.estate, names, VariableRows(names)),
         reasons=_reasons(draft, release),
-        rollout=components.upgrade(draft.estate.without_repeats().members, patch),
+        rollout=upgrades.upgrade(draft.estate.without_repeats().members, patch),
     )
     return draft.finish(story)
 

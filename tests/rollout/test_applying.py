@@ -14,7 +14,10 @@ from tests.support import write
 from tests.support.wrappers import CLUSTER, SCALE, importing
 
 KUBELETS = [f"cluster.yml --tags download,kubelet --limit {hosts}" for hosts in ("w1", "w2,w3", "cp1,cp2")]
-CONTROL_PLANE = "upgrade-cluster.yml --tags download,control-plane --limit kube_control_plane,etcd"
+CONTROL_PLANE = [
+    "upgrade-cluster.yml --tags download,control-plane --limit kube_control_plane,etcd",
+    "cluster.yml --tags kube-proxy -e kubeadm_discovery_address=unused --limit kube_control_plane,etcd",
+]
 WHOLE = "cluster.yml"
 
 
@@ -23,14 +26,15 @@ WHOLE = "cluster.yml"
     [
         ({"kubelet_max_pods": 200}, KUBELETS),
         ({"kubelet_config_extra_args": {"registryPullQPS": 20}}, KUBELETS),
-        ({"kube_apiserver_request_timeout": "2m"}, [CONTROL_PLANE]),
-        ({"kubernetes_audit": True}, [CONTROL_PLANE]),
-        ({"supplementary_addresses_in_ssl_keys": ["api.example"]}, [CONTROL_PLANE]),
-        ({"tls_min_version": "VersionTLS13"}, [CONTROL_PLANE, *KUBELETS]),
-        ({"kube_proxy_strict_arp": True}, [CONTROL_PLANE, WHOLE]),
-        ({"kube_feature_gates": ["A=true"]}, [CONTROL_PLANE, *KUBELETS, WHOLE]),
+        ({"kube_apiserver_request_timeout": "2m"}, CONTROL_PLANE),
+        ({"kubernetes_audit": True}, CONTROL_PLANE),
+        ({"supplementary_addresses_in_ssl_keys": ["api.example"]}, CONTROL_PLANE),
+        ({"tls_min_version": "VersionTLS13"}, [*CONTROL_PLANE, *KUBELETS]),
+        ({"kube_proxy_strict_arp": True}, CONTROL_PLANE),
+        ({"kube_feature_gates": ["A=true"]}, [*CONTROL_PLANE, *KUBELETS]),
+        ({"kube_proxy_mode": "iptables"}, [WHOLE, *CONTROL_PLANE]),
         ({"nodelocaldns_ip": "169.254.1.1"}, [WHOLE]),
-        ({"kubelet_rotate_server_certificates": True}, [WHOLE, CONTROL_PLANE]),
+        ({"kubelet_rotate_server_certificates": True}, [WHOLE, *CONTROL_PLANE]),
         ({"auto_renew_certificates": True}, [f"{WHOLE} --limit kube_control_plane,etcd"]),
         ({"kubelet_max_pods": 200, "helm_enabled": True}, [*KUBELETS, WHOLE]),
         ({"node_labels": {"a": "b"}, "node_taints": ["a:NoSchedule"]}, ["cluster.yml --tags node-label,node-taint"]),
@@ -61,7 +65,7 @@ def test_the_note_has_the_tags_of_the_release_and_no_value():
         ({"ntp_enabled": True}, "gpu", "2.27", ["cluster.yml --limit kube_control_plane,etcd,w2,w3"]),
         ({"etcd_metrics": "extensive"}, "etcd", "2.31", ["cluster.yml --limit kube_control_plane,etcd"]),
         ({"node_labels": {"a": "b"}}, "gpu", "2.31", ["cluster.yml --tags node-label --limit w2,w3"]),
-        ({"access_ip": "192.0.2.1"}, "gpu", "2.31", [WHOLE, CONTROL_PLANE]),
+        ({"access_ip": "192.0.2.1"}, "gpu", "2.31", [WHOLE, *CONTROL_PLANE]),
         ({"kubelet_max_pods": 200}, "etcd", "2.31", []),
         ({"kube_apiserver_request_timeout": "2m"}, "gpu", "2.31", []),
         ({"metrics_server_replicas": 3}, "gpu", "2.31", []),
@@ -161,7 +165,7 @@ def test_a_new_version_is_an_upgrade_that_brings_the_rest_along():
         ),
         ({"audit_policy_custom_rules": "x"}, {}, "2.17", "docker ps -q --filter name=k8s_kube-apiserver_ | xargs"),
         ({"audit_policy_custom_rules": "x"}, {}, None, "crictl ps -q --name '^kube-apiserver$' | xargs"),
-        ({"audit_policy_custom_rules": "x"}, {}, "2.31", "upgrade-cluster.yml"),
+        ({"audit_policy_custom_rules": "x"}, {}, "2.31", "ansible-playbook"),
         ({"kube_proxy_strict_arp": True}, {}, "2.31", "kubectl -n kube-system rollout restart daemonset kube-proxy"),
     ],
 )

@@ -77,7 +77,7 @@ def test_a_host_name_is_never_read_as_a_pattern(name):
 def test_old_group_names_are_used_as_the_inventory_spells_them():
     steps = tuned(hosts_file(7, OLD_NAMES), "--api-qps", "50", release="2.15")
     assert selections(steps, "upgrade-cluster.yml") == [{*CONTROL_PLANE, "e1"}]
-    assert len(set().union(*selections(steps, "cluster.yml"))) == 10
+    assert len(set().union(*selections(steps, "cluster.yml --tags download,node"))) == 10
 
 
 @pytest.mark.parametrize(
@@ -96,7 +96,7 @@ def test_old_group_names_are_used_as_the_inventory_spells_them():
 def test_where_kubespray_fails_under_a_limit_its_own_batches_are_used(release, names, variables, cause):
     write("prod", {"group_vars/all.yml": variables})
     steps = tuned(hosts_file(2, names), "--api-qps", "50", release=release)
-    assert bool(commands(steps, "--limit")) == bool(commands(steps, " cluster.yml")) == (cause is None)
+    assert bool(commands(steps, "--limit")) == bool(commands(steps, " cluster.yml --tags download")) == (cause is None)
     assert cause is None or (f"`{cause}`" in words(steps) and len(commands(steps, "upgrade-cluster.yml")) == 2)
 
 

@@ -7,7 +7,7 @@ import pytest
 from migrator.pipeline.opening import read_site
 from migrator.project.selection import Selection
 from migrator.project.targets import Project
-from migrator.rollout import components
+from migrator.rollout import components, upgrades
 from tests.support import HOSTS, write
 
 
@@ -31,7 +31,7 @@ def commands(steps):
     ],
 )
 def test_an_upgrade_takes_the_control_plane_whole_or_not_at_all(release, behind, limit):
-    last = commands(components.versions(site(release), behind))[-1]
+    last = commands(upgrades.versions(site(release), behind))[-1]
     assert re.search(r"upgrade-cluster.yml(?: --limit (\S+))?\)$", last).groups("") == (limit,)
 
 
