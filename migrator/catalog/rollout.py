@@ -28,6 +28,8 @@ FIRST_WITH_GROUPS_IN_FACTS = Release(29)
 # Its upgrade_cluster.yml is the last to tag the control plane `master`, but its validation already stops at that tag.
 # https://github.com/kubernetes-sigs/kubespray/blob/v2.29.1/roles/validate_inventory/tasks/main.yml
 REFUSING_ITS_OWN_TAG = Release(29)
+# https://github.com/kubernetes-sigs/kubespray/blob/v2.27.0/roles/etcd/handlers/main.yml
+FIRST_KEEPING_ETCD_QUORUM = Release(27)
 
 CLUSTER_PLAYBOOK, UPGRADE_PLAYBOOK = "cluster.yml", "upgrade-cluster.yml"
 # By their names in the collection, the most usual first: https://github.com/kubernetes-sigs/kubespray/tree/v2.31.0/playbooks

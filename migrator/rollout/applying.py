@@ -12,27 +12,18 @@ from migrator.effective.disrupted import disruptions_between
 from migrator.effective.disruptions import Disruption
 from migrator.effective.estate import Estate
 from migrator.effective.site import Site
-from migrator.inventory.expansion import is_known
 from migrator.rollout import components, notes
 from migrator.rollout.confirming import is_compared
+from migrator.rollout.leftovers import left_behind
 from migrator.rollout.needs import Needs, needs_of
 from migrator.rollout.notes import named
 from migrator.rollout.reach import VERSION, Change, Reach, dependents, is_read, parts_reading, reaches
-from migrator.values import MISSING, truthy
 
 NOTHING_CHANGES = "No host gets another value, so nothing needs rolling out."
 _NO_WAY_BACK = (
     "The way back: until the playbook has run, revert this change. Kubespray cannot downgrade a cluster afterwards, so"
     " take a snapshot of etcd first."
 )
-_STAYING = {
-    "node_labels": (
-        "Kubespray never removes a label. Take off each one that has gone with `kubectl label node NODE KEY-`."
-    ),
-    "node_taints": (
-        "Kubespray never removes a taint. Take off each one that has gone with `kubectl taint node NODE KEY:EFFECT-`."
-    ),
-}
 
 
 class Application(Struct, frozen=True):
@@ -50,11 +41,12 @@ def applying(before: Estate, after: Estate, names: Collection[str]) -> Applicati
     unsafe = _disruptions(before, after)
     safe = [reach for reach in found if reach.site.target.sources.inventories not in unsafe]
     needs = [item for item in map(needs_of, safe) if item.changes]
+    read = [change for reach in safe for change in reach.changes if change.parts]
     unread = _unread(after, safe, names)
 
     # What no playbook of Kubespray's does, and so a person must.
     by_hand = [_refusal(set().union(*unsafe.values()))] if unsafe else []
-    by_hand += [*_for_other_programs(unread), *_not_reapplied(safe), *_left_behind(needs)]
+    by_hand += [*_for_other_programs(unread), *_not_reapplied(safe), *left_behind(read)]
     steps = [step for item in needs for step in item.instructions()]
     steps += map(Instruction, by_hand)
     if confirmable := [item.site for item in needs if _can_confirm(item)]:
@@ -134,34 +126,11 @@ def _without_effect(found: Sequence[Reach], unread: set[str]) -> Iterator[str]:
             elif _is_read_in_a_run(name, reach.site):
                 steering.add(name)
     if steering:
-        yield f"The next playbook run follows {named(steering)}, which only steers it and needs no rollout of its own."
+        yield f"No playbook run is due for {named(steering)}, which only steers the next one."
     if elsewhere:
         yield f"Kubespray does not read {named(elsewhere)} on the hosts where it changes, so no playbook run is due."
     if retired := unread & history.known_names().keys():
         yield f"This release of Kubespray does not read {named(retired)} from the inventory, so no playbook run is due."
-
-
-def _left_behind(needs: Sequence[Needs]) -> Iterator[str]:
-    changes = [change for item in needs for change in item.changes]
-    for name, text in _STAYING.items():
-        if any(change.name == name and _marks(change.old) - _marks(change.new) for change in changes):
-            yield text
-    if names := {change.name for change in changes if _switches_off_add_on(change)}:
-        yield f"Kubespray does not uninstall what {named(names)} had installed, so remove that yourself."
-
-
-def _marks(value: Any) -> set[Any]:
-    """The keys of labels, or those of taints with their effects. A new value overwrites the old."""
-    if isinstance(value, list):
-        return {(str(item).split(":")[0].split("=")[0], str(item).rpartition(":")[2]) for item in value}
-    return set(value) if isinstance(value, dict) else set()
-
-
-def _switches_off_add_on(change: Change) -> bool:
-    is_switch = change.name.endswith("_enabled") or change.name.startswith("enable_")
-    if not (is_switch and Part.ADD_ON in change.parts and is_known([change.old, change.new])):
-        return False
-    return change.old is not MISSING and truthy(change.old) and (change.new is MISSING or not truthy(change.new))
 
 
 def _can_confirm(needs: Needs) -> bool:

@@ -17,6 +17,7 @@ FILES = {Part.API_SERVER_FILE: Part.API_SERVER, Part.SCHEDULER_FILE: Part.SCHEDU
 BY_KUBEADM = frozenset({*STATIC_PODS, Part.KUBEADM, Part.ETCD_POD, Part.PROXY})
 ON_NODE_OBJECTS = (Part.LABELS, Part.TAINTS)
 WITHOUT_TAGS = frozenset({Part.RUNTIME, Part.NETWORK, Part.ETCD, Part.ADD_ON, Part.OTHER})
+_OF_IMAGES = ("_version", "_image_repo", "_image_tag")
 
 
 class Needs(Struct, frozen=True):
@@ -28,6 +29,7 @@ class Needs(Struct, frozen=True):
     control_plane: list[Change]
     kubelets: list[Change]
     node_objects: list[Change]
+    restarts_cilium: bool
 
     @property
     def changes(self) -> list[Change]:
@@ -53,7 +55,7 @@ class Needs(Struct, frozen=True):
     def instructions(self) -> list[Instruction]:
         site = self.site
         steps = upgrades.versions(site, hosts_of(self.upgrade)) if self.upgrade else []
-        whole = runs.whole_cluster(site, self._hosts(self.whole)) if self.whole else []
+        whole = runs.whole_cluster(site, self._hosts(self.whole), parts_of(self.whole)) if self.whole else []
         control_plane = components.control_plane(site, self.programs) if self.control_plane else []
         control_plane += [runs.pod_restart(site, program) for program in self.to_restart]
         control_plane += [runs.proxy_restart()] if Part.PROXY.value in self.programs else []
@@ -62,6 +64,8 @@ class Needs(Struct, frozen=True):
             steps += [*kubelets, *whole, *control_plane]
         else:
             steps += [*control_plane, *kubelets]
+        if self.restarts_cilium:
+            steps.append(runs.cilium_restart())
         if self.node_objects:
             steps += runs.node_objects(site, self.node_tags, self._hosts(self.node_objects))
         return steps
@@ -92,7 +96,12 @@ def needs_of(reach: Reach) -> Needs:
     kubelets, node_objects = _reaching(narrow, {Part.KUBELET}), _reaching(narrow, ON_NODE_OBJECTS)
     if whole:
         whole, node_objects = whole + node_objects, []
-    return Needs(site, upgrade, whole, control_plane, kubelets, node_objects)
+    return Needs(site, upgrade, whole, control_plane, kubelets, node_objects, any(map(_configures_cilium, others)))
+
+
+def _configures_cilium(change: Change) -> bool:
+    """Kubespray only writes its ConfigMap. A new version or image replaces the pods anyway."""
+    return Part.NETWORK in change.parts and change.name.startswith("cilium_") and not change.name.endswith(_OF_IMAGES)
 
 
 def _reaching(changes: list[Change], parts: Collection[Part]) -> list[Change]:

@@ -50,6 +50,8 @@ def of_runs(needs: Sequence[Needs]) -> list[str]:
         )
     if wanting := [item for item in needs if item.control_plane]:
         sentences += _of_control_plane(wanting)
+    if any(item.restarts_cilium for item in needs):
+        sentences.append("Then restart Cilium's pods, which Kubespray does not do.")
     if tags := sorted({tag for item in needs for tag in item.node_tags}):
         sentences.append(
             f"A playbook run is needed for {_names(change for item in needs for change in item.node_objects)}: run"

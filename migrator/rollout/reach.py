@@ -21,6 +21,7 @@ from migrator.inventory.expansion import is_known
 from migrator.values import MISSING, same
 
 VERSION = "kube_version"
+PROXIES = ("http_proxy", "https_proxy")
 _ON_NODES = {Part.LABELS, Part.TAINTS, Part.JOINING}
 _ON_ANY_HOST = {Part.RUNTIME, Part.NETWORK, Part.ETCD, Part.OTHER}
 # The second is the older way to say that kubeadm runs etcd.
@@ -71,6 +72,8 @@ def reaches(before: Estate, after: Estate, edited: Collection[str]) -> list[Reac
     names = {variable.name for listed in variables.values() for variable in listed}
     if any(Part.ETCD_POD in variable.parts for listed in variables.values() for variable in listed):
         names |= {_ETCD_DEPLOYMENT, _ETCD_BY_KUBEADM}
+    if not names.isdisjoint(PROXIES):  # what the loss of one does depends on the other
+        names.update(PROXIES)
     for pair in pairs(before, after, names):
         site = pair.new.site
         for variable in variables.get(site, ()):
@@ -106,7 +109,7 @@ class _Variable(Struct, frozen=True):
 
 def _variable(name: str, site: Site, estate: Estate) -> _Variable:
     parts = parts_reading(name, site)
-    if parts == {Part.NETWORK} and is_for_unused_component(estate, name):
+    if parts - {Part.OTHER} == {Part.NETWORK} and is_for_unused_component(estate, name):
         parts = set()
     return _Variable(name, _default(name, site), {part: _group_reading(part, name, site) for part in parts})
 

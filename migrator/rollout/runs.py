@@ -1,13 +1,19 @@
 """The instructions for what is neither a kubelet's setting nor a flag of the control plane."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 
 from migrator.catalog.readers import Part
-from migrator.catalog.rollout import CLUSTER_PLAYBOOK, POD_TITLES, UPGRADE_PLAYBOOK, Instruction
+from migrator.catalog.rollout import (
+    CLUSTER_PLAYBOOK,
+    FIRST_KEEPING_ETCD_QUORUM,
+    POD_TITLES,
+    UPGRADE_PLAYBOOK,
+    Instruction,
+)
 from migrator.effective.cohort import split_hosts
 from migrator.effective.site import Site
 from migrator.rollout.commands import Playbooks, options
-from migrator.rollout.components import NO_TAGS_ON_FLATCAR, opening, own_playbook
+from migrator.rollout.components import NO_TAGS_ON_FLATCAR, known_release, opening, own_playbook
 from migrator.rollout.limits import Limits
 
 _RUNTIME = "container_manager"
@@ -16,11 +22,17 @@ _WHOLE_RUN = (
     f" the container runtime or etcd. It also applies any other edit that was never rolled out. {UPGRADE_PLAYBOOK}"
     " takes the nodes in turn instead, and drains each."
 )
+_NO_QUORUM = (
+    f"Before Kubespray {FIRST_KEEPING_ETCD_QUORUM}, both restart all members of an etcd outside kubeadm together, and"
+    " the API is down until they are back."
+)
 
 
-def whole_cluster(site: Site, only: Sequence[str] = ()) -> list[Instruction]:
+def whole_cluster(site: Site, only: Sequence[str], parts: Collection[Part]) -> list[Instruction]:
     """Without tags."""
-    return _run(site, only, "", _WHOLE_RUN)
+    release = known_release(site)
+    loses_quorum = Part.ETCD in parts and (release is None or release < FIRST_KEEPING_ETCD_QUORUM)
+    return _run(site, only, "", f"{_WHOLE_RUN} {_NO_QUORUM}" if loses_quorum else _WHOLE_RUN)
 
 
 def node_objects(site: Site, tags: Sequence[str], only: Sequence[str]) -> list[Instruction]:
@@ -61,3 +73,12 @@ def pod_restart(site: Site, program: str) -> Instruction:
 def proxy_restart() -> Instruction:
     text = "If the cluster runs kube-proxy, restart its pods, which read their settings only when they start:"
     return Instruction(text, ("kubectl -n kube-system rollout restart daemonset kube-proxy",))
+
+
+def cilium_restart() -> Instruction:
+    """https://docs.cilium.io/en/latest/configuration/"""
+    text = (
+        "Cilium reads its ConfigMap only when it starts, and Kubespray does not restart it for that. Replace its pods"
+        " in turn, which may break connections that go through its proxy:"
+    )
+    return Instruction(text, ("kubectl -n kube-system rollout restart deployment/cilium-operator daemonset/cilium",))

@@ -57,6 +57,8 @@ _COPIED_FOR_API_SERVER = re.compile(r"kube_apiserver_auth\w+_config_(authorizers
 _FOR_REGISTERING = {"node_taints", "node_labels"}
 # A task replaces the key, wherever it came from, with the one that the cluster has already.
 _KEPT_KEY = {"kube_encrypt_token", "credentials_dir"}
+# upgrade-cluster.yml downloads again after the reboot that these ask for. cluster.yml never looks at them.
+_ONLY_STEERING = {"system_upgrade", "system_upgrade_reboot"}
 _DOWNLOADS = "downloads"
 
 
@@ -102,7 +104,7 @@ class _Walk:
             self._finish(role)
 
     def names_by_part(self) -> dict[Part, set[str]]:
-        found = {part: self._sources(self._read[part]) for part in Part}
+        found = {part: self._sources(self._read[part]) - _ONLY_STEERING for part in Part}
         found[Part.OTHER] |= self._sources(self._inputs[_DOWNLOADS])
         found[Part.API_SERVER_FILE].update(filter(_COPIED_FOR_API_SERVER.fullmatch, found[Part.CONTROL_PLANE_HOST]))
         for part, names in (Part.KUBELET, _FOR_REGISTERING), (Part.API_SERVER_FILE, _KEPT_KEY):

@@ -135,6 +135,8 @@ def test_a_default_that_differs_by_release_is_a_change_while_the_release_is_unkn
         ({"node_taints": ["a:NoSchedule"]}, "2.20", "only while it creates a cluster or adds a node", True),
         ({"kubelet_node_custom_flags": ["--v=3"]}, "2.31", "This release of Kubespray does not read", False),
         ({"cilium_mtu": 1400}, "2.31", "does not read `cilium_mtu` on the hosts", False),
+        ({"cilium_enable_hubble": True}, "2.31", "does not read `cilium_enable_hubble` on the hosts", False),
+        ({"system_upgrade": True}, "2.31", "No playbook run is due for `system_upgrade`", False),
         ({"drain_timeout": "9m"}, "2.31", "only steers", False),
         ({"ansible_user": "ops"}, "2.31", "only steers", False),
         ({"kube_network_plugin": "cilium", "kubelet_max_pods": 200}, "2.31", "does not safely carry out", True),
@@ -152,6 +154,12 @@ def test_a_new_version_is_an_upgrade_that_brings_the_rest_along():
     assert runs(application) == ["upgrade-cluster.yml"]
     assert "drains" in application.note and "cannot downgrade" in application.steps[-1].text
     assert commands(applied({"kube_version": "1.33.1"}, old)) == []
+
+
+def test_an_upgrade_does_not_hide_what_is_left_to_do():
+    old = {"kube_version": "1.34.1", "kube_network_plugin": "cilium", "node_labels": {"a": "b"}}
+    note = applied({"kube_version": "1.35.1", "cilium_debug": True, "node_labels": None}, old).note
+    assert "restart Cilium" in note and "never removes a label" in note
 
 
 @pytest.mark.parametrize(
@@ -190,11 +198,41 @@ def test_kubeadm_is_run_by_hand_for_each_reader_where_the_playbook_ignores_them(
         ("node_taints", ["a=1:NoSchedule"], ["a=2:NoSchedule"], ""),
         ("metrics_server_enabled", True, None, "does not uninstall"),
         ("metrics_server_enabled", False, True, ""),
+        ("kube_vip_enabled", True, False, "does not uninstall"),
+        ("containerd_registries_mirrors", [{"prefix": "a"}, {"prefix": "b"}], [{"prefix": "a"}], "certs.d"),
+        ("containerd_registries_mirrors", [{"prefix": "a"}], [{"prefix": "a", "server": "b"}], ""),
+        ("enable_nodelocaldns", True, False, "so recreate them. Kubespray does not uninstall"),
+        ("kube_proxy_remove", False, True, "does not remove a kube-proxy that runs"),
+        ("kube_proxy_remove", True, None, "does not install kube-proxy"),
     ],
 )
 def test_what_kubespray_leaves_behind_is_said(name, old, new, says):
     note = applied({name: new}, {name: old}).note
     assert says in note if says else "remove" not in note
+
+
+@pytest.mark.parametrize(
+    ("new", "stays"),
+    [({"http_proxy": None, "https_proxy": None}, True), ({"http_proxy": None}, False), ({"http_proxy": "b"}, False)],
+)
+def test_the_runtime_keeps_its_proxy_once_none_is_set(new, stays):
+    assert ("http-proxy.conf" in applied(new, {"http_proxy": "a", "https_proxy": "a"}).note) == stays
+
+
+@pytest.mark.parametrize("release", ["2.18", "2.25", "2.31"])
+@pytest.mark.parametrize(("new", "restarts"), [({"cilium_debug": True}, True), ({"cilium_version": "9.9.9"}, False)])
+def test_cilium_is_restarted_for_its_config_map(new, restarts, release):
+    application = applied(new, {"kube_network_plugin": "cilium"}, release)
+    assert runs(application) == [WHOLE]
+    assert ("daemonset/cilium" in commands(application)[-1]) == ("restart Cilium" in application.note) == restarts
+
+
+@pytest.mark.parametrize(
+    ("name", "release", "is_down"),
+    [("etcd_metrics", "2.26", True), ("etcd_metrics", "2.27", False), ("ntp_timezone", "2.26", False)],
+)
+def test_the_loss_of_the_quorum_of_etcd_is_announced(name, release, is_down):
+    assert ("the API is down" in words(applied({name: "extensive"}, release=release))) == is_down
 
 
 @pytest.mark.parametrize(
