@@ -19,8 +19,8 @@ from migrator.rollout.limits import Limits
 _RUNTIME = "container_manager"
 _WHOLE_RUN = (
     "It drains nothing, but works on all of its hosts at once and restarts whatever it reconfigures, be it a kubelet,"
-    f" the container runtime or etcd. It also applies any other edit that was never rolled out. {UPGRADE_PLAYBOOK}"
-    " takes the nodes in turn instead, and drains each."
+    " the container runtime, an API server or etcd. It also applies any other edit that was never rolled out."
+    f" {UPGRADE_PLAYBOOK} takes the nodes in turn instead, and drains each."
 )
 _NO_QUORUM = (
     f"Before Kubespray {FIRST_KEEPING_ETCD_QUORUM}, both restart all members of an etcd outside kubeadm together, and"
