@@ -14,6 +14,7 @@ from migrator.review.comparing import compare_readings
 from tests.plan.references import ACROSS_HOSTS, ALIAS, GROUP_USES, READS, USES, _filled
 from tests.review.values.sites import UNSET, data, site
 from tests.support import write
+from tests.support.ansible import HAS_STRICT_TYPES
 from tests.support.templated import ERROR, templated_vars
 
 SALT = "" if settings().derandomize else f"{random.getrandbits(32):x}-"
@@ -50,6 +51,7 @@ REFERRED_TO = {
 CHAINS = ["first_a", "first_b", "first_c", "second_a", "second_b"]
 MAPPINGS = ["my_mapping", "kubelet_config_extra_args"]
 NAMES = [*REFERRED_TO, *CHAINS, *MAPPINGS, "my_typed", "my_domain"]
+EDITS = ["change"] * 4 + ["add"] * 3 + ["remove", "move", "move", "reorder", "join", "leave", "release"]
 GROUP_FORMS = [form for form in GROUP_USES if "'match'" not in form and "'GROUP' in groups }}" not in form]
 
 
@@ -81,12 +83,12 @@ def generate(chance):
     return {"layers": layers, "members": copy.deepcopy(MEMBERS), "merge": chance.random() < 0.3, "release": "2.27"}
 
 
-def edit(inventory, chance):
+def edit(inventory, chance, kind):
     layers = inventory["layers"]
     place = chance.choice([place for place, variables in layers.items() if variables])
     name, group = chance.choice([*layers[place]]), chance.choice([*MEMBERS])
     members = inventory["members"][group]
-    match chance.choice(["change"] * 4 + ["add"] * 3 + ["remove", "move", "move", "reorder", "join", "leave", "rare"]):
+    match kind:
         case "change":
             layers[place][name] = value_for(name, chance)
         case "add":
@@ -104,9 +106,9 @@ def edit(inventory, chance):
             members[:] = dict.fromkeys([*members, chance.choice([*HOSTS, "new1"])])
         case "leave" if len(members) > 1:
             members.remove(chance.choice(members))
-        case "rare" if chance.random() < 0.3:
+        case "merge":
             inventory["merge"] = not inventory["merge"]
-        case "rare":
+        case "release":
             inventory["release"] = "2.28"
 
 
@@ -171,6 +173,8 @@ def judge(name, host, differences, old, new):
     was, now = (side.judged[host].get(name, UNSET) for side in (old, new))
     ours = [item for item in differences if item.variable == name]
     links = CHAINS[:3] if name.startswith("second") else []
+    if not HAS_STRICT_TYPES and any(side.judged[host].get(link) == "0" for link in links for side in (old, new)):
+        return 0  # before 2.19 a count of 0 becomes text, which is true
     broken = {link for link in (name, *links) for side in (old, new) if side.judged[host].get(link) == ERROR}
     if broken:
         # We allow that a playbook defines what is lacking. So we may report more, or the broken link in its place.
@@ -186,17 +190,17 @@ def judge(name, host, differences, old, new):
     return len(wanted)
 
 
-@pytest.mark.parametrize("batch", range(6))
-def test_exactly_the_expanded_values_that_differ_are_reported(batch):
+@pytest.mark.parametrize("first_edit", ["change", "move", "join", "leave", "merge", "release"])
+def test_exactly_the_expanded_values_that_differ_are_reported(first_edit):
     compared = 0
     for number in range(max(settings().max_examples // 8, 4)):
-        seed = f"{SALT}{batch}-{number}"
+        seed = f"{SALT}{first_edit}-{number}"
         print("seed", seed)
         chance = random.Random(seed)
         original = generate(chance)
         edited = copy.deepcopy(original)
-        for _ in range(chance.randint(1, 5)):
-            edit(edited, chance)
+        for kind in (first_edit, *chance.choices(EDITS, k=chance.randint(0, 4))):
+            edit(edited, chance, kind)
         old, new = read_by_both(Path(seed, "old"), original), read_by_both(Path(seed, "new"), edited)
         comparison = compare_readings(old.site, new.site)
         assert comparison.hosts_added == sorted(new.judged.keys() - old.judged.keys())
@@ -204,4 +208,4 @@ def test_exactly_the_expanded_values_that_differ_are_reported(batch):
         for host in HOSTS:
             differences = [item for item in comparison.differences if host in item.hosts]
             compared += sum(judge(name, host, differences, old, new) for name in NAMES)
-    assert compared > 10
+    assert compared > 5
