@@ -3,8 +3,6 @@
 It borrows the objects and settings of the real one, as a linked work tree does, but is not registered there.
 """
 
-import errno
-import math
 import os
 import shutil
 from contextlib import suppress
@@ -20,17 +18,14 @@ from migrator.project.revisions import Export
 FILTERED = Gap(
     "kept by git through a filter, which is never run, so its earlier text is unknown", "read it with `git diff`"
 )
-_PAGE_BYTES = 4096
 _PLAIN_INDEX = ("-c", "core.sparseCheckout=false", "-c", "core.splitIndex=false")
 
 
 class Replica(Export):
     """Use it inside `inert_git`. Every path that it keeps is one of the work tree."""
 
-    def __init__(self, root: str, name: str, scratch: str, option: str, room: float = math.inf) -> None:
-        """Files that need more bytes than there is `room` for are an OSError, as on a full disk."""
+    def __init__(self, root: str, name: str, scratch: str, option: str) -> None:
         super().__init__(root, name, scratch, option)
-        self._room = room
         self.ignored: list[str] = []
         """Files and folders that git never had. They are linked in as they are now."""
         self.unreadable: dict[str, Gap] = {}
@@ -84,16 +79,10 @@ class Replica(Export):
             if item.mode == LINK_MODE:
                 links[os.path.join(folder, name)] = decode(content or b"")
             else:
-                self._take_room(len(content or b""))
                 _write_file(os.path.join(top, name), content, int(item.mode, 8) & 0o777)
         for link, target in links.items():
             with suppress(OSError, ValueError):  # a checkout could not make it either
                 os.symlink(self._leading_home(link, target), self.then(link))
-
-    def _take_room(self, size: int) -> None:
-        self._room -= size + _PAGE_BYTES
-        if self._room < 0:
-            raise OSError(errno.ENOSPC, os.strerror(errno.ENOSPC))
 
     def _leading_home(self, link: str, target: str) -> str:
         """A link that is absolute, or climbs out of the repository, must lead where it does in the work tree."""
@@ -112,7 +101,6 @@ class Replica(Export):
             if name not in untouched or os.path.islink(path):
                 self.unreadable[path] = FILTERED
             elif os.path.getsize(path) <= limits.FILE_BYTES:
-                self._take_room(os.path.getsize(path))
                 shutil.copyfile(path, self.then(path))
 
     def _add_submodule(self, place: str, commit: str, kept: str | None) -> None:

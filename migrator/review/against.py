@@ -1,6 +1,7 @@
 """Compare the inventories of the work tree with what they were at a revision."""
 
 import os
+import tempfile
 from collections.abc import Iterator, Sequence
 
 from migrator.effective.site import Site
@@ -10,7 +11,6 @@ from migrator.inventory.reader import Reader
 from migrator.paths import folder_of, is_within, repository_of
 from migrator.pipeline.running import Failure
 from migrator.project.replica import Replica
-from migrator.project.scratch import temporary_replica
 from migrator.project.selection import Selection
 from migrator.reports.folding import grouped
 from migrator.reports.text import code
@@ -28,7 +28,8 @@ from migrator.secrets import mask_shapes
 def review_against(selection: Selection, revision: str, is_trusted: bool) -> Outcome:
     outcome, reader = Outcome(revision), Reader(selection.passwords)
     for root, part, path in _by_repository(selection, is_trusted, outcome.failures):
-        with failing(outcome.failures, path), temporary_replica(root, revision, "--against") as replica:
+        with failing(outcome.failures, path), tempfile.TemporaryDirectory(prefix=".kubespray-migrator-") as scratch:
+            replica = Replica(root, revision, scratch, "--against")
             outcome.revision = replica.label
             outcome.commits.append(replica.object)
             outcome.notes += _has_moved_on(replica)

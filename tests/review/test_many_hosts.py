@@ -3,12 +3,9 @@
 import os
 import signal
 import tempfile
-from pathlib import Path
 
 import pytest
 
-from migrator.git.repository import inert_git
-from migrator.project import scratch
 from migrator.review import against
 from tests.review.work_tree import MAIN, PROD, entry, start
 from tests.support import HOSTS, run, write
@@ -60,43 +57,15 @@ def test_hosts_that_differ_only_by_name_are_each_judged(name):
     assert any(item["disruptive"] and "n3" in item["hosts"] for item in entry()["differences"])
 
 
-@pytest.fixture
-def places(tmp_path_factory, monkeypatch):
-    """Stand-ins for the folder in memory and the usual one."""
-    memory, disk = (tmp_path_factory.mktemp(name) for name in ("memory", "disk"))
-    monkeypatch.setattr(scratch, "_MEMORY", str(memory))
-    monkeypatch.setattr(scratch, "_may_use_memory", lambda: True)
-    monkeypatch.setattr(tempfile, "tempdir", str(disk))
-    return memory, disk
-
-
-@pytest.mark.parametrize(("size", "fits"), [(10, True), (200_000, False)])
-def test_the_older_side_is_in_memory_if_it_fits(places, monkeypatch, size, fits):
-    memory, disk = places
-    monkeypatch.setattr(scratch, "_MOST_BYTES", 100_000)
-    start({"large": "x" * size})
-    with inert_git(), scratch.temporary_replica(os.getcwd(), "HEAD", "--against") as replica:
-        assert Path(replica.top, "large").read_text() == "x" * size
-        assert (len(os.listdir(memory)), len(os.listdir(disk))) == ((1, 0) if fits else (0, 1))
-    assert os.listdir(memory) == os.listdir(disk) == []
-
-
-def test_a_folder_that_the_user_chose_is_used(monkeypatch):
-    monkeypatch.setenv("TMPDIR", "/tmp")
-    start()
-    with inert_git(), scratch.temporary_replica(os.getcwd(), "HEAD", "--against") as replica:
-        assert replica.top.startswith(os.path.realpath(tempfile.gettempdir()))
-
-
-def test_a_run_that_is_told_to_end_leaves_nothing_in_memory(places, monkeypatch):
-    memory, _ = places
-    seen = []
+def test_a_run_that_is_told_to_end_leaves_no_temporary_files(tmp_path_factory, monkeypatch):
+    folder, seen = tmp_path_factory.mktemp("temporary"), []
 
     def end(_):
-        seen.extend(os.listdir(memory))
+        seen.extend(os.listdir(folder))
         signal.getsignal(signal.SIGTERM)(signal.SIGTERM, None)
 
+    monkeypatch.setattr(tempfile, "tempdir", str(folder))
     monkeypatch.setattr(against._Run, "compare", end)
     start()
     assert run("diff", "--against", "HEAD", code=None).code == 130
-    assert seen and os.listdir(memory) == []
+    assert seen and os.listdir(folder) == []
