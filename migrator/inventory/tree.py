@@ -102,23 +102,12 @@ def _read(path: str) -> str | None:
             raise FileError(path, "is not a regular file")
         if status.st_size > limits.FILE_BYTES:
             raise FileError(path, f"is larger than the limit of {limits.FILE_BYTES >> 20} MiB a file")
-        return decode(_content(path, status.st_size))
+        with open(path, "rb", buffering=0) as file:
+            return decode(file.read())
     except OSError as error:
         if error.errno in _NOT_THERE:
             return None
         raise FileError(path, f"cannot be read: {error.strerror}") from None
-
-
-def _content(path: str, size: int) -> bytes:
-    """With as few calls to the system as can be, since there may be thousands of files."""
-    descriptor = os.open(path, os.O_RDONLY)
-    try:
-        data = os.read(descriptor, size + 1)
-        while len(data) != size and (more := os.read(descriptor, limits.FILE_BYTES)):
-            data += more
-        return data
-    finally:
-        os.close(descriptor)
 
 
 def _list(folder: str) -> tuple[dict[str, Entry], list[str]]:
