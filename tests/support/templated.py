@@ -33,12 +33,21 @@ def templated_vars(source, release, names, extra_vars=None, role_defaults=None, 
         for host in inventory.hosts.values():
             variables = manager.get_vars(host=host)
             if role_defaults and _KUBESPRAY_GROUPS.intersection(variables["group_names"]):
-                variables = {**role_defaults, **variables}
+                variables = {**_trusted(role_defaults), **variables}
             variables["hostvars"] = hostvars
             variables["vars"] = dict(variables)  # Ansible adds this only for a task or a play
             templar = Templar(loader, variables)
             found[plain(host.name)] = {name: _expand(templar, variables[name]) for name in names if name in variables}
         return found
+
+
+def _trusted(defaults):
+    """From 2.19 on, Ansible expands only text that it has read from a trusted file."""
+    if not HAS_STRICT_TYPES:
+        return defaults
+    from ansible.template import trust_as_template
+
+    return {name: trust_as_template(value) if isinstance(value, str) else value for name, value in defaults.items()}
 
 
 def _load_extra_vars(loader, path):

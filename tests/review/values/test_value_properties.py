@@ -150,7 +150,9 @@ def entries(old, new, key=()):
 
 
 def text(name, value):
-    return str(value) if name in CHAINS else json.dumps(value, sort_keys=True)
+    if name not in CHAINS:
+        return json.dumps(value, sort_keys=True)
+    return "" if value is None else str(value)  # from 2.19 on, a template that prints nothing gives null
 
 
 def is_only_a_default(name, host, sides):
@@ -179,6 +181,11 @@ def judge(name, host, differences, old, new):
     if broken:
         # We allow that a playbook defines what is lacking. So we may report more, or the broken link in its place.
         assert was == now or ours or any(item.variable in broken for item in differences)
+        return 0
+    layers = [layer for side in (old, new) for layer in layers_of(side.site.cluster, host)]
+    if HAS_STRICT_TYPES and any(not side.is_known for item in ours for side in (item.before, item.after)):
+        # From 2.19 on, the `vars` lookup of a missing name is undefined, and no error. We give the expression.
+        assert any("lookup('vars'" in str(layer.values.get(link)) for link in (name, *links) for layer in layers)
         return 0
     is_spelt_out = is_spelt_out_default(name, was, now, old) or is_spelt_out_default(name, now, was, new)
     if is_spelt_out or (UNSET in (was, now) and is_only_a_default(name, host, (old.site, new.site))):
