@@ -198,17 +198,15 @@ ROWS = {
         hosts=5000,
         inline=ssh_address,
     ),
-    "diff-host-vars": Row(
-        "`diff --against`, 5,000 hosts with `host_vars`",
-        partial(diff, hosts=5000, host_vars="plain"),
-        partial(ansible, hosts=5000, host_vars="plain"),
-        {"seconds": 0.5},
+    "diff-host-vars": _against_ansible(
+        "`diff --against`, 5,000 hosts with `host_vars`", {"seconds": 0.5}, diff, hosts=5000, host_vars="plain"
     ),
-    "diff-inline": Row(
+    "diff-inline": _against_ansible(
         "`diff --against`, 5,000 hosts with `ansible_host=` on each line",
-        partial(diff, hosts=5000, inline=ssh_address),
-        partial(ansible, hosts=5000, inline=ssh_address),
         {"seconds": 0.5},
+        diff,
+        hosts=5000,
+        inline=ssh_address,
     ),
     "loop": Row(
         "`tune`, 200 inventories, against a loop",

@@ -32,3 +32,8 @@ def git_folder_of(root: str) -> str:
 
 def is_within(path: str, folder: str) -> bool:
     return path == folder or path.startswith(folder.rstrip(os.sep) + os.sep)
+
+
+def moved(path: str, old: str, new: str) -> str:
+    """Where the path is once the folder `old` has become `new`."""
+    return os.path.normpath(os.path.join(new, os.path.relpath(path, old))) if is_within(path, old) else path

@@ -52,6 +52,11 @@ def is_secret_name(name: object) -> bool:
     return _names_secret(str(name))
 
 
+def may_be_secret(word: str) -> bool:
+    """Of a word in an expression, whose value we cannot see."""
+    return is_secret_name(word) or "vault" in word.lower()
+
+
 @lru_cache(maxsize=4096)
 def _names_secret(text: str) -> bool:
     if not text.islower():

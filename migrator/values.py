@@ -100,6 +100,14 @@ def leaves(value: Any) -> Iterator[Any]:
         yield value
 
 
+def written_at(written: Any, route: Route) -> Any:
+    """An entry's own text, or that of the expression that makes its mapping."""
+    for key in route:
+        if isinstance(written, dict):
+            written = written.get(key, MISSING)
+    return written
+
+
 def map_leaves(value: Any, change: Callable[[Any], Any]) -> Any:
     if isinstance(value, dict):
         return {key: map_leaves(item, change) for key, item in value.items()}

@@ -10,8 +10,6 @@ from migrator.inventory.cluster import Cluster
 from migrator.inventory.sources import Hosts, Sources
 
 CLUSTER, CONTROL_PLANE, NODE = "k8s_cluster", "kube_control_plane", "kube_node"
-CLUSTER_PARTS = (CLUSTER, "etcd", "calico_rr")
-"""The groups whose hosts `set` takes for the cluster's."""
 # Renamed in 2.16: https://github.com/kubernetes-sigs/kubespray/pull/7256 and /pull/7552
 OLD_NAMES = {
     CLUSTER: "k8s-cluster",
@@ -98,5 +96,10 @@ class Kubespray(Struct, frozen=True):
         return next(found, OLD_NAMES[group] if self.release < FIRST_WITH_NEW_NAMES else group)
 
 
+def is_cluster_host(groups: frozenset[str]) -> bool:
+    """Dedicated etcd hosts and route reflectors too."""
+    return any(is_in(groups, group) for group in (CLUSTER, "etcd", "calico_rr"))
+
+
 def is_kubespray_host(groups: frozenset[str]) -> bool:
-    return any(is_in(groups, group) for group in (CLUSTER, "etcd", "calico_rr", "bastion"))
+    return is_cluster_host(groups) or is_in(groups, "bastion")

@@ -2,7 +2,7 @@ import sys
 
 import click
 
-from migrator.catalog.rules import ACTION_REQUIRED, INFO, WARNING, Level
+from migrator.catalog.rules import INFO
 from migrator.catalog.tuning import Tuning, validate
 from migrator.cli import console, output
 from migrator.cli.options import input_options, kube_version_option, open_pipeline, paths_argument, release_option
@@ -10,7 +10,7 @@ from migrator.cli.verbosity import is_verbose
 from migrator.pipeline.work import plan_checks
 from migrator.project.selection import Selection
 from migrator.reports.summary import overview, summary
-from migrator.reports.text import count
+from migrator.reports.text import LEVEL_NOUNS, count
 
 
 @click.command(short_help="Lint an inventory against the release that it runs.")
@@ -43,8 +43,7 @@ def check(selection: Selection, kube_version: str | None, format: str) -> None:
         output.print_report(format, plans, failures)
     elif plans:
         console.show(summary(plans, is_verbose()) + "\n")
-        nouns: dict[Level, str] = {ACTION_REQUIRED: "required action", WARNING: "warning", INFO: "note"}
-        console.say(", ".join(count(levels.count(level), noun) for level, noun in nouns.items()) + ".")
+        console.say(", ".join(count(levels.count(level), noun) for level, noun in LEVEL_NOUNS.items()) + ".")
     code = output.exit_code(failures, any(level != INFO for level in levels))
     failed = [path for failure in failures for path in failure.paths]
     if format == "text" and sum(len(plan.targets) for plan in plans) + len(failed) > 1:

@@ -7,6 +7,8 @@ from typing import Literal, NamedTuple
 from migrator.editing.operations import CannotEdit, Splice, spliced
 from migrator.regex import Regex
 
+# Spelt unlike the `default({}, true)` that people write, so that the two can be told apart.
+EMPTY_GUARD = "default({}, boolean=true)"
 _OPENING = Regex(r"\{%[-+]?\s*raw\s*[-+]?%\}.*?endraw\s*[-+]?%\}|\{#.*?#\}|(\{[{%])", re.DOTALL)
 _TOKEN = Regex(r"""\s*(?:("(?:[^"\\]|\\.)*"|'(?:[^'\\]|\\.)*')|([^\W\d]\w*)|(\d[\w.]*|[=!<>]=|\S))""", re.DOTALL)
 _PATTERN_PART = Regex(r"""(?<=['":,&! ])[\w-]+(?=['":,\[ ])""")

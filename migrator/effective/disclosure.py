@@ -6,7 +6,7 @@ from typing import Any
 from migrator.effective.cohort import Cohort
 from migrator.inventory.expansion import as_written
 from migrator.inventory.layer import Definition
-from migrator.secrets import MASK, is_secret_name, mask_value
+from migrator.secrets import MASK, mask_value, may_be_secret
 from migrator.values import MISSING, mentions, same
 
 
@@ -34,7 +34,7 @@ def draws_on_secret(cohort: Cohort, written: Any) -> bool:
     for word in reached_from(cohort, mentions(written)):
         value = cohort.value(word) if word in cohort.names else MISSING
         if value is MISSING:
-            if is_secret_name(word) or "vault" in word.lower():
+            if may_be_secret(word):
                 return True
         elif is_protected(cohort, word) or not same(mask_value(word, value), value):
             return True

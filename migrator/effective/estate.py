@@ -154,3 +154,10 @@ class Estate:
     def referrers(self, names: Iterable[str]) -> list[str]:
         wanted = set(names)
         return [name for name, mentioned in self.references.items() if not wanted.isdisjoint(mentioned)]
+
+    def with_referrers(self, names: Iterable[str]) -> set[str]:
+        """The names, and the variables that refer to them at any depth."""
+        found = set(names)
+        while more := set(self.referrers(found)) - found:
+            found |= more
+        return found

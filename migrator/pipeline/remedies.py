@@ -9,7 +9,7 @@ from functools import cache, cached_property
 from msgspec import structs
 
 from migrator.catalog import history
-from migrator.catalog.playbook import CLUSTER, CLUSTER_PARTS, CONTROL_PLANE, NODE, is_in, spellings
+from migrator.catalog.playbook import CLUSTER, CONTROL_PLANE, NODE, is_cluster_host, spellings
 from migrator.catalog.rules import KeepDefault, Notice
 from migrator.effective.cohort import Cohort
 from migrator.effective.disclosure import in_effect
@@ -22,7 +22,7 @@ from migrator.plan.remedies import Command, Remedy
 from migrator.reports.inert import BREAK, plain_text
 from migrator.rollout.commands import inventory_words
 from migrator.syntax.names import Name
-from migrator.values import frozen, is_template
+from migrator.values import frozen, is_template, written_at
 
 _USUAL_GROUPS = [name for group in (CLUSTER, CONTROL_PLANE, NODE, "etcd") for name in spellings(group)]
 
@@ -96,7 +96,7 @@ class _Writer:
     @cached_property
     def _cluster_hosts(self) -> set[str]:
         profiles = self._site.cluster.profiles
-        return {host for profile in profiles if _is_in_cluster(profile.groups) for host in profile.hosts}
+        return {host for profile in profiles if is_cluster_host(profile.groups) for host in profile.hosts}
 
     @cached_property
     def _group_sizes(self) -> Counter[str]:
@@ -122,7 +122,7 @@ class _Writer:
 
     def _is_uniform(self, variables: Sequence[str]) -> bool:
         """Whether no host of the cluster has a value that was chosen apart from the others'."""
-        cohorts = [cohort for cohort in self._cohorts(variables) if _is_in_cluster(cohort.groups)]
+        cohorts = [cohort for cohort in self._cohorts(variables) if is_cluster_host(cohort.groups)]
         return all(
             len({frozen(cohort.value(name)) for cohort in cohorts if cohort.winner(name)}) <= 1 for name in variables
         )
@@ -132,7 +132,7 @@ class _Writer:
         inside: set[LayerKey] = set()
         outside: set[LayerKey] = set()
         for cohort in self._estate.cohorts([variable]):
-            is_ours = cohort.number == self._number and _is_in_cluster(cohort.groups)
+            is_ours = cohort.number == self._number and is_cluster_host(cohort.groups)
             (inside if is_ours else outside).update(item.layer.key for item in cohort.definitions(variable))
         return bool(inside) and inside.isdisjoint(outside) and variable not in self._estate.referenced
 
@@ -140,17 +140,11 @@ class _Writer:
         """Those whose value `set` cannot edit, or takes from an expression, which is the place to correct it."""
         hosts: set[str] = set()
         for cohort in self._cohorts([name.variable]):
-            written = cohort.value(name.variable)
-            for key in name.keys:
-                written = written.get(key) if isinstance(written, dict) else written
+            written = written_at(cohort.value(name.variable), name.keys)
             layers = [item.layer for item in in_effect(cohort, name.variable)]
             if is_template(written) or any(layer.protection or cohort.site.is_secret(layer) for layer in layers):
                 hosts.update(cohort.hosts)
         return hosts
-
-
-def _is_in_cluster(groups: frozenset[str]) -> bool:
-    return any(is_in(groups, group) for group in CLUSTER_PARTS)
 
 
 def _option(flag: str, value: str) -> str:

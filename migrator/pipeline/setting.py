@@ -12,6 +12,7 @@ from migrator.pipeline.slips import slip_in
 from migrator.pipeline.vetting import vetted
 from migrator.plan.findings import Finding, quoted
 from migrator.plan.model import Plan
+from migrator.reports.folding import grouped
 from migrator.setting.request import Rejected, Request
 from migrator.setting.step import setting_step
 
@@ -52,10 +53,7 @@ def plan_setting(estate: Estate, request: Request) -> Plan:
 def _named(rejected: Sequence[Failure], sites: Sequence[Site]) -> Iterator[Failure]:
     """Those with the same cause share one error, which says where and that nothing was edited."""
     names = {site.target.path: site.target.name for site in sites}
-    by_cause: dict[str, list[Failure]] = {}
-    for failure in rejected:
-        by_cause.setdefault(str(failure.error), []).append(failure)
-    for cause, failures in by_cause.items():
+    for cause, failures in grouped(rejected, lambda failure: str(failure.error)).items():
         listed = ", ".join(names[path] for failure in failures for path in failure.paths if path in names)
         where = f" in {listed}" if len(names) > 1 else ""
         lines = "".join(f"\n  {line}" for line in cause.splitlines())

@@ -3,12 +3,13 @@
 import os
 
 from migrator.errors import UsageError
+from migrator.git.listing import tracked_in
 from migrator.git.repository import SUBMODULE_MODE, Repository
 from migrator.inventory.reader import Reader
 from migrator.inventory.settings import find_settings
 from migrator.inventory.sources import Sources
 from migrator.inventory.tree import Disk, Tree
-from migrator.paths import folder_of, is_within, repository_of
+from migrator.paths import folder_of, moved, repository_of
 from migrator.project.discovery import Finder
 from migrator.project.wrappers import WrapperFinder
 
@@ -24,10 +25,10 @@ class Export:
 
     def then(self, path: str) -> str:
         """Where a path of the work tree is in the scratch folder."""
-        return _moved(path, self.root, self.top)
+        return moved(path, self.root, self.top)
 
     def now(self, path: str) -> str:
-        return _moved(path, self.top, self.root)
+        return moved(path, self.top, self.root)
 
 
 class Revision(Export):
@@ -40,17 +41,12 @@ class Revision(Export):
         own_index = Repository(root, {**environment, "GIT_INDEX_FILE": os.path.join(scratch, "index")})
         own_index.run("-c", "core.sparseCheckout=false", "read-tree", self.object)
         own_index.run("checkout-index", "--all", f"--prefix={self.top}{os.sep}")
-        entries = (entry.partition("\t") for entry in own_index.run("ls-files", "--stage", "-z").split("\0"))
         self.submodules = {
-            os.path.join(self.top, path): info.split()[1]
-            for info, _, path in entries
-            if info.startswith(SUBMODULE_MODE)
+            os.path.join(self.top, path): item.object
+            for path, item in tracked_in(own_index).items()
+            if item.mode == SUBMODULE_MODE
         }
         """The commit of each, by its empty folder."""
-
-
-def _moved(path: str, old: str, new: str) -> str:
-    return os.path.normpath(os.path.join(new, os.path.relpath(path, old))) if is_within(path, old) else path
 
 
 def _resolved(repository: Repository, name: str, option: str) -> str:

@@ -39,8 +39,8 @@ class Card(NamedTuple):
     finding: Finding
     release: str
     advice: list[tuple[str, list[str]]]
-    commands: list[str]
     """What to do, with the lines to add."""
+    commands: list[str]
     places: list[tuple[str, Hosts]]
     reason: str
 

@@ -5,6 +5,7 @@ import re
 from collections.abc import Iterable, Sequence
 from typing import Any
 
+from migrator.catalog.rules import ACTION_REQUIRED, INFO, WARNING, Level
 from migrator.effective.cohort import HostId
 from migrator.effective.target import Target
 from migrator.plan.findings import Finding
@@ -13,6 +14,7 @@ from migrator.plan.remedies import command_lines
 from migrator.regex import Regex
 from migrator.values import MISSING
 
+LEVEL_NOUNS: dict[Level, str] = {ACTION_REQUIRED: "required action", WARNING: "warning", INFO: "note"}
 _CONTROL = Regex("[\x00-\x08\x0a-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069\udc80-\udcff]")
 # Not inside code, where an odd number of backticks would follow.
 _SENTENCE_END = Regex(r"(?<=\.) (?=[^`]*(?:`[^`]*`[^`]*)*$)")

@@ -10,6 +10,7 @@ from migrator.paths import folder_of
 from migrator.project.selection import Selection
 from migrator.project.targets import Candidate, Project
 from migrator.review.sides import OlderSide, located
+from migrator.review.values.membership import real_hosts
 
 _LEAST_SHARED = 0.5
 
@@ -57,7 +58,7 @@ def renamed(side: OlderSide, new: Sequence[Site], old: Sequence[Site]) -> dict[S
     for after in new:
         for before in old:
             is_same_folder = side.in_work_tree(folder_of(before.target.path)) == folder_of(after.target.path)
-            ours, theirs = (set(site.cluster.graph.hosts) - site.cluster.assumed for site in (before, after))
+            ours, theirs = (real_hosts(site.cluster) for site in (before, after))
             share = len(ours & theirs) / max(len(ours), len(theirs), 1)
             if is_same_folder or share >= _LEAST_SHARED:
                 merits.append(((is_same_folder, share, _same_files(before, after)), before, after))

@@ -9,7 +9,7 @@ from migrator.errors import FileError
 from migrator.inventory.gaps import Gap
 from migrator.inventory.settings import read_settings
 from migrator.inventory.tree import Disk
-from migrator.paths import ancestors, is_within
+from migrator.paths import ancestors, is_within, moved
 from migrator.review.disks import TRUST
 from migrator.review.result import Unchecked
 from migrator.review.sides import OlderSide, Side
@@ -38,10 +38,10 @@ class Twins:
 
     def _now(self, path: str) -> str:
         """The work tree's name for a file of the revision, in a folder that may have been renamed."""
-        return _moved(self._older.in_work_tree(path), self._old_home, self._new_home)
+        return moved(self._older.in_work_tree(path), self._old_home, self._new_home)
 
     def _then(self, path: str) -> str:
-        return self._older.own(_moved(path, self._new_home, self._old_home))
+        return self._older.own(moved(path, self._new_home, self._old_home))
 
     def hide_alike(self) -> None:
         """The values of a file that only one side shows would seem to come or go, and may be secret."""
@@ -91,10 +91,6 @@ class Twins:
 def _home(site: Site) -> str:
     path = site.target.path
     return path if os.path.isdir(path) else os.path.dirname(path)
-
-
-def _moved(path: str, old: str, new: str) -> str:
-    return new + path[len(old) :] if is_within(path, old) else path
 
 
 def _name(site: Site, path: str) -> str:

@@ -17,7 +17,7 @@ from migrator.rollout.confirming import is_compared
 from migrator.rollout.leftovers import left_behind
 from migrator.rollout.needs import Needs, needs_of
 from migrator.rollout.notes import named
-from migrator.rollout.reach import VERSION, Change, Reach, dependents, is_read, parts_reading, reaches
+from migrator.rollout.reach import VERSION, Change, Reach, is_read, parts_reading, reaches
 
 NOTHING_CHANGES = "No host gets another value, so nothing needs rolling out."
 _NO_WAY_BACK = (
@@ -80,7 +80,7 @@ def _unread(estate: Estate, found: Sequence[Reach], edited: Collection[str]) -> 
     for reach in found:
         changed = {change.name for change in reach.changes}
         read = {name for name in changed if _is_read_in_a_run(name, reach.site)}
-        unread |= {name for name in changed.intersection(edited) if read.isdisjoint(dependents(estate, [name]))}
+        unread |= {name for name in changed.intersection(edited) if read.isdisjoint(estate.with_referrers([name]))}
     return unread
 
 

@@ -52,19 +52,11 @@ def hosts_of(changes: Iterable[Change]) -> list[str]:
     return list(dict.fromkeys(host for pair in distinct.values() for _, host in pair.hosts))
 
 
-def dependents(estate: Estate, names: Iterable[str]) -> set[str]:
-    """The names, and the variables of the inventory that refer to them at any depth."""
-    found = set(names)
-    while more := set(estate.referrers(found)) - found:
-        found |= more
-    return found
-
-
 def reaches(before: Estate, after: Estate, edited: Collection[str]) -> list[Reach]:
     """Of the edited variables, and of those that Kubespray reads and that may change with them."""
     found = {site: Reach(site) for site in after.without_repeats().members}
     by_inventory = {site.target.sources.inventories: reach for site, reach in found.items()}
-    candidates = sorted(dependents(before, edited) | dependents(after, edited))
+    candidates = sorted(before.with_referrers(edited) | after.with_referrers(edited))
     variables = {
         site: [_variable(name, site, after) for name in candidates if name in edited or is_read(name, site)]
         for site in after.members

@@ -8,8 +8,6 @@ from migrator.editing import jinja
 from migrator.editing.operations import CannotEdit
 from migrator.values import Encrypted, UnsafeText, is_template
 
-_GUARD = "default({}, boolean=true)"
-
 
 def with_entry(template: str, keys: Sequence[str], value: Any, may_be_empty: bool) -> str:
     for key in reversed(keys):
@@ -18,7 +16,7 @@ def with_entry(template: str, keys: Sequence[str], value: Any, may_be_empty: boo
     if span := _filter_for(template, keys):
         return f"{template[: span[0]]} | {call}{template[span[1] :]}"
     is_guarded = not may_be_empty or bool((tag := jinja.sole_expression(template)) and any(_last_filters(tag)))
-    return jinja.append_filter(template, call if is_guarded else f"{_GUARD} | {call}")
+    return jinja.append_filter(template, call if is_guarded else f"{jinja.EMPTY_GUARD} | {call}")
 
 
 def without_entry(template: str, keys: Sequence[str]) -> str:

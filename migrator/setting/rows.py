@@ -20,7 +20,8 @@ from migrator.values import MISSING, same
 
 
 def changed_values(before: Estate, after: Estate, request: Request) -> list[HostSet]:
-    followers = sorted(_followers(after, request.variables))
+    referring = after.with_referrers(request.variables).difference(request.variables)
+    followers = sorted(name for name in referring if isinstance(name, str))
     names = [*(item.name for item in request.assignments), *map(Name, followers)]
 
     def rows_of(pair: Pair) -> Iterator[Row]:
@@ -28,14 +29,6 @@ def changed_values(before: Estate, after: Estate, request: Request) -> list[Host
 
     about = [other for name in names if name.variable in kubelet.MAPPINGS for other in kubelet.names_about(name)]
     return host_sets(before, after, [*request.variables, *followers, *about], rows_of)
-
-
-def _followers(estate: Estate, variables: list[str]) -> set[str]:
-    found, pending = set(variables), set(variables)
-    while pending:
-        pending = {name for name in estate.referrers(pending) if isinstance(name, str)} - found
-        found |= pending
-    return found.difference(variables)
 
 
 def _rows(name: Name, pair: Pair) -> Iterator[Row]:

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from msgspec import Struct, structs
 
-from migrator.catalog.playbook import CLUSTER_PARTS, is_in
+from migrator.catalog.playbook import is_cluster_host, is_in
 from migrator.effective.cohort import Cohort
 from migrator.effective.disclosure import in_effect
 from migrator.effective.estate import Estate
@@ -49,7 +49,7 @@ class Scope(Struct, frozen=True):
         return self._has_group(cluster.graph.with_ancestors([group]))
 
     def _has_group(self, groups: frozenset[str]) -> bool:
-        return any(is_in(groups, group) for group in (CLUSTER_PARTS if self.group is None else [self.group]))
+        return is_cluster_host(groups) if self.group is None else is_in(groups, self.group)
 
 
 class Division(NamedTuple):

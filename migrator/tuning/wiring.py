@@ -13,9 +13,6 @@ from migrator.effective.meaning.terms import Term, Undefined
 from migrator.plan.draft import Draft
 from migrator.values import MISSING, UnsafeMapping, is_template, same
 
-# Spelt unlike the `default({}, true)` that people write, so that the two can be told apart.
-_GUARD = "default({}, boolean=true)"
-
 
 def with_entry(setting: Setting, mapping: Any, may_be_empty: bool = False) -> Any:
     if mapping is MISSING or mapping is None or mapping == []:
@@ -36,8 +33,8 @@ def _with_filter(setting: Setting, mapping: str, may_be_empty: bool) -> str:
     from migrator.editing import jinja
 
     tag = jinja.sole_expression(mapping)
-    is_guarded = may_be_empty or bool(tag and mapping.endswith(_GUARD, 0, tag.tokens[-1].end))
-    filters = f"{_GUARD} | {setting.wiring_filter}" if is_guarded else setting.wiring_filter
+    is_guarded = may_be_empty or bool(tag and mapping.endswith(jinja.EMPTY_GUARD, 0, tag.tokens[-1].end))
+    filters = f"{jinja.EMPTY_GUARD} | {setting.wiring_filter}" if is_guarded else setting.wiring_filter
     return jinja.append_filter(mapping, filters, in_brackets=jinja.without_brackets(mapping) != mapping)
 
 
@@ -59,7 +56,7 @@ def _without_filter(setting: Setting, mapping: str) -> str:
     tag = jinja.sole_expression(mapping)
     if not tag or tag.tokens[-1].end != found.end():
         return head + tail  # the filters that follow still need the guard and the brackets
-    return jinja.without_brackets(head.removesuffix(f" | {_GUARD}") + tail)
+    return jinja.without_brackets(head.removesuffix(f" | {jinja.EMPTY_GUARD}") + tail)
 
 
 def has_wiring(mapping: Any) -> bool:

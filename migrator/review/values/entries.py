@@ -13,7 +13,7 @@ from migrator.review.values.defaults import UNKNOWN_RELEASE, is_guess, written_d
 from migrator.review.values.resolver import Outcome, is_given_up
 from migrator.review.values.secrecy import masked_parts
 from migrator.secrets import MASK, mask_shapes
-from migrator.values import MISSING, Encrypted, Route, is_template, leaves, mentions, same
+from migrator.values import MISSING, Encrypted, Route, is_template, leaves, mentions, same, written_at
 
 _ENCRYPTED = "Its encrypted text differs. A value that was only encrypted again cannot be told from a new one."
 _AS_WRITTEN = "Only the play knows its value, so it is shown as written."
@@ -40,7 +40,7 @@ class Entry(Struct, eq=False):
         return Difference(self.new.name, key, (), before, after, None, is_secret, self._through(changed), note)
 
     def _through(self, changed: frozenset[str]) -> tuple[str, ...]:
-        old_text, new_text = (_written_at(outcome.written, self.route) for outcome in (self.old, self.new))
+        old_text, new_text = (written_at(outcome.written, self.route) for outcome in (self.old, self.new))
         if not same(old_text, new_text):
             return ()
         words = mentions(new_text) - {self.new.name}
@@ -78,7 +78,7 @@ class Entry(Struct, eq=False):
         outcomes = (self.new, self.old)
         found = [(outcome, item) for outcome in outcomes for item in reversed(outcome.definitions)]
         if self.new.side.cluster.merge:
-            found.sort(key=lambda pair: _written_at(pair[1].value, self.route) is MISSING)
+            found.sort(key=lambda pair: written_at(pair[1].value, self.route) is MISSING)
         return _place(*found[0], self.route, is_older=found[0][0] is self.old) if found else None
 
 
@@ -117,14 +117,6 @@ def at(value: Any, route: Sequence[Any]) -> Any:
     for key in route:
         value = value.get(key, MISSING) if isinstance(value, dict) else MISSING
     return value
-
-
-def _written_at(written: Any, route: Route) -> Any:
-    """The entry's own text, or that of the expression that makes its mapping."""
-    for key in route:
-        if isinstance(written, dict):
-            written = written.get(key, MISSING)
-    return written
 
 
 def _rests_on_ciphertext(outcome: Outcome) -> bool:

@@ -6,6 +6,7 @@ from msgspec import structs
 
 from migrator.catalog.playbook import CLUSTER, CONTROL_PLANE, NODE
 from migrator.inventory.cluster import Cluster
+from migrator.reports.folding import grouped
 from migrator.review.model import Difference, HostSet, Place
 from migrator.values import frozen
 
@@ -35,9 +36,7 @@ class Gathering:
 
 
 def host_sets(differences: Iterable[Difference], cluster: Cluster, compared: Sequence[str]) -> list[HostSet]:
-    by_hosts: dict[tuple[str, ...], list[Difference]] = {}
-    for difference in sorted(differences, key=_order):
-        by_hosts.setdefault(difference.hosts, []).append(difference)
+    by_hosts = grouped(sorted(differences, key=_order), lambda difference: difference.hosts)
     labels = _labels(cluster, compared) if by_hosts else {}
     widest_first = sorted(by_hosts, key=lambda hosts: (-len(hosts), hosts))
     return [HostSet(hosts, labels.get(hosts, ""), by_hosts[hosts]) for hosts in widest_first]

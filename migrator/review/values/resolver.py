@@ -14,8 +14,8 @@ from migrator.inventory.layer import Definition
 from migrator.limits import LimitExceeded
 from migrator.review.values.defaults import written_default
 from migrator.review.values.scopes import HostScope, Scopes
-from migrator.review.values.secrecy import Secrets, may_be_secret
-from migrator.secrets import MASK
+from migrator.review.values.secrecy import Secrets
+from migrator.secrets import MASK, may_be_secret
 from migrator.values import MISSING, Encrypted, is_template, map_leaves, mentions, same
 
 _GIVEN_UP = "given up"

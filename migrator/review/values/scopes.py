@@ -14,7 +14,8 @@ from migrator.effective.site import Site
 from migrator.inventory.cluster import Profile
 from migrator.inventory.layer import Definition, Layer
 from migrator.review.values.defaults import written_default
-from migrator.review.values.secrecy import SECRET, Secrets, may_be_secret
+from migrator.review.values.secrecy import SECRET, Secrets
+from migrator.secrets import may_be_secret
 from migrator.values import MISSING, Encrypted
 
 _WORK_FOR_ANY_VARIABLE = 20_000

@@ -10,7 +10,7 @@ from migrator.effective.site import Site
 from migrator.inventory.layer import Definition
 from migrator.regex import Regex
 from migrator.secret_shapes import secret_spans
-from migrator.secrets import MASK, is_secret_name, mask_value
+from migrator.secrets import MASK, mask_value
 from migrator.values import Route, is_template, leaves, same
 
 SECRET = Term("secret")
@@ -21,11 +21,6 @@ _HANDED_ON = Regex(
 _EXPRESSION = Regex(r"\{\{[^{}]*\}\}")
 _STEP = Regex(r"""['"]([^'"]+)['"]|(\w+)""")
 _LONGEST_REFERENCE = 500
-
-
-def may_be_secret(word: str) -> bool:
-    """Of a word in an expression that we cannot carry out."""
-    return is_secret_name(word) or "vault" in word.lower()
 
 
 class Secrets:

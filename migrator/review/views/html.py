@@ -7,9 +7,10 @@ from datetime import datetime, timezone
 from migrator import __version__
 from migrator.catalog.rules import INFO
 from migrator.reports.html_report import template_environment
+from migrator.reports.text import LEVEL_NOUNS
 from migrator.review.result import Outcome
 from migrator.review.views.overview import headings, tally, title, to_show, verdict
-from migrator.review.views.page import LEVEL_NOUNS, WHOLE, Limits, pages_of
+from migrator.review.views.page import WHOLE, Limits, pages_of
 
 AMPLE = Limits(sets=200, rows=500, defaults=1000, items=200, names=30, has_incidental=True)
 

@@ -7,10 +7,10 @@ from migrator.encoding import encode
 from migrator.regex import Regex
 from migrator.reports.inert import BREAK, disarmed, prose
 from migrator.reports.markdown import fenced
-from migrator.reports.text import code, some
+from migrator.reports.text import LEVEL_NOUNS, code, some
 from migrator.review.result import Outcome, Review, Status
 from migrator.review.views.overview import headings, tally, title, to_show, verdict
-from migrator.review.views.page import LEVEL_NOUNS, Block, Limits, Page, Problem, pages_of
+from migrator.review.views.page import Block, Limits, Page, Problem, pages_of
 from migrator.review.views.rows import Cell, Row, shortened
 
 # A forge takes 65,536 characters. The job that posts this may add a few lines.

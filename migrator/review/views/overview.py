@@ -2,9 +2,8 @@
 
 from collections.abc import Sequence
 
-from migrator.reports.text import code, count
+from migrator.reports.text import LEVEL_NOUNS, code, count
 from migrator.review.result import Outcome, Review, Status
-from migrator.review.views.page import LEVEL_NOUNS
 
 
 def tally(reviews: Sequence[Review]) -> str:

@@ -5,7 +5,6 @@ import sys
 from collections.abc import Hashable, Iterator, Sequence
 from typing import NamedTuple, TypeVar
 
-from migrator.catalog.rules import ACTION_REQUIRED, INFO, WARNING, Level
 from migrator.plan.findings import Finding
 from migrator.reports.folding import grouped, some_commands, words
 from migrator.reports.host_ranges import folded
@@ -17,7 +16,6 @@ from migrator.review.views.rows import Row, as_default, is_between_defaults, row
 from migrator.secrets import mask_lines
 
 Item = TypeVar("Item")
-LEVEL_NOUNS: dict[Level, str] = {ACTION_REQUIRED: "required action", WARNING: "warning", INFO: "note"}
 _ALL = "all hosts"
 
 

@@ -6,10 +6,10 @@ from click import style, unstyle
 
 from migrator.catalog.rules import ACTION_REQUIRED, INFO, WARNING, Level
 from migrator.reports.terminal import WIDTH, section, wrap
-from migrator.reports.text import printable, some
+from migrator.reports.text import LEVEL_NOUNS, printable, some
 from migrator.review.result import Outcome
 from migrator.review.views.overview import title, to_show, verdict
-from migrator.review.views.page import LEVEL_NOUNS, WHOLE, Block, Limits, Page, Problem, pages_of
+from migrator.review.views.page import WHOLE, Block, Limits, Page, Problem, pages_of
 from migrator.review.views.rows import Cell, Row
 
 SHORT = Limits(sets=12, rows=40, defaults=12, items=20, names=6)
