@@ -28,7 +28,7 @@ def current_pull(pulls: Sequence[Pull], base: str) -> Pull | None:
 
 
 def is_declined(pull: Pull) -> bool:
-    return pull.state == "closed" and not split_body(pull.body)[1].is_closed_by_us
+    return pull.state == "closed" and not pull.is_closed_by_forge and not split_body(pull.body)[1].is_closed_by_us
 
 
 def decide(pull: Pull | None, commits: Sequence[Commit], has_edits: bool, policy: Policy) -> tuple[Decision, str]:

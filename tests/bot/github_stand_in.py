@@ -39,6 +39,9 @@ class GitHubStandIn(StandIn):
             rf"POST {repo}/pulls/(?P<pull>\d+)/requested_reviewers": self._request_reviews,
             rf"POST {repo}/issues/(?P<pull>\d+)/labels": self._add_labels,
             rf"DELETE {repo}/issues/(?P<pull>\d+)/labels/(?P<name>[^/]+)": self._remove_label,
+            rf"GET {repo}/issues/(?P<pull>\d+)/comments": self._list_comments,
+            rf"POST {repo}/issues/(?P<pull>\d+)/comments": self._add_comment,
+            rf"PATCH {repo}/issues/comments/(?P<note>\d+)": self._edit_comment,
         }
 
     def _repository(self, project, schema):
@@ -112,3 +115,20 @@ class GitHubStandIn(StandIn):
             return self.not_found
         pull.labels.remove(name)
         return self._labels(pull)
+
+    def _comment(self, note):
+        return self._spec.filled("issue-comment", id=note.id, body=note.body)
+
+    def _list_comments(self, request, project, pull):
+        return self.page(request, [self._comment(note) for note in project.comments_on(pull.number)])
+
+    def _add_comment(self, request, project, pull):
+        if len(request.json["body"]) > 65_536:
+            return _invalid("body is too long (maximum is 65536 characters)")
+        return Reply(201, self._comment(project.add_note(pull.number, request.json["body"])))
+
+    def _edit_comment(self, request, project, note):
+        if len(request.json["body"]) > 65_536:
+            return _invalid("body is too long (maximum is 65536 characters)")
+        note.body = request.json["body"]
+        return Reply(200, self._comment(note))

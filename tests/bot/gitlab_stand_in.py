@@ -32,6 +32,9 @@ class GitLabStandIn(StandIn):
             f"POST {project}/merge_requests": self._create,
             f"GET {one}": lambda request, project, pull: Reply(200, self._merge_request(project, pull)),
             f"PUT {one}": self._update,
+            f"GET {one}/notes": self._list_notes,
+            f"POST {one}/notes": self._add_note,
+            rf"PUT {one}/notes/(?P<note>\d+)": self._edit_note,
         }
 
     def change(self, name, number, **fields):
@@ -62,6 +65,7 @@ class GitLabStandIn(StandIn):
             "target_branch": pull.base,
             "source_project_id": project.id + 1000 * pull.is_from_fork,
             "target_project_id": project.id,
+            "user_notes_count": len(project.comments_on(pull.number)),
             "reviewers": [{"id": USERS[name], "username": name} for name in pull.reviewers],
         }
 
@@ -101,4 +105,24 @@ class GitLabStandIn(StandIn):
         if event := fields.pop("state_event", None):
             pull.state = {"close": "closed", "reopen": "open"}[event]
         assert not fields
+        project.add_note(pull.number, "changed the merge request", author=None)
         return Reply(200, self._merge_request(project, pull))
+
+    def _note(self, note):
+        return {"id": note.id, "body": note.body, "system": note.author is None}
+
+    def _list_notes(self, request, project, pull):
+        assert set(request.query) <= _PAGING
+        notes = [self._note(note) for note in project.notes_on(pull.number)]
+        return self.page(request, notes if request.query.get("sort") == "asc" else notes[::-1])
+
+    def _add_note(self, request, project, pull):
+        assert set(request.json) == {"body"}
+        return Reply(201, self._note(project.add_note(pull.number, _stored(request.json["body"]))))
+
+    def _edit_note(self, request, project, pull, note):
+        assert set(request.json) == {"body"} and note.pull == pull.number
+        if note.author != "bot":
+            return Reply(403, {"message": "403 Forbidden"})
+        note.body = _stored(request.json["body"])
+        return Reply(200, self._note(note))

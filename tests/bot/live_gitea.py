@@ -188,6 +188,12 @@ class LiveGitea(World):
         if fields:
             self.api("PATCH", f"/repos/{name}/pulls/{number}", fields)
 
+    def comments(self, name, number):
+        return [item["body"] for item in self.api("GET", f"/repos/{name}/issues/{number}/comments")]
+
+    def comment(self, name, number, text):
+        self.api("POST", f"/repos/{name}/issues/{number}/comments", {"body": text})
+
     def merge(self, repo, pull):
         path = f"/repos/{repo.name}/pulls/{pull.number}/merge"
         eventually(lambda: self._call("POST", path, {"Do": "squash"}).is_success, "merging")

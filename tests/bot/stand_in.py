@@ -17,6 +17,15 @@ USERS = {"bot": 1, "alice": 2, "bob": 3}
 
 
 @dataclass
+class Note:
+    id: int
+    pull: int
+    body: str
+    author: str | None
+    """None for the forge's own note of an event."""
+
+
+@dataclass
 class Project:
     id: int
     name: str
@@ -24,6 +33,17 @@ class Project:
     is_archived: bool = False
     has_drafts: bool = True
     pulls: list = field(default_factory=list)
+    notes: list = field(default_factory=list)
+
+    def add_note(self, number, body, author="bot"):
+        self.notes.append(Note(len(self.notes) + 1, number, body, author))
+        return self.notes[-1]
+
+    def notes_on(self, number):
+        return [note for note in self.notes if note.pull == number]
+
+    def comments_on(self, number):
+        return [note for note in self.notes_on(number) if note.author]
 
 
 class StandIn(World):
@@ -67,6 +87,12 @@ class StandIn(World):
     def change(self, name, number, **fields):
         vars(self.projects[name].pulls[number - 1]).update(fields)
 
+    def comments(self, name, number):
+        return [note.body for note in self.projects[name].comments_on(number)]
+
+    def comment(self, name, number, text):
+        self.projects[name].add_note(number, text, "alice")
+
     def merge(self, repo, pull):
         repo.switch(pull.base)
         repo.git("fetch", "--quiet", "--no-recurse-submodules", repo.remote, pull.branch)
@@ -98,6 +124,8 @@ class StandIn(World):
                     arguments["project"] = self._current(self.projects[arguments["project"]])
                 if "pull" in arguments:
                     arguments["pull"] = arguments["project"].pulls[int(arguments["pull"]) - 1]
+                if "note" in arguments:
+                    arguments["note"] = arguments["project"].notes[int(arguments["note"]) - 1]
                 return handler(request, **arguments)
         raise AssertionError("the stand-in has no such route")
 

@@ -62,7 +62,7 @@ class PullRequest:
 
 
 class World:
-    """Subclasses give `kind`, `token`, `front`, `remote`, `create`, `pulls`, `change` and `merge`."""
+    """Subclasses give `kind`, `token`, `front`, `remote`, `create`, `pulls`, `change`, `merge` and the comments."""
 
     def repository(self, files=None, org="platform", **properties):
         repo = Repo(self, f"{org}/{fresh_name('clusters')}")
@@ -147,6 +147,13 @@ class Repo:
 
     def change(self, pull, **fields):
         self.world.change(self.name, pull.number, **fields)
+
+    def comments(self, pull):
+        return self.world.comments(self.name, pull.number)
+
+    def comment(self, pull, text):
+        """As a person."""
+        self.world.comment(self.name, pull.number, text)
 
     def merge(self, pull):
         """Squashed, and with the branch left behind."""

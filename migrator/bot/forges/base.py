@@ -4,7 +4,7 @@ import re
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from typing import ClassVar, Literal
+from typing import ClassVar, Literal, TypeVar
 from urllib.parse import quote
 
 from migrator.bot.credentials import Token
@@ -12,6 +12,7 @@ from migrator.bot.forges.client import ATTEMPTS, Client, ForgeError
 from migrator.bot.forges.pacing import Clock, Pace
 
 State = Literal["open", "closed", "merged"]
+_Made = TypeVar("_Made")
 
 
 @dataclass(frozen=True)
@@ -31,6 +32,16 @@ class Pull:
     base: str
     state: State
     title: str
+    body: str
+    has_comments: bool = True
+    """False only where the forge's list says that there are none."""
+    is_closed_by_forge: bool = False
+    """The forge closed it by itself, so no person declined it."""
+
+
+@dataclass(frozen=True)
+class Comment:
+    id: int
     body: str
 
 
@@ -74,17 +85,32 @@ class Forge(ABC):
         return f"{self.url}/{quote(repo.name)}.git"
 
     def open(self, repo: Repo, branch: str, base: str, text: Text, is_draft: bool) -> Pull:
+        def find() -> Pull | None:
+            return next((pull for pull in self.pulls(repo, [branch]) if pull.state == "open"), None)
+
+        return self._make_once(lambda: self._create(repo, branch, base, text, is_draft), find, self._is_race)
+
+    def add_comment(self, repo: Repo, pull: Pull, body: str) -> None:
+        def find() -> Comment | None:
+            # Forges trim what they store.
+            return next((item for item in self.comments(repo, pull) if item.body.split() == body.split()), None)
+
+        self._make_once(lambda: self._create_comment(repo, pull, body), find, lambda error: False)
+
+    def _make_once(
+        self, make: Callable[[], _Made], find: Callable[[], _Made | None], is_race: Callable[[ForgeError], bool]
+    ) -> _Made:
         """A request that failed may still have worked, so look before sending it again."""
         attempt = 0
         while True:
             try:
-                return self._create(repo, branch, base, text, is_draft)
+                return make()
             except ForgeError as error:
-                if not (error.is_passing or self._is_race(error)):
+                if not (error.is_passing or is_race(error)):
                     raise
                 self.client.back_off(attempt)
-                if pull := next((pull for pull in self.pulls(repo, [branch]) if pull.state == "open"), None):
-                    return pull
+                if found := find():
+                    return found
                 if (attempt := attempt + 1) == ATTEMPTS:
                     raise
 
@@ -119,6 +145,16 @@ class Forge(ABC):
     @abstractmethod
     def request_review(self, repo: Repo, pull: Pull, reviewer: str) -> None:
         """From a user, or from a team written as ORG/TEAM."""
+
+    @abstractmethod
+    def comments(self, repo: Repo, pull: Pull) -> Iterator[Comment]:
+        """Oldest first, and without the forge's own notes of events."""
+
+    @abstractmethod
+    def edit_comment(self, repo: Repo, pull: Pull, comment: Comment, body: str) -> None: ...
+
+    @abstractmethod
+    def _create_comment(self, repo: Repo, pull: Pull, body: str) -> Comment: ...
 
     @abstractmethod
     def _create(self, repo: Repo, branch: str, base: str, text: Text, is_draft: bool) -> Pull: ...

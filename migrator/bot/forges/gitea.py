@@ -1,13 +1,13 @@
 """Gitea, and Forgejo, which keeps its API."""
 
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from typing import ClassVar
 from urllib.parse import quote
 
 from migrator.bot.forges.base import Pull, Repo, Text
 from migrator.bot.forges.client import ForgeError
 from migrator.bot.forges.repos_api import ReposApi, is_from_same_repository, path_of, to_pull, to_repo
 
-_PAGE = 50
 _LABEL_COLOUR = "#c2e0c6"
 
 
@@ -15,16 +15,17 @@ class Gitea(ReposApi):
     token_variables = ("GITEA_TOKEN", "FORGEJO_TOKEN")
     git_user = "oauth2"
     api_path = "/api/v1"
+    full_page: ClassVar[Mapping[str, int]] = {"limit": 50}
     body_limit = 1_000_000
     draft_prefix = "WIP: "
     draft_pattern = r"(?:WIP:|\[WIP\])\s*"
 
     def repositories(self, organization: str) -> Iterator[Repo]:
-        return map(to_repo, self.client.pages(f"/orgs/{quote(organization)}/repos", limit=_PAGE))
+        return map(to_repo, self.client.pages(f"/orgs/{quote(organization)}/repos", **self.full_page))
 
     def pulls(self, repo: Repo, branches: Collection[str]) -> Iterator[Pull]:
         """The API cannot filter by branch. `label` keeps the branch's name after it is deleted, and `ref` does not."""
-        for data in self.client.pages(f"{path_of(repo)}/pulls", state="all", limit=_PAGE) if branches else ():
+        for data in self.client.pages(f"{path_of(repo)}/pulls", state="all", **self.full_page) if branches else ():
             if data and data["head"]["label"] in branches and is_from_same_repository(data):
                 yield to_pull(data, data["head"]["label"])
 
@@ -44,7 +45,7 @@ class Gitea(ReposApi):
             self._detach_label(repo, pull, number)
 
     def _labels(self, owner: str) -> dict[str, int]:
-        return {item["name"]: item["id"] for item in self.client.pages(f"{owner}/labels", limit=_PAGE)}
+        return {item["name"]: item["id"] for item in self.client.pages(f"{owner}/labels", **self.full_page)}
 
     def _organization_labels(self, repo: Repo) -> dict[str, int]:
         try:

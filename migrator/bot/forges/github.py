@@ -22,6 +22,7 @@ class GitHub(ReposApi):
         "Accept": "application/vnd.github+json",
         "X-GitHub-Api-Version": "2022-11-28",
     }
+    full_page: ClassVar[Mapping[str, int]] = {"per_page": 100}
     body_limit = 65_536
     # GitHub asks for both, and answers a client that ignores them with its secondary rate limit.
     write_gap = 1
@@ -34,12 +35,12 @@ class GitHub(ReposApi):
         return super().addresses(url)
 
     def repositories(self, organization: str) -> Iterator[Repo]:
-        return map(to_repo, self.client.pages(f"/orgs/{quote(organization)}/repos", sort="full_name", per_page=100))
+        return map(to_repo, self.client.pages(f"/orgs/{quote(organization)}/repos", sort="full_name", **self.full_page))
 
     def pulls(self, repo: Repo, branches: Collection[str]) -> Iterator[Pull]:
         for branch in branches:
             head = f"{repo.name.partition('/')[0]}:{branch}"  # without the owner, the filter is ignored
-            for data in self.client.pages(f"{path_of(repo)}/pulls", head=head, state="all", per_page=100):
+            for data in self.client.pages(f"{path_of(repo)}/pulls", head=head, state="all", **self.full_page):
                 if data["head"]["ref"] == branch and is_from_same_repository(data):
                     yield to_pull(data, branch)
 

@@ -4,12 +4,16 @@ from collections.abc import Collection, Iterator, Sequence
 from typing import Any
 from urllib.parse import quote
 
-from migrator.bot.forges.base import Forge, Pull, Repo, ReviewerRefused, Text
+from migrator.bot.forges.base import Comment, Forge, Pull, Repo, ReviewerRefused, Text
 from migrator.bot.forges.client import ForgeError
 
 
 def _project(name: str) -> str:
     return f"/projects/{quote(name, safe='')}"
+
+
+def _merge_request(repo: Repo, pull: Pull) -> str:
+    return f"{_project(repo.name)}/merge_requests/{pull.number}"
 
 
 def _to_repo(data: dict[str, Any]) -> Repo:
@@ -31,7 +35,12 @@ def _to_pull(data: dict[str, Any]) -> Pull:
         data["state"] if data["state"] in ("closed", "merged") else "open",  # `locked` is one being merged
         data["title"],
         data["description"] or "",
+        has_comments=data.get("user_notes_count") != 0,
     )
+
+
+def _to_comment(data: dict[str, Any]) -> Comment:
+    return Comment(data["id"], data.get("body") or "")
 
 
 class GitLab(Forge):
@@ -78,14 +87,27 @@ class GitLab(Forge):
         """`reviewer_ids` replaces the list, and GitLab drops without a word those whom it will not take."""
         if not (users := self.client.get("/users", username=reviewer)):
             raise ReviewerRefused("there is no such user")
-        present = self.client.get(f"{_project(repo.name)}/merge_requests/{pull.number}").get("reviewers") or ()
+        present = self.client.get(_merge_request(repo, pull)).get("reviewers") or ()
         wanted = list(dict.fromkeys(user["id"] for user in (*present, users[0])))
         answer = self._update(repo, pull, reviewer_ids=wanted)
         if users[0]["id"] not in (user["id"] for user in answer.get("reviewers") or ()):
             raise ReviewerRefused("the user cannot see the project, or its plan allows only one reviewer")
 
+    def comments(self, repo: Repo, pull: Pull) -> Iterator[Comment]:
+        notes = self.client.pages(
+            f"{_merge_request(repo, pull)}/notes", order_by="created_at", sort="asc", per_page=100
+        )
+        return (_to_comment(note) for note in notes if not note["system"])
+
+    def edit_comment(self, repo: Repo, pull: Pull, comment: Comment, body: str) -> None:
+        self.client.send("PUT", f"{_merge_request(repo, pull)}/notes/{comment.id}", {"body": body})
+
+    def _create_comment(self, repo: Repo, pull: Pull, body: str) -> Comment:
+        path = f"{_merge_request(repo, pull)}/notes"
+        return _to_comment(self.client.send("POST", path, {"body": body}, is_repeatable=False))
+
     def _update(self, repo: Repo, pull: Pull, **fields: object) -> Any:
-        return self.client.send("PUT", f"{_project(repo.name)}/merge_requests/{pull.number}", fields)
+        return self.client.send("PUT", _merge_request(repo, pull), fields)
 
     def _create(self, repo: Repo, branch: str, base: str, text: Text, is_draft: bool) -> Pull:
         fields = {

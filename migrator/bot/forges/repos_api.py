@@ -1,10 +1,10 @@
 """The calls that Gitea copied from GitHub."""
 
-from collections.abc import Sequence
-from typing import Any
+from collections.abc import Iterator, Mapping, Sequence
+from typing import Any, ClassVar
 from urllib.parse import quote
 
-from migrator.bot.forges.base import Forge, Pull, Repo, ReviewerRefused, State, Text
+from migrator.bot.forges.base import Comment, Forge, Pull, Repo, ReviewerRefused, State, Text
 from migrator.bot.forges.client import ForgeError
 
 
@@ -30,10 +30,26 @@ def is_from_same_repository(data: dict[str, Any]) -> bool:
 
 def to_pull(data: dict[str, Any], branch: str) -> Pull:
     state: State = "merged" if data.get("merged_at") or data.get("merged") else data["state"]
-    return Pull(data["number"], data["html_url"], branch, data["base"]["ref"], state, data["title"], data["body"] or "")
+    return Pull(
+        data["number"],
+        data["html_url"],
+        branch,
+        data["base"]["ref"],
+        state,
+        data["title"],
+        data["body"] or "",
+        has_comments=data.get("comments") != 0,
+    )
+
+
+def _to_comment(data: dict[str, Any]) -> Comment:
+    return Comment(data["id"], data.get("body") or "")
 
 
 class ReposApi(Forge):
+    full_page: ClassVar[Mapping[str, int]]
+    """The query for the longest page that the forge gives."""
+
     def repository(self, name: str) -> Repo:
         return to_repo(self.client.get(f"/repos/{quote(name)}"))
 
@@ -53,6 +69,16 @@ class ReposApi(Forge):
             if error.status not in (404, 422):
                 raise
             raise ReviewerRefused(str(error).partition(": ")[2]) from None
+
+    def comments(self, repo: Repo, pull: Pull) -> Iterator[Comment]:
+        return map(_to_comment, self.client.pages(f"{path_of(repo)}/issues/{pull.number}/comments", **self.full_page))
+
+    def edit_comment(self, repo: Repo, pull: Pull, comment: Comment, body: str) -> None:
+        self.client.send("PATCH", f"{path_of(repo)}/issues/comments/{comment.id}", {"body": body})
+
+    def _create_comment(self, repo: Repo, pull: Pull, body: str) -> Comment:
+        path = f"{path_of(repo)}/issues/{pull.number}/comments"
+        return _to_comment(self.client.send("POST", path, {"body": body}, is_repeatable=False))
 
     def _attach_labels(self, repo: Repo, pull: Pull, labels: Sequence[str | int]) -> None:
         self.client.send("POST", f"{path_of(repo)}/issues/{pull.number}/labels", {"labels": list(labels)})
