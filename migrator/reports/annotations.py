@@ -24,7 +24,6 @@ _GITHUB_LEVELS = {ACTION_REQUIRED: "error", WARNING: "warning", INFO: "notice"}
 class _Item(NamedTuple):
     plan: Plan
     finding: Finding
-    acknowledgement: str | None = None
 
     @property
     def text(self) -> str:
@@ -44,7 +43,8 @@ def _unchecked(plans: Sequence[Plan]) -> Iterator[tuple[str, str]]:
 
 
 def sarif_report(plans: Sequence[Plan], errors: Sequence[tuple[str, str]] = ()) -> str:
-    items = [*_open_items(plans), *(_Item(plan, *entry) for plan in plans for entry in plan.acknowledged)]
+    """Without acknowledged findings: GitHub would open an alert for a suppressed result too."""
+    items = _open_items(plans)
     rules: dict[str, dict[str, Any]] = {}
     for finding in by_urgency(item.finding for item in items):
         rules.setdefault(finding.rule, _rule(finding))
@@ -85,23 +85,22 @@ def _result(item: _Item, rule_index: int, seen: Counter[str]) -> dict[str, Any]:
     home = path if finding.file else item.plan.relative(source)
     identity = hashlib.sha256(json.dumps([item.plan.name, finding.rule, home, finding.variables]).encode()).hexdigest()
     seen[identity] += 1
-    result = {
+    fingerprint = f"{identity[:32]}:{seen[identity]}"
+    return {
         "ruleId": finding.rule,
         "ruleIndex": rule_index,
         "level": _SARIF_LEVELS[finding.level],
         # Viewers make a link of [text](target), even in plain text.
         "message": {"text": item.text.replace("](", "] (")},
         "locations": [_location(path, line)],
-        "partialFingerprints": {"finding/v1": f"{identity[:32]}:{seen[identity]}"},
+        # GitHub reads only the second.
+        "partialFingerprints": {"finding/v1": fingerprint, "primaryLocationLineHash": fingerprint},
         "properties": {
             "inventory": item.plan.name,
             "variables": list(finding.variables),
             "hosts": host_names(item.plan, finding.hosts),
         },
     }
-    if item.acknowledgement is not None:
-        result["suppressions"] = [{"kind": "external", "status": "accepted", "justification": item.acknowledgement}]
-    return result
 
 
 def github_annotations(plans: Sequence[Plan], errors: Sequence[tuple[str, str]] = ()) -> str:

@@ -50,18 +50,14 @@ def test_sarif_is_valid_against_the_schema_of_the_standard(plan):
 
 def test_sarif_results(plan):
     (scan,) = json.loads(sarif_report([plan], ERRORS))["runs"]
-    bad, odd, _, old = results = scan["results"]
-    assert [item["level"] for item in results] == ["error", "warning", "note", "warning"]
-    assert [scan["tool"]["driver"]["rules"][item["ruleIndex"]]["id"] for item in results] == [
-        "bad",
-        "odd",
-        "note",
-        "old",
-    ]
+    bad, odd, _ = results = scan["results"]
+    assert [item["level"] for item in results] == ["error", "warning", "note"]
+    rules = [rule["id"] for rule in scan["tool"]["driver"]["rules"]]
+    assert [rules[item["ruleIndex"]] for item in results] == rules == ["bad", "odd", "note"]
     assert bad["message"]["text"] == "Bad. Fix it. On w1."
     assert odd["locations"][0]["physicalLocation"]["artifactLocation"]["uri"] == "inv/a%20b%2Cc%3Ad.yml"
     assert "coral-lynx" not in odd["message"]["text"]
-    assert old["suppressions"][0]["justification"] == "We know."
+    assert bad["partialFingerprints"]["primaryLocationLineHash"] == bad["partialFingerprints"]["finding/v1"]
     (invocation,) = scan["invocations"]
     assert not invocation["executionSuccessful"]
     assert [item["level"] for item in invocation["toolExecutionNotifications"]] == ["error", "note"]
