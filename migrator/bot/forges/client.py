@@ -1,6 +1,7 @@
 """JSON over HTTP with retries, rate limits and paging. No request leaves the API's origin."""
 
 import email.utils
+import os
 import threading
 from collections import Counter
 from collections.abc import Iterator, Mapping
@@ -12,9 +13,11 @@ import httpx
 from migrator import __version__
 from migrator.bot.credentials import Token, origin_of
 from migrator.bot.forges.pacing import Pace
+from migrator.bot.forges.proxy import proxy_for
 from migrator.errors import MigratorError, UsageError
 
 ATTEMPTS = 4
+MOST_PAGES = 1000
 TIMEOUT_SECONDS = 30.0
 _MOST_REDIRECTS = 5
 _HINTS = {
@@ -39,9 +42,13 @@ class Client:
         self._counting = threading.Lock()
         usual = {"Accept": "application/json", "User-Agent": f"kubespray-migrator/{__version__}"}
         try:
-            self._http = httpx.Client(headers={**usual, **headers}, timeout=TIMEOUT_SECONDS, follow_redirects=False)
+            # Given a transport, httpx leaves the proxy variables alone.
+            transport = httpx.HTTPTransport(proxy=proxy_for(api, os.environ))
         except (OSError, ValueError, ImportError, httpx.InvalidURL):  # its message could show a proxy's password
             raise UsageError("cannot set up HTTPS: check SSL_CERT_FILE, SSL_CERT_DIR and the proxy variables") from None
+        self._http = httpx.Client(
+            headers={**usual, **headers}, timeout=TIMEOUT_SECONDS, follow_redirects=False, transport=transport
+        )
 
     def close(self) -> None:
         self._http.close()
@@ -54,14 +61,21 @@ class Client:
         return self._json(self._request(method, self._url(path, {}), body, is_repeatable))
 
     def pages(self, path: str, **query: str | int) -> Iterator[Any]:
-        url, seen = self._url(path, query), set()
+        url, seen, count = self._url(path, query), set[str](), 0
         while url not in seen:
+            if len(seen) == MOST_PAGES:
+                raise ForgeError(f"GET {path} has more than {MOST_PAGES} pages")
             seen.add(url)
             response = self._request("GET", url)
             if not isinstance(items := self._json(response), list):
                 raise ForgeError(f"GET {path} did not answer with a list")
             yield from items
-            if not (items and (link := response.links.get("next", {}).get("url"))):
+            count += len(items)
+            # An empty page is no end: Gitea cuts the pages first, and then takes out what the token may not see.
+            link = response.links.get("next", {}).get("url")
+            if items and not response.links and count < _total(response):
+                link = self._url(path, {**query, "page": len(seen) + 1})
+            if not link:
                 return
             url = urljoin(url, link)
             if origin_of(url) != origin_of(self.api):
@@ -146,13 +160,20 @@ class Client:
         hint = f" ({_HINTS[status]})" if status in _HINTS else ""
         message = f"{request.method} {self._token.redact(request.url.path)} answered {status}: {said}{hint}"
         is_locked = status == 409 and "resource lock" in said.lower()  # GitLab, while another request holds the row
-        return ForgeError(message, status, is_passing=status >= 500 or status == 408 or is_locked)
+        is_unseen = status == 422 and "could not resolve to a node" in said.lower()  # GitHub, just after creating it
+        return ForgeError(message, status, is_passing=status >= 500 or status == 408 or is_locked or is_unseen)
 
     def _json(self, response: httpx.Response) -> Any:
         try:
             return response.json() if response.content else None
         except ValueError:
             raise ForgeError(f"{self.api} does not answer in JSON; check --forge and --url") from None
+
+
+def _total(response: httpx.Response) -> int:
+    """Some of Gitea's lists give only this, and no links."""
+    total = response.headers.get("x-total-count", "")
+    return int(total) if total.isdecimal() else 0
 
 
 def _is_spent(response: httpx.Response) -> bool:
