@@ -2,6 +2,7 @@
 
 import os
 import re
+import shutil
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -20,6 +21,7 @@ _PASSING = re.compile(
     r"|unexpected disconnect|Could not resolve|Failed to connect",
     re.IGNORECASE,
 )
+_OTHER_HASH = re.compile(r"mismatched algorithms|does not support this repository's object format")
 _MEANINGS = {
     "could not read Username": "the forge did not accept the token",
     # An older git ignores our settings, and takes `origin` for a path.
@@ -108,14 +110,9 @@ class Clone:
     def fetch(self, base_branch: str) -> bool:
         """False if there is no such branch."""
         self.base_branch = base_branch
-        self._run("init", "--quiet", "--template=")
-        os.mkdir(info := os.path.join(self.folder, ".git", "info"))
-        for name, lines in (("attributes", _ATTRIBUTES), ("sparse-checkout", _SPARSE)):
-            with open(os.path.join(info, name), "w", encoding="utf-8") as file:
-                file.write("\n".join(lines) + "\n")
         refs = f"refs/heads/{base_branch}:{_BASE}", f"refs/heads/{NAMESPACE}/*:{_OURS}{NAMESPACE}/*"
         try:
-            self._fetch("--depth=1", "--filter=blob:limit=256k", "origin", *refs)
+            self._start(refs)
         except GitError as error:
             if "couldn't find remote ref" not in str(error).lower():
                 raise
@@ -125,6 +122,21 @@ class Clone:
         self.base = self.tips.pop(_BASE)
         self._back_to_base()
         return True
+
+    def _start(self, refs: Sequence[str], object_format: str = "sha1") -> None:
+        """A fetch is the first to tell which hash the repository uses, so the rare one costs a second start."""
+        self._run("init", "--quiet", "--template=", f"--object-format={object_format}")
+        os.mkdir(info := os.path.join(self.folder, ".git", "info"))
+        for name, lines in (("attributes", _ATTRIBUTES), ("sparse-checkout", _SPARSE)):
+            with open(os.path.join(info, name), "w", encoding="utf-8") as file:
+                file.write("\n".join(lines) + "\n")
+        try:
+            self._fetch("--depth=1", "--filter=blob:limit=256k", "origin", *refs)
+        except GitError as error:
+            if object_format != "sha1" or not _OTHER_HASH.search(str(error)):
+                raise
+            shutil.rmtree(os.path.join(self.folder, ".git"))
+            self._start(refs, "sha256")
 
     def is_empty(self) -> bool:
         return not self._run("ls-remote", "--heads", "origin")

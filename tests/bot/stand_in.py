@@ -31,6 +31,7 @@ class Project:
     name: str
     topics: tuple = ()
     is_archived: bool = False
+    is_mirror: bool = False
     has_drafts: bool = True
     pulls: list = field(default_factory=list)
     notes: list = field(default_factory=list)
@@ -58,9 +59,10 @@ class StandIn(World):
     def remote(self, name):
         return str(self.folder / f"{name}.git")
 
-    def create(self, name, **properties):
+    def create(self, name, object_format="sha1", **properties):
         self.projects[name] = Project(len(self.projects) + 1, name, **properties)
-        git("init", "--quiet", "--bare", "--template=", "--initial-branch=main", self.remote(name))
+        options = "--template=", "--initial-branch=main", f"--object-format={object_format}"
+        git("init", "--quiet", "--bare", *options, self.remote(name))
 
     def archive(self, name):
         self.projects[name].is_archived = True

@@ -64,16 +64,13 @@ class PullRequest:
 class World:
     """Subclasses give `kind`, `token`, `front`, `remote`, `create`, `pulls`, `change`, `merge` and the comments."""
 
-    def repository(self, files=None, org="platform", **properties):
+    def repository(self, files=None, org="platform", object_format="sha1", **properties):
         repo = Repo(self, f"{org}/{fresh_name('clusters')}")
-        self.create(repo.name, **properties)
-        git("init", "--quiet", "--initial-branch=main", cwd=repo.folder)
+        self.create(repo.name, object_format=object_format, **properties)
+        git("init", "--quiet", "--initial-branch=main", f"--object-format={object_format}", cwd=repo.folder)
         if files != {}:
             repo.commit(inventory() if files is None else files, is_first=True)
         return repo
-
-    def catch_up(self, repo):
-        """Wait for what the forge does in the background."""
 
     def run(self, *arguments, code=0):
         self.front.log.clear()
@@ -94,7 +91,6 @@ class Repo:
         return git(*arguments, cwd=self.folder).strip()
 
     def bot(self, *arguments, code=0):
-        self.world.catch_up(self)
         return self.world.outcomes("--repo", self.name, *arguments, code=code)[self.name]
 
     def statuses(self, *arguments, code=0):
