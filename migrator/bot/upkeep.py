@@ -1,16 +1,19 @@
 """Bring a pull request's text, labels and reviewers up to date, keeping what people have done to it."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
+from typing import TypeVar
 
 from migrator.bot.body import size, with_ticks_of
 from migrator.bot.branches import digest
 from migrator.bot.forges.base import Forge, Pull, Repo, ReviewerRefused, Text
+from migrator.bot.forges.client import ForgeError
 from migrator.bot.marker import Marker, join_body, split_body
 
 ACTION_LABEL = "release-note-action-required"
 _WITHDRAWN = "**kubespray-migrator closed this, because "
 _NOT_NEEDED = "it is no longer needed.** It is proposed again if that changes."
+_Subject = TypeVar("_Subject")
 
 
 def _key(kind: str, name: str) -> str:
@@ -55,31 +58,73 @@ class Upkeep:
         return [name for name, is_due in parts.items() if is_due]
 
     def carry_out(self, forge: Forge, repo: Repo) -> list[str]:
-        """Returns what the forge refused. The marker is written last, as the record that all else is done."""
-        pull, wanted, refusals = self._pull, self._wanted, []
-        if not self.due:
-            return []
+        """Returns what the forge refused. What is left to a later run is no longer `due`.
+
+        The marker is written last, as the record that all else is done.
+        """
+        refusals = [*self._add_labels(forge, repo), *self._drop_label(forge, repo), *self._ask_reviewers(forge, repo)]
+        if self.due:
+            self._write(forge, repo)
+        return refusals
+
+    def _add_labels(self, forge: Forge, repo: Repo) -> Iterator[str]:
+        """One label spoils a request for all, so they are then sent singly."""
+        if len(self._labels) > 1 and not _refusal_of(forge.add_labels, repo, self._pull, self._labels):
+            return
+        for name in list(self._labels):
+            if error := _refusal_of(forge.add_labels, repo, self._pull, [name]):
+                self._labels.remove(name)
+                remedy = f"create the label beforehand, or give the token {forge.label_access}"
+                yield _put_off(f"the label {name} was not added", error, remedy)
+
+    def _drop_label(self, forge: Forge, repo: Repo) -> Iterator[str]:
+        if self._drops_label and (error := _refusal_of(forge.remove_label, repo, self._pull, ACTION_LABEL)):
+            self._drops_label = False
+            remedy = f"remove it by hand, or give the token {forge.label_access}"
+            yield _put_off(f"the label {ACTION_LABEL} was not removed", error, remedy)
+
+    def _ask_reviewers(self, forge: Forge, repo: Repo) -> Iterator[str]:
+        for name in list(self._reviewers):
+            error = _refusal_of(forge.request_review, repo, self._pull, name)
+            if isinstance(error, ReviewerRefused):
+                yield f"{name} was not asked to review: {error}"
+            elif error:
+                self._reviewers.remove(name)
+                access = forge.team_access if "/" in name and forge.team_access else "the right to ask for reviews"
+                yield _put_off(f"{name} was not asked to review", error, f"give the token {access}")
+
+    def _write(self, forge: Forge, repo: Repo) -> None:
+        pull, wanted = self._pull, self._wanted
         asked = {
             *self._marker.asked,
             *(_key("label", name) for name in self._labels),
             *(_key("reviewer", name) for name in self._reviewers),
         }
-        if self._labels:
-            forge.add_labels(repo, pull, self._labels)
         if self._drops_label:
-            forge.remove_label(repo, pull, ACTION_LABEL)
             asked.remove(_key("label", ACTION_LABEL))
-        for name in self._reviewers:
-            try:
-                forge.request_review(repo, pull, name)
-            except ReviewerRefused as error:
-                refusals.append(f"{name} was not asked to review: {error}")
         title, ours = pull.title, self._ours
         if self._is_stale:
             title, ours = forge.keeping_draft(pull, wanted.text.title), with_ticks_of(ours, wanted.text.body)
         body = _within(forge.body_limit, ours, Marker(wanted.digest, frozenset(asked)), self._theirs)
         forge.edit(repo, pull, Text(title, body), wanted.base)
-        return refusals
+
+
+def _refusal_of(
+    call: Callable[[Repo, Pull, _Subject], None], repo: Repo, pull: Pull, subject: _Subject
+) -> ForgeError | None:
+    """A forge that does not answer has refused nothing, and that error goes on."""
+    try:
+        call(repo, pull, subject)
+    except ForgeError as error:
+        if error.status is None and not isinstance(error, ReviewerRefused):
+            raise
+        return error
+    return None
+
+
+def _put_off(what: str, error: ForgeError, remedy: str) -> str:
+    is_forges_fault = error.status is not None and error.status >= 500
+    return f"{what}: {error}; the next run tries again" + ("" if is_forges_fault else f", so {remedy}")
 
 
 def withdraw(forge: Forge, repo: Repo, pull: Pull, successor: str | None) -> None:

@@ -179,6 +179,8 @@ class _Visit:
             outcome.settle(Status.OPENED)
             return
         branch = self.survey.branch_for(proposal)
+        if outcome.is_pushed and self.survey.pull(branch):
+            self.forge.await_push(self.repo, branch)
         pull = self.forge.open(self.repo, branch, wanted.base, wanted.first_text, self.policy.draft)
         outcome.status, outcome.url = Status.OPENED, pull.url
         outcome.details += Upkeep(pull, wanted).carry_out(self.forge, self.repo)
@@ -187,10 +189,10 @@ class _Visit:
         upkeep = Upkeep(pull, self._wanted(proposal, outcome))
         if reason := self._push_if_needed(proposal, commits, outcome):
             outcome.settle(Status.UPDATED, f"a new commit, since {reason}")
-        elif upkeep.due:
+        refusals = [] if self.is_dry_run else upkeep.carry_out(self.forge, self.repo)
+        if upkeep.due and not reason:
             outcome.settle(Status.UPDATED, f"only its {', '.join(upkeep.due)}")
-        if not self.is_dry_run:
-            outcome.details += upkeep.carry_out(self.forge, self.repo)
+        outcome.details += refusals
 
     def _wanted(self, proposal: Proposal, outcome: Outcome) -> Wanted:
         with _PLANNING:

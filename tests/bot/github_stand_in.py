@@ -46,6 +46,7 @@ class GitHubStandIn(StandIn):
 
     def _repository(self, project, schema):
         fields = {"default_branch": "main", "archived": project.is_archived, "topics": list(project.topics)}
+        fields["mirror_url"] = "https://example.org/clusters.git" if project.is_mirror else None
         return self._spec.filled(schema, id=project.id, full_name=project.name, **fields)
 
     def _pull(self, project, pull, schema):

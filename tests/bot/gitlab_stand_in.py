@@ -49,6 +49,7 @@ class GitLabStandIn(StandIn):
             "default_branch": None if is_empty else "main",
             "empty_repo": is_empty,
             "archived": project.is_archived,
+            "mirror": project.is_mirror,
             "topics": list(project.topics),
             "merge_requests_access_level": "enabled",
         }

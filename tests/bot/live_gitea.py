@@ -13,7 +13,7 @@ from pathlib import Path
 import httpx
 
 from tests.bot.front import Front, Reply
-from tests.bot.world import PullRequest, World
+from tests.bot.world import PullRequest, World, fresh_name
 
 NOBODY = 65534
 # The least that docs/bot.md asks for.
@@ -34,6 +34,8 @@ SQLITE_TIMEOUT = 20000
 INSTALL_LOCK = true
 [api]
 MAX_RESPONSE_ITEMS = {page_size}
+[queue.push_update]
+MAX_WORKERS = 1
 [cron.update_checker]
 ENABLED = false
 [actions]
@@ -54,7 +56,7 @@ def eventually(probe, what):
 
 @contextlib.contextmanager
 def running_gitea(binary, page_size):
-    """Its address, and a token each for the accounts `bot` and `alice`."""
+    """Its address, a token each for the accounts `bot` and `alice`, and its folder."""
     is_root = os.geteuid() == 0
     # Gitea refuses root, and another account may be unable to enter the checkout or root's own temporary folder.
     with tempfile.TemporaryDirectory(prefix="gitea-", dir="/tmp" if is_root else None) as home:
@@ -93,7 +95,7 @@ def running_gitea(binary, page_size):
 
         try:
             eventually(is_up, "starting")
-            yield url, {name: output.split()[-1] for name, output in tokens.items()}
+            yield url, {name: output.split()[-1] for name, output in tokens.items()}, Path(home)
         finally:
             server.kill()
             server.wait()
@@ -104,20 +106,23 @@ class LiveGitea(World):
 
     kind = "gitea"
 
-    def __init__(self, url, tokens):
-        self._url, self._alice, self.token = url, tokens["alice"], tokens["bot"]
+    def __init__(self, url, tokens, home):
+        self._url, self.persons_token, self.token = url, tokens["alice"], tokens["bot"]
+        self._home = home
         self._http = httpx.Client(base_url=url, timeout=120, trust_env=False)
         self.front = Front(self._forward)
 
     def _forward(self, request):
+        if request.path.endswith("/activities/feeds") and set(request.query) == {"limit"}:
+            time.sleep(1)  # the bot polls this, and in tests its own sleeps take no time
         headers = {name: value for name, value in request.headers.items() if name not in ("host", "accept-encoding")}
         answer = self._http.request(request.method, request.target, headers=headers, content=request.body)
-        kept = ("content-type", "link", "location", "www-authenticate")
+        kept = ("content-type", "link", "location", "www-authenticate", "x-total-count")
         return Reply(answer.status_code, answer.content, {k: v for k, v in answer.headers.items() if k in kept})
 
     def _call(self, method, path, body=None):
         return self._http.request(
-            method, f"/api/v1{path}", json=body, headers={"Authorization": f"token {self._alice}"}
+            method, f"/api/v1{path}", json=body, headers={"Authorization": f"token {self.persons_token}"}
         )
 
     def api(self, method, path, body=None):
@@ -126,16 +131,17 @@ class LiveGitea(World):
         return answer.json() if answer.content else None
 
     def remote(self, name):
-        return f"{self._url.replace('://', f'://alice:{self._alice}@')}/{name}.git"
+        return f"{self._url.replace('://', f'://alice:{self.persons_token}@')}/{name}.git"
 
-    def create(self, name, topics=()):
+    def create(self, name, topics=(), object_format="sha1"):
         org, repo = name.split("/")
         if self._call("GET", f"/orgs/{org}").status_code == 404:
             self.api("POST", "/orgs", {"username": org})
             units = {"repo.code": "write", "repo.issues": "write", "repo.pulls": "write"}
             team = {"name": "bots", "permission": "write", "includes_all_repositories": True, "units_map": units}
             self.api("PUT", f"/teams/{self.api('POST', f'/orgs/{org}/teams', team)['id']}/members/bot")
-        self.api("POST", f"/orgs/{org}/repos", {"name": repo, "private": True, "default_branch": "main"})
+        fields = {"name": repo, "private": True, "default_branch": "main", "object_format_name": object_format}
+        self.api("POST", f"/orgs/{org}/repos", fields)
         if topics:
             self.api("PUT", f"/repos/{name}/topics", {"topics": list(topics)})
 
@@ -144,15 +150,39 @@ class LiveGitea(World):
         eventually(lambda: files == {} or not self.api("GET", f"/repos/{repo.name}")["empty"], "seeing the first push")
         return repo
 
-    def catch_up(self, repo):
-        """Some seconds after a branch is deleted, Gitea closes its pull requests, even one opened since."""
-        gone = {f"refs/heads/{branch}" for branch in {pull.branch for pull in repo.pulls()} - repo.branches().keys()}
+    @contextlib.contextmanager
+    def held_queue(self):
+        """Gitea acts on no push until the end, or until the function that this gives is called.
 
-        def deleted():
+        Its one worker runs `git log` for a new branch, which here waits for a mailmap that is a pipe.
+        """
+        plug = self.repository(org="plugs")
+        self.drain(plug)
+        pipe = self._home / "mailmap"
+        os.mkfifo(pipe, 0o644)
+        with (self._home / f"data/gitea-repositories/{plug.name}.git/config").open("a") as settings:
+            settings.write(f"[mailmap]\nfile = {pipe}\n")
+        plug.push("plug")
+
+        def writer():
+            with contextlib.suppress(OSError):  # until there is a reader
+                return os.open(pipe, os.O_WRONLY | os.O_NONBLOCK)
+
+        with contextlib.ExitStack() as release:
+            release.callback(os.close, eventually(writer, "reading the pipe"))
+            pipe.unlink()
+            yield release.close
+
+    def drain(self, repo):
+        """The queue keeps its order, so it is done with all else once it has come to one more push."""
+        branch = fresh_name("last")
+        repo.push(branch)
+
+        def has_arrived():
             events = self._listed(f"/repos/{repo.name}/activities/feeds?")
-            return {event["ref_name"] for event in events if event["op_type"] == "delete_branch"}
+            return any(event["ref_name"].endswith(branch) and event["content"] for event in events)
 
-        eventually(lambda: not gone or gone <= deleted(), "acting on a deleted branch")
+        eventually(has_arrived, "the last push")
 
     def _listed(self, query):
         found = []
@@ -194,6 +224,6 @@ class LiveGitea(World):
     def comment(self, name, number, text):
         self.api("POST", f"/repos/{name}/issues/{number}/comments", {"body": text})
 
-    def merge(self, repo, pull):
+    def merge(self, repo, pull, **options):
         path = f"/repos/{repo.name}/pulls/{pull.number}/merge"
-        eventually(lambda: self._call("POST", path, {"Do": "squash"}).is_success, "merging")
+        eventually(lambda: self._call("POST", path, {"Do": "squash", **options}).is_success, "merging")

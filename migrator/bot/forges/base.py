@@ -64,6 +64,10 @@ class Forge(ABC):
     api_path: ClassVar[str]
     headers: ClassVar[Mapping[str, str]] = {}
     body_limit: ClassVar[int]
+    label_access: ClassVar[str]
+    """What a token needs to create a label, in the forge's words."""
+    team_access: ClassVar[str | None] = None
+    """What more it needs to ask a team for a review."""
     write_gap: ClassVar[float] = 0
     is_serial: ClassVar[bool] = False
     draft_prefix: ClassVar[str] = ""
@@ -113,6 +117,9 @@ class Forge(ABC):
                     return found
                 if (attempt := attempt + 1) == ATTEMPTS:
                     raise
+
+    def await_push(self, repo: Repo, branch: str) -> None:  # noqa: B027
+        """Between pushing a branch that had a pull request before, and opening the next. Most forges need no wait."""
 
     def keeping_draft(self, pull: Pull, title: str) -> str:
         """Where the title says what is a draft, a new title must not undo what people chose."""

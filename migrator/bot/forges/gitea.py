@@ -1,14 +1,28 @@
 """Gitea, and Forgejo, which keeps its API."""
 
 from collections.abc import Collection, Iterator, Mapping, Sequence
-from typing import ClassVar
+from contextlib import contextmanager
+from dataclasses import replace
+from typing import Any, ClassVar
 from urllib.parse import quote
 
 from migrator.bot.forges.base import Pull, Repo, Text
 from migrator.bot.forges.client import ForgeError
+from migrator.bot.forges.gitea_queue import PushQueue
 from migrator.bot.forges.repos_api import ReposApi, is_from_same_repository, path_of, to_pull, to_repo
 
 _LABEL_COLOUR = "#c2e0c6"
+_QUEUE_WAIT_SECONDS = 30
+
+
+@contextmanager
+def _unless_hidden() -> Iterator[None]:
+    """For reads that the bot can do without."""
+    try:
+        yield
+    except ForgeError as error:
+        if error.status not in (403, 404):
+            raise
 
 
 class Gitea(ReposApi):
@@ -16,6 +30,8 @@ class Gitea(ReposApi):
     git_user = "oauth2"
     api_path = "/api/v1"
     full_page: ClassVar[Mapping[str, int]] = {"limit": 50}
+    bad_reviewer_statuses = (404, 422)
+    label_access = "write:issue, and its account write access to pull requests"
     body_limit = 1_000_000
     draft_prefix = "WIP: "
     draft_pattern = r"(?:WIP:|\[WIP\])\s*"
@@ -25,9 +41,34 @@ class Gitea(ReposApi):
 
     def pulls(self, repo: Repo, branches: Collection[str]) -> Iterator[Pull]:
         """The API cannot filter by branch. `label` keeps the branch's name after it is deleted, and `ref` does not."""
-        for data in self.client.pages(f"{path_of(repo)}/pulls", state="all", **self.full_page) if branches else ():
-            if data and data["head"]["label"] in branches and is_from_same_repository(data):
-                yield to_pull(data, data["head"]["label"])
+        listed = self.client.pages(f"{path_of(repo)}/pulls", state="all", **self.full_page) if branches else ()
+        found = [
+            data for data in listed if data and data["head"]["label"] in branches and is_from_same_repository(data)
+        ]
+        found.sort(key=lambda data: data["number"])
+        last = {(data["head"]["label"], data["base"]["ref"]): data for data in found}
+        for data in found:
+            pull = to_pull(data, data["head"]["label"])
+            # Who closed one that has a successor decides nothing.
+            if pull.state == "closed" and data is last[pull.branch, pull.base]:
+                pull = replace(pull, is_closed_by_forge=self._is_closed_by_queue(repo, data))
+            yield pull
+
+    def await_push(self, repo: Repo, branch: str) -> None:
+        """Once the queue has come to our push, no earlier deletion of the branch is left to close the pull request."""
+        queue = PushQueue(self.client, path_of(repo), branch)
+        with _unless_hidden():
+            tip = queue.tip()
+            for _ in range(_QUEUE_WAIT_SECONDS):
+                if queue.has_reached(tip):
+                    return
+                self.clock.sleep(1)
+            self.announce(f"{repo.name}: Gitea is behind with pushes. If it closes the pull request, run again.")
+
+    def _is_closed_by_queue(self, repo: Repo, data: dict[str, Any]) -> bool:
+        with _unless_hidden():
+            return PushQueue(self.client, path_of(repo), data["head"]["label"]).has_closed(data)
+        return False
 
     def add_labels(self, repo: Repo, pull: Pull, labels: Sequence[str]) -> None:
         """Gitea drops unknown labels without a word, and would create a second label of the same name."""
@@ -48,12 +89,9 @@ class Gitea(ReposApi):
         return {item["name"]: item["id"] for item in self.client.pages(f"{owner}/labels", **self.full_page)}
 
     def _organization_labels(self, repo: Repo) -> dict[str, int]:
-        try:
+        with _unless_hidden():  # a token without read:organization, or a user's repository
             return self._labels(f"/orgs/{quote(repo.name.partition('/')[0])}")
-        except ForgeError as error:
-            if error.status not in (403, 404):  # a token without read:organization, or a user's repository
-                raise
-            return {}
+        return {}
 
     def _create(self, repo: Repo, branch: str, base: str, text: Text, is_draft: bool) -> Pull:
         fields = {"head": branch, "base": base, "title": self.draft_prefix * is_draft + text.title, "body": text.body}

@@ -23,6 +23,9 @@ class GitHub(ReposApi):
         "X-GitHub-Api-Version": "2022-11-28",
     }
     full_page: ClassVar[Mapping[str, int]] = {"per_page": 100}
+    bad_reviewer_statuses = (422,)
+    label_access = "Issues: write"
+    team_access = "Organization > Members: read"
     body_limit = 65_536
     # GitHub asks for both, and answers a client that ignores them with its secondary rate limit.
     write_gap = 1

@@ -20,6 +20,7 @@ def _to_repo(data: dict[str, Any]) -> Repo:
     obstacles = {
         "archived": data.get("archived"),
         "empty": data.get("empty_repo") or not data.get("default_branch"),
+        "a mirror": data.get("mirror"),
         "closed to merge requests": data.get("merge_requests_access_level") == "disabled",
     }
     obstacle = next((name for name, applies in obstacles.items() if applies), None)
@@ -50,6 +51,7 @@ class GitLab(Forge):
     git_user = "oauth2"
     api_path = "/api/v4"
     body_limit = 1_048_576
+    label_access = "the Developer role"
     draft_prefix = "Draft: "
     draft_pattern = r"(?:Draft:|\[Draft\]|\(Draft\))\s*"
 

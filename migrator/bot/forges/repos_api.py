@@ -17,7 +17,7 @@ def to_repo(data: dict[str, Any]) -> Repo:
         "archived": data.get("archived"),
         "disabled": data.get("disabled"),
         "empty": data.get("empty"),
-        "a mirror": data.get("mirror"),
+        "a mirror": data.get("mirror") or data.get("mirror_url"),
         "closed to pull requests": data.get("has_pull_requests") is False,
     }
     obstacle = next((name for name, applies in obstacles.items() if applies), None)
@@ -49,6 +49,8 @@ def _to_comment(data: dict[str, Any]) -> Comment:
 class ReposApi(Forge):
     full_page: ClassVar[Mapping[str, int]]
     """The query for the longest page that the forge gives."""
+    bad_reviewer_statuses: ClassVar[tuple[int, ...]]
+    """Those that are about the reviewer, and not about the token."""
 
     def repository(self, name: str) -> Repo:
         return to_repo(self.client.get(f"/repos/{quote(name)}"))
@@ -66,7 +68,7 @@ class ReposApi(Forge):
         try:
             self.client.send("POST", f"{path_of(repo)}/pulls/{pull.number}/requested_reviewers", fields)
         except ForgeError as error:
-            if error.status not in (404, 422):
+            if error.is_passing or error.status not in self.bad_reviewer_statuses:
                 raise
             raise ReviewerRefused(str(error).partition(": ")[2]) from None
 
