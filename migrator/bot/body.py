@@ -7,35 +7,35 @@ from collections.abc import Sequence
 from msgspec.structs import asdict
 
 from migrator.bot.advice import for_reviewers
+from migrator.bot.branches import SET
 from migrator.bot.forges.base import Text
-from migrator.bot.proposals import Proposal
+from migrator.bot.introduction import introduction
+from migrator.bot.proposal import Proposal
 from migrator.catalog import rollout
 from migrator.catalog.rules import INFO, WARNING
 from migrator.errors import MigratorError
-from migrator.project.config import FILE_NAME
 from migrator.reports import markdown
 from migrator.reports.inert import disarmed, plain_text
 from migrator.reports.message import release_note, subject
-from migrator.reports.text import code, count, some
+from migrator.reports.text import code, count
+from migrator.secrets import mask_value
+from migrator.setting.entries import with_entry
+from migrator.setting.request import Assignment
+from migrator.values import MISSING, same
 
 _MARKER_ROOM = 1500
 _CUT = "**Cut to fit the forge's size limit: {} left out here.** The command at the end prints everything."
 _ITEM = re.compile(r"(?=\n- |\n\| (?!Hosts \||Release \|))")
-_TICKED = re.compile(r"^- \[[xX]\] (.*?)\r?$", re.MULTILINE)
-_LINE_NUMBER = re.compile(r":\d+`")
-# Which version to go to follows what we know of the tags, while the thing to do stays the same.
-_CHOICE_OF_VERSION = re.compile(r"(?<= For 2\.\d\d, set it to ).*?(?= On `| \(\[?version-pin)")
-_PLACE = re.compile(r"^(\*\*[\d.]+\*\* )?`[^`]+`: ")
 
 
 def describe(proposal: Proposal, limit: int) -> Text:
     plan = for_reviewers(proposal.plan)
     step = plan.steps[-1]
     note = f"```release-note\n{release_note(plan.steps)}\n```"
-    opening, closing = disarmed(_opening(proposal)), disarmed(_closing(proposal))
+    opening, closing = disarmed(introduction(proposal)), disarmed(_closing(proposal))
     sections = [
         markdown.checklist_section(plan),
-        markdown.step_section(plan, step) if step.inventory_edits else [],
+        *(markdown.step_section(plan, item) for item in plan.steps if item.inventory_edits or item.pins),
         markdown.findings_section(plan, WARNING),
         markdown.rollout_section([item for item in plan.steps if item.is_commit]),
         _route(proposal),
@@ -85,58 +85,13 @@ def _cut(section: Sequence[str], room: int) -> str:
     return f"{heading}{''.join(kept).rstrip()}\n\n{_CUT.format(count(left_out, 'entry', 'entries'))}"
 
 
-def with_ticks_of(old: str, new: str) -> str:
-    """What people have ticked off stays ticked, even if its line in the file has moved."""
-    ticked = set(map(_identity, _TICKED.findall(old)))
-    # Earlier versions put a finding that has no place of its own on the hosts file.
-    ticked |= {_PLACE.sub(r"\1", item) for item in ticked}
-    return re.sub(
-        r"^- \[ \] (.*)$",
-        lambda item: f"- [x] {item[1]}" if _identity(item[1]) in ticked else item[0],
-        new,
-        flags=re.MULTILINE,
-    )
-
-
-def _identity(item: str) -> str:
-    return _CHOICE_OF_VERSION.sub("", _LINE_NUMBER.sub("`", item))
-
-
-def _opening(proposal: Proposal) -> str:
-    plan = proposal.plan
-    names = some(map(code, proposal.inventories), 10)
-    pins = [target.pin for target in plan.targets if target.pin]
-    if not plan.destination:
-        release = f", on Kubespray {pins[0].release}" if pins else ""
-        return f"This tunes {names}{release}. Merging changes nothing on the cluster until you roll it out."
-    sentences = [f"This carries {names} from Kubespray {pins[0].release} to {plan.destination}."]
-    if passed := [str(step.release) for step in plan.steps[:-1]]:
-        sentences.append(
-            f"**Before you merge, take the cluster through {', '.join(passed)}**, one release at a time, with the"
-            " inventory as it is now."
-        )
-    if not plan.steps[-1].inventory_edits:
-        sentences.append(f"The inventory needs no edit, so only the release in `{FILE_NAME}` moves.")
-    outside = {
-        code(plan.relative(pin.file))
-        for target in plan.targets
-        for pin in target.other_pins
-        if pin.file and pin.release < plan.destination
-    }
-    if outside:
-        sentences.append(
-            f"Kubespray itself is pinned through {some(sorted(outside))}: move that to {plan.destination} when you"
-            " upgrade the cluster. The bot waits for it."
-        )
-    return " ".join(sentences)
-
-
 def _route(proposal: Proposal) -> list[str]:
     section = markdown.route_section(proposal.plan, [*proposal.plan.steps, *proposal.plan.later])
-    if proposal.plan.later:
+    if later := proposal.plan.later:
+        which = "" if proposal.policy.bump else " that needs edits, or that `check` would reject the inventory for"
         section.append(
             f"This pull request ends at {proposal.plan.destination}. Once it is merged, the bot proposes the next"
-            f" release on the way to {proposal.plan.later[-1].release} that needs edits."
+            f" release on the way to {later[-1].release}{which}."
         )
     return section
 
@@ -163,8 +118,15 @@ def _closing(proposal: Proposal) -> str:
     plan = proposal.plan
     names = proposal.inventories if len(proposal.inventories) <= 10 else ["."]
     paths = " ".join(shlex.quote(f"./{name}" if name.startswith("-") else name) for name in names)
-    if plan.destination and (pin := plan.targets[0].pin):
-        command = f"upgrade {paths} --from {pin.release} --to {plan.destination}"
+    target = plan.targets[0]
+    if plan.destination and target.pin:
+        named = target.destination
+        goal = named.version if named and named.release == plan.destination else plan.destination
+        command = f"upgrade {paths} --from {target.pin.release} --to {goal}"
+        if target.bump:
+            command += " --bump --keep-kubernetes" if target.bump.keeps_kubernetes else " --bump"
+    elif proposal.kind == SET:
+        command = shlex.join(["set", *map(_without_secret, proposal.policy.assignments)]) + f" {paths}"
     else:
         command = " ".join(["tune", paths, *_tuning_options(proposal)])
     return (
@@ -175,11 +137,17 @@ def _closing(proposal: Proposal) -> str:
     )
 
 
+def _without_secret(assignment: Assignment) -> str:
+    name, value = assignment.name, with_entry(MISSING, assignment.name.keys, assignment.value)
+    is_shown = same(mask_value(name.variable, value), value) and assignment.written.isprintable()
+    return f"{name}={assignment.written if is_shown else 'VALUE'}"
+
+
 def _tuning_options(proposal: Proposal) -> list[str]:
     """Those that all inventories of the plan have in common; the rest come from the configuration file."""
     each = []
     for target in proposal.plan.targets:
-        tuning = target.tuning.overridden_by(proposal.options).narrowed()
+        tuning = target.tuning.overridden_by(proposal.policy.tuning).narrowed()
         values = {name: value for name, value in asdict(tuning).items() if name != "concurrent"}
         options = [f"--{name.replace('_', '-')} {value}" for name, value in values.items() if value is not None]
         each.append(options + [f"--concurrent {name}={n}" for name, n in sorted(tuning.concurrent.items())])

@@ -169,10 +169,10 @@ class Clone:
         finally:
             self._back_to_base()
 
-    def commit(self, plan: Plan) -> Commit:
-        """On top of the base, as `--commit` would make it."""
+    def commit(self, plan: Plan) -> list[Commit]:
+        """On top of the base, as `--commit` would make them. The newest is first."""
         try:
-            return self.read(commit_plan(plan, self._options)[-1][1])
+            return [self.read(commit) for _, commit in reversed(commit_plan(plan, self._options))]
         finally:
             self._back_to_base()
 

@@ -31,29 +31,38 @@ def is_declined(pull: Pull) -> bool:
     return pull.state == "closed" and not pull.is_closed_by_forge and not split_body(pull.body)[1].is_closed_by_us
 
 
+def is_from_later_version(pull: Pull) -> bool:
+    return split_body(pull.body)[1].version > VERSION
+
+
 def decide(pull: Pull | None, commits: Sequence[Commit], has_edits: bool, policy: Policy) -> tuple[Decision, str]:
     """With the reason, where a branch is left alone. `commits` are those on the branch that the base lacks."""
-    marker = split_body(pull.body if pull else "")[1]
-    if pull and pull.state != "merged" and marker.version > VERSION:
+    if pull and pull.state != "merged" and is_from_later_version(pull):
         return Decision.LEAVE, "a later kubespray-migrator wrote this pull request"
     if pull and is_declined(pull) and not (policy.recreate and has_edits):
         return Decision.DECLINED, "a person closed it; --recreate proposes it again"
     people = {person for commit in commits for person in commit.people}
     if others := people - {str(policy.author), str(DEFAULT_AUTHOR)}:
-        advice = "" if pull and pull.state == "open" else "; delete the branch to let the bot go on"
-        return Decision.LEAVE, f"the branch has commits by {some(sorted(others), 2)}{advice}"
-    if len(commits) > 1:
-        return Decision.LEAVE, "the branch has more than the one commit that the bot makes"
+        is_open = pull and pull.state == "open"
+        advice = "to hand it back, reset it to the bot's commit" if is_open else "delete it to let the bot go on"
+        return Decision.LEAVE, f"the branch has commits by {some(sorted(others), 2)}; {advice}"
+    if len(commits) > 1 and len(_notes(commits)) != len(commits):
+        return Decision.LEAVE, "the branch has a commit under the bot's name that the bot did not make"
     return (Decision.PROPOSE if has_edits else Decision.WITHDRAW), ""
 
 
-def reason_to_rebuild(old: Commit, merged_tree: str | None, new: Commit) -> str | None:
-    """None if merging the old commit gives what the new one would. A base that merely moved on starts no CI run."""
+def _notes(commits: Sequence[Commit]) -> list[str]:
+    return [note for commit in commits for note in _NOTE.findall(commit.message)[:1]]
+
+
+def reason_to_rebuild(present: Sequence[Commit], merged_tree: str | None, wanted: Sequence[Commit]) -> str | None:
+    """None if merging the present commits gives what the wanted ones would: a base that moved on starts no CI run."""
+    old, new = present[0], wanted[0]
     if merged_tree is None:
         return "it conflicted with the base"
     if merged_tree != new.tree:
         return "the edits changed"
-    if _NOTE.findall(old.message) != _NOTE.findall(new.message):
+    if _notes(present) != _notes(wanted):
         return "the release note changed"
     if _SIGN_OFF.findall(old.message) != _SIGN_OFF.findall(new.message) or old.people != new.people:
         return "the author or sign-off changed"

@@ -1,6 +1,6 @@
 """The hidden line that ends our part of a pull request's body.
 
-It is a stored format, described in docs/bot.md: every later release must still read version 1.
+It is a stored format, described in docs/bot-reference.md: every later release must still read version 1.
 """
 
 import re

@@ -2,15 +2,17 @@
 
 import os
 import re
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field, replace
+from fnmatch import fnmatchcase
 from typing import Any, NamedTuple
 
-from migrator.bot.branches import TUNE, UPGRADE, digest
+from migrator.bot.branches import SET, TUNE, UPGRADE, digest, setting_topic
 from migrator.bot.credentials import VARIABLE, origin_of
-from migrator.catalog.release import Release, find_release, latest
+from migrator.catalog.release import Release, find_release, latest, split_release
 from migrator.catalog.tuning import Tuning
 from migrator.errors import UsageError
+from migrator.setting.request import Assignment, Request, parse_assignment
 
 
 class Identity(NamedTuple):
@@ -31,7 +33,14 @@ class Policy:
 
     tune: bool = False
     to: Release | None = None
+    to_tag: str | None = None
+    """Where `to` was given with a patch number."""
+    bump: bool = False
+    keep_kubernetes: bool = False
     tuning: Tuning = field(default_factory=Tuning)
+    assignments: tuple[Assignment, ...] = ()
+    inventories: tuple[str, ...] = ()
+    """Patterns. With none, all inventories are chosen."""
     base: str | None = None
     labels: tuple[str, ...] = ()
     reviewers: tuple[str, ...] = ()
@@ -44,7 +53,16 @@ class Policy:
 
     @property
     def kinds(self) -> list[str]:
-        return [UPGRADE] * bool(self.to) + [TUNE] * self.tune
+        return [UPGRADE] * bool(self.to) + [TUNE] * self.tune + [SET] * bool(self.assignments)
+
+    def topics(self, kind: str) -> list[str]:
+        """As the names of branches have them."""
+        return sorted(setting_topic(item.name) for item in self.assignments) if kind == SET else [kind]
+
+    def chooses(self, inventory: str) -> bool:
+        """A pattern may stand for any run of whole folders in the path."""
+        matches = (fnmatchcase(f"/{inventory}/", f"*/{pattern}/*") for pattern in self.inventories)
+        return not self.inventories or any(matches)
 
     def overridden_by(self, given: Mapping[str, Any]) -> "Policy":
         return replace(self, **{**given, "tuning": self.tuning.overridden_by(given.get("tuning", Tuning()))})
@@ -106,8 +124,20 @@ def parse_url(text: str) -> str:
     return text.rstrip("/")
 
 
-def parse_to(text: str) -> Release:
-    return latest() if text == "latest" else find_release(text)
+def parse_goal(text: str) -> dict[str, Any]:
+    """As settings of a policy."""
+    _, patch = split_release(text) or (None, None)
+    return {"to": latest() if text == "latest" else find_release(text), "to_tag": None if patch is None else text}
+
+
+def parse_pattern(text: str) -> str:
+    if not text.strip():
+        raise UsageError("a pattern of inventories cannot be empty")
+    return os.path.normpath(text.strip()).strip("/")
+
+
+def parse_assignments(texts: Iterable[str]) -> tuple[Assignment, ...]:
+    return tuple(Request(list(map(parse_assignment, texts))).assignments)
 
 
 def parse_author(text: str) -> Identity:
@@ -131,16 +161,15 @@ def parse_shard(text: str) -> Shard:
     return Shard(int(match[1]), int(match[2]))
 
 
-# Settings by their name in a fleet file, each with what checks its text. `labels` and `reviewers` are lists.
+# Settings by their name in a fleet file, each with what checks its text.
 FLEET_TEXTS: dict[str, Callable[[str], Any]] = {"forge": parse_forge, "url": parse_url, "org": parse_org, "topic": str}
 POLICY_TEXTS: dict[str, Callable[[str], Any]] = {
-    "to": parse_to,
     "base": parse_base,
     "author": parse_author,
     "signing_key": parse_signing_key,
 }
-POLICY_LISTS = {"labels": parse_label, "reviewers": parse_reviewer}
-POLICY_SWITCHES = ("tune", "draft", "signoff", "sign", "recreate")
+POLICY_LISTS = {"labels": parse_label, "reviewers": parse_reviewer, "inventories": parse_pattern}
+POLICY_SWITCHES = ("tune", "bump", "keep_kubernetes", "draft", "signoff", "sign", "recreate")
 
 
 def with_options(fleet: Fleet, options: Mapping[str, Any]) -> Fleet:
@@ -151,6 +180,10 @@ def with_options(fleet: Fleet, options: Mapping[str, Any]) -> Fleet:
         **{name: tuple(map(parse, given[name])) for name, parse in POLICY_LISTS.items() if name in given},
         **{name: given[name] for name in (*POLICY_SWITCHES, "tuning") if name in given},
     }
+    if "to" in given:
+        overrides |= parse_goal(given["to"])
+    if "assignments" in given:
+        overrides["assignments"] = parse_assignments(given["assignments"])
     if "repos" in given or "org" in given:
         known = {name.lower(): policy for name, policy in fleet.repos.items()}
         repos = {parse_repo(name): known.get(name.lower(), fleet.policy) for name in given.get("repos", ())}
@@ -175,7 +208,11 @@ def _check(fleet: Fleet, has_tuning_options: bool) -> None:
         raise UsageError("say which forge with --forge github, gitlab or gitea")
     if has_tuning_options and not any(policy.tune for policy in policies):
         raise UsageError("the tuning options need --tune")
+    if any(policy.bump for policy in policies) and not any(policy.to for policy in policies):
+        raise UsageError("--bump goes with --to 2.N or --to latest")
+    if any(policy.keep_kubernetes for policy in policies) and not any(policy.bump for policy in policies):
+        raise UsageError("--keep-kubernetes goes with --bump")
     if not any(policy.kinds for policy in policies):
-        raise UsageError("choose the work with --tune, --to 2.N, or both")
+        raise UsageError("choose the work with --tune, --to 2.N or --set NAME=VALUE, or with several")
     if fleet.topic and not fleet.org:
         raise UsageError("--topic goes with --org")

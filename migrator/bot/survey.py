@@ -1,25 +1,36 @@
 """What earlier runs have left in a repository, and which proposal each branch and pull request belongs to."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Iterable, Sequence
 
 from migrator.bot.branches import UPGRADE, Branches, slug
 from migrator.bot.clone import Clone, Commit
 from migrator.bot.decision import current_pull, is_declined
 from migrator.bot.forges.base import Forge, Pull, Repo
-from migrator.bot.proposals import Proposal
+from migrator.bot.proposal import Proposal
+from migrator.bot.settings import Policy
+from migrator.catalog.release import Release, route
 
 
 class Survey:
-    def __init__(
-        self, forge: Forge, repo: Repo, clone: Clone, proposals: Sequence[Proposal], kinds: Collection[str]
-    ) -> None:
-        self._clone = clone
-        self._inventories = {name for proposal in proposals for name in proposal.inventories}
+    def __init__(self, repo: Repo, clone: Clone, policy: Policy) -> None:
+        self._repo, self._clone, self._policy = repo, clone, policy
         self._names = Branches(None if clone.base_branch == repo.default_branch else clone.base_branch)
-        self.branches = {name: work for name in clone.tips if (work := self._names.parse(name)) and work.kind in kinds}
-        """Ours, among the kinds of work that this run was given."""
-        wanted = [name for item in proposals if item.plan.edits for name in (*self._choices(item), *self._passed(item))]
-        self._pulls = list(forge.pulls(repo, dict.fromkeys([*wanted, *self.branches])))
+        topics = {topic for kind in policy.kinds for topic in policy.topics(kind)}
+        parsed = {name: self._names.parse(name) for name in clone.tips}
+        self.branches = {name: work for name, work in parsed.items() if work and work.topic in topics}
+        """Ours, for the work that this run was given."""
+        self._inventories: set[str] = set()
+        self._pulls: list[Pull] = []
+
+    def ask(self, forge: Forge, proposals: Sequence[Proposal]) -> None:
+        """For the pull requests that bear on these proposals or on a branch."""
+        self._inventories = {name for proposal in proposals for name in proposal.inventories}
+        wanted = []
+        for proposal in proposals:
+            wanted += self._upgrades(proposal, _reached(proposal))
+            if proposal.plan.edits:
+                wanted += [*self._choices(proposal), *self._upgrades(proposal, _ahead(proposal))]
+        self._pulls = list(forge.pulls(self._repo, dict.fromkeys([*wanted, *self.branches])))
 
     def pull(self, branch: str) -> Pull | None:
         return current_pull([pull for pull in self._pulls if pull.branch == branch], self._clone.base_branch)
@@ -28,7 +39,7 @@ class Survey:
         return self._clone.commits_on(branch) if branch in self._clone.tips else []
 
     def branch_for(self, proposal: Proposal) -> str:
-        """An inventory that comes to share files joins the pull request that is there, or stays declined with it."""
+        """An inventory or a name that comes to join others joins their pull request, or stays declined with it."""
 
         def claim(branch: str) -> tuple[bool, bool]:
             pull = self.pull(branch)
@@ -42,14 +53,39 @@ class Survey:
         return [name for name, work in self.branches.items() if work.kind == proposal.kind and work.slug in inventories]
 
     def open_pulls(self, proposal: Proposal) -> list[Pull]:
-        return [pull for pull in map(self.pull, self.branches_of(proposal)) if pull and pull.state == "open"]
+        return self._in_state("open", self.branches_of(proposal))
+
+    def last_upgrade(self, proposal: Proposal) -> Pull | None:
+        """The merged one that brought the inventory to its present release."""
+        merged = self._in_state("merged", self._upgrades(proposal, _reached(proposal)))
+        return max(merged, key=lambda pull: pull.number, default=None)
+
+    def merged_ahead(self, proposal: Proposal) -> list[Pull]:
+        """Upgrades to releases that the plan has yet to reach, from the furthest."""
+        return self._in_state("merged", self._upgrades(proposal, reversed(_ahead(proposal))))
 
     def merged_ahead_of_pin(self, proposal: Proposal) -> Pull | None:
-        pulls = map(self.pull, reversed(self._passed(proposal)))
-        return next((pull for pull in pulls if pull and pull.state == "merged"), None)
+        """Where no recorded release moves with a merge, only its pull request shows that the pin has yet to follow."""
+        if not proposal.outside_pin or proposal.followed_pin:
+            return None
+        plan = proposal.plan
+        # Its own release may need more edits. But kube_version must not rise twice for a pin that cannot be moved.
+        may_repeat = not plan.targets[0].bump or any(step.pins for step in plan.steps)
+        repeated = self._choices(proposal) if may_repeat else []
+        return next((pull for pull in self.merged_ahead(proposal) if pull.branch not in repeated), None)
+
+    def declined_further_on(self, proposal: Proposal) -> Pull | None:
+        """One to a later release that held this step too, unless another pull request has been opened since."""
+        destination = proposal.plan.destination
+        if not destination or proposal.followed_pin:
+            return None
+        pulls = filter(None, map(self.pull, self._upgrades(proposal, [*_reached(proposal), *_ahead(proposal)])))
+        last = max(pulls, key=lambda pull: pull.number, default=None)
+        further = self._upgrades(proposal, [release for release in _ahead(proposal) if release > destination])
+        return last if last and is_declined(last) and last.branch in further else None
 
     def overtaken_by_pin(self, proposal: Proposal) -> Pull | None:
-        """An open upgrade whose edits the base still lacks, though a pin has reached its release."""
+        """An open upgrade whose edits both the base and the proposal lack, though a pin has reached its release."""
         if not (pin := proposal.outside_pin):
             return None
         for pull in self.open_pulls(proposal):
@@ -58,21 +94,34 @@ class Survey:
                 return pull
         return None
 
+    def _in_state(self, state: str, branches: Iterable[str]) -> list[Pull]:
+        return [pull for pull in map(self.pull, branches) if pull and pull.state == state]
+
     def _changes_base(self, branch: str) -> bool:
         clone, commits = self._clone, self.commits(branch)
         return bool(commits) and clone.tree_after_merging(commits[0]) != clone.read(clone.base).tree
 
     def _choices(self, proposal: Proposal) -> list[str]:
-        return [self._names.name(inventory, proposal.plan.destination) for inventory in self._owners(proposal)]
-
-    def _passed(self, proposal: Proposal) -> list[str]:
-        """Where no recorded release moves with a merge, only the earlier releases' pull requests show one."""
-        steps = proposal.plan.steps[:-1] if proposal.outside_pin else ()
-        return [self._names.name(inventory, step.release) for step in steps for inventory in self._owners(proposal)]
-
-    def _owners(self, proposal: Proposal) -> list[str]:
         """A layer's upgrade is part of this one. To decline its tuning said nothing about the cluster's."""
-        return [*proposal.inventories, *(self._layers(proposal) if proposal.kind == UPGRADE else ())]
+        if destination := proposal.plan.destination:
+            return self._upgrades(proposal, [destination])
+        topics = self._policy.topics(proposal.kind)
+        return [self._names.name(inventory, None, topic) for topic in topics for inventory in proposal.inventories]
+
+    def _upgrades(self, proposal: Proposal, releases: Iterable[Release]) -> list[str]:
+        owners = [*proposal.inventories, *self._layers(proposal)]
+        return [self._names.name(owner, release) for release in releases for owner in owners]
 
     def _layers(self, proposal: Proposal) -> list[str]:
         return [name for name in proposal.layers if name not in self._inventories]
+
+
+def _reached(proposal: Proposal) -> list[Release]:
+    return sorted({target.pin.release for target in proposal.plan.targets if target.pin})
+
+
+def _ahead(proposal: Proposal) -> list[Release]:
+    destination, goal = proposal.plan.destination, proposal.policy.to
+    if proposal.kind != UPGRADE or not (destination and goal):
+        return []
+    return route(_reached(proposal)[0], max(destination, goal))

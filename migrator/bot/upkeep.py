@@ -3,8 +3,9 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
-from migrator.bot.body import size, with_ticks_of
+from migrator.bot.body import size
 from migrator.bot.branches import digest
+from migrator.bot.checklist import with_ticks_of
 from migrator.bot.forges.base import Forge, Pull, Repo, ReviewerRefused, Text
 from migrator.bot.marker import Marker, join_body, split_body
 

@@ -5,15 +5,20 @@ import os
 import tempfile
 import threading
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from migrator.bot.body import describe
+from migrator.bot.checklist import checklist_of, with_ticks_of
 from migrator.bot.clone import BranchMoved, Clone, Commit
 from migrator.bot.decision import Decision, decide, reason_to_rebuild
-from migrator.bot.forges.base import Forge, Pull, Repo
+from migrator.bot.forges.base import Forge, Pull, Repo, Text
+from migrator.bot.notices import Notices
 from migrator.bot.outcomes import Outcome, Status
-from migrator.bot.proposals import Proposal, Trouble, left_behind, propose
+from migrator.bot.pins import left_behind
+from migrator.bot.planning import idle_remark, propose
+from migrator.bot.proposal import Proposal
 from migrator.bot.settings import Policy
+from migrator.bot.standing import with_standing_actions
 from migrator.bot.survey import Survey
 from migrator.bot.upkeep import ACTION_LABEL, Upkeep, Wanted, withdraw
 from migrator.errors import MigratorError
@@ -53,8 +58,8 @@ def visit(forge: Forge, repo: Repo, policy: Policy, allowance: Allowance, is_dry
                 if clone.is_empty():
                     return [Outcome(Status.SKIPPED, ["it is empty"])]
                 raise MigratorError(f"there is no branch {clone.base_branch}")
-            proposals, outcomes = _plan(folder, policy)
-            survey = Survey(forge, repo, clone, proposals, policy.kinds)
+            survey = Survey(repo, clone, policy)
+            proposals, outcomes = _plan(forge, folder, policy, survey)
             outcomes += _Visit(forge, repo, policy, allowance, is_dry_run, clone, survey).run(proposals, bool(outcomes))
         except MigratorError as error:
             outcomes = [Outcome(Status.FAILED, [str(error)])]
@@ -63,13 +68,12 @@ def visit(forge: Forge, repo: Repo, policy: Policy, allowance: Allowance, is_dry
     return outcomes or [Outcome(Status.NO_INVENTORY)]
 
 
-def _plan(folder: str, policy: Policy) -> tuple[list[Proposal], list[Outcome]]:
+def _plan(forge: Forge, folder: str, policy: Policy, survey: Survey) -> tuple[list[Proposal], list[Outcome]]:
     """With an outcome for each thing that could not be planned."""
     with _PLANNING:
-        planned = list(propose(folder, policy))
-    troubles = [item for item in planned if isinstance(item, Trouble)]
-    failures = [Outcome(Status.FAILED, [str(item.error)], item.inventories, item.kind) for item in troubles]
-    return [item for item in planned if isinstance(item, Proposal)], failures
+        proposals, troubles = propose(folder, policy, survey.branches.values())
+    survey.ask(forge, proposals)
+    return proposals, [Outcome(Status.FAILED, [str(item.error)], item.inventories, item.kind) for item in troubles]
 
 
 @contextlib.contextmanager
@@ -104,35 +108,50 @@ class _Visit:
         }
         for branch in self.survey.branches:
             proposal, outcome = owners.get(branch, (None, None))
-            if branch in in_use or (proposal and proposal.is_waiting):
+            is_outside_run = self.policy.inventories and not proposal
+            if branch in in_use or is_outside_run or (proposal and proposal.is_waiting):
                 continue
             is_replaced = outcome is not None and outcome.status in _IN_PLACE
             # After a failure, a branch that nothing has replaced may well belong to what failed.
             if is_replaced or not has_failed:
                 successor = outcome.url if outcome and is_replaced else None
                 outcomes += filter(None, [self._retire(branch, proposal.inventories if proposal else (), successor)])
+        if not self.is_dry_run:
+            Notices(self.forge, self.repo, self.survey).keep(proposals, outcomes)
         return outcomes
 
     def _handle(self, proposal: Proposal) -> Outcome:
         plan, pin = proposal.plan, proposal.outside_pin
-        outcome = Outcome(Status.UNCHANGED, [], proposal.inventories, proposal.kind, actions=proposal.actions())
+        outcome = Outcome(Status.UNCHANGED, [], proposal.inventories, proposal.kind)
         outcome.release = str(plan.destination) if plan.destination else None
         with _recorded_in(outcome):
             if proposal.is_waiting:
+                outcome.url = next((pull.url for pull in self.survey.open_pulls(proposal)), None)
                 outcome.settle(Status.WAITING, proposal.remark)
-            elif pin and (pull := self.survey.overtaken_by_pin(proposal)):
-                reason = f"{pin.origin} already says {pin.release}, but the inventory lacks these edits"
+                return outcome
+            proposal = self._with_standing_actions(proposal)
+            outcome.actions = proposal.actions()
+            if pin and (pull := self.survey.overtaken_by_pin(proposal)):
+                claim = proposal.followed_pin or pin
+                reason = f"{claim.origin} already says {claim.release}, but the inventory lacks these edits"
                 self._defer_to(pull, outcome, Status.WAITING, f"{reason}: merge the pull request, or close it")
             elif not plan.edits:
                 unchecked = some([plan.relative(path) for path in plan.unchecked()])
                 status = Status.ACTION_REQUIRED if outcome.actions else Status.UP_TO_DATE
-                outcome.settle(status, proposal.remark, unchecked and f"not checked: {unchecked}")
-            elif pin and (pull := self.survey.merged_ahead_of_pin(proposal)):
+                outcome.settle(status, idle_remark(proposal), unchecked and f"not checked: {unchecked}")
+            elif pin and not self.policy.recreate and (pull := self.survey.merged_ahead_of_pin(proposal)):
                 outcome.branch, outcome.url = self.survey.branch_for(proposal), pull.url
                 outcome.settle(Status.WAITING, f"an upgrade is merged, but {left_behind(pin)}")
             else:
                 self._propose(proposal, outcome)
+                outcome.details += filter(None, [proposal.remark])
         return outcome
+
+    def _with_standing_actions(self, proposal: Proposal) -> Proposal:
+        merged = self.survey.last_upgrade(proposal)
+        with _PLANNING:
+            plan = with_standing_actions(proposal.plan, checklist_of(merged.body) if merged else [])
+        return replace(proposal, plan=plan)
 
     def _defer_to(self, pull: Pull, outcome: Outcome, status: Status, reason: str) -> None:
         """An earlier pull request stays the inventory's one for this kind of work."""
@@ -158,6 +177,9 @@ class _Visit:
             outcome.settle(Status.DECLINED if decision is Decision.DECLINED else Status.LEFT_ALONE, reason)
         elif pull and pull.state == "open":
             self._update(proposal, pull, commits, outcome)
+        elif not self.policy.recreate and (further := self.survey.declined_further_on(proposal)):
+            outcome.url = further.url
+            outcome.settle(Status.DECLINED, "a person closed an upgrade that included it; --recreate proposes it again")
         elif taken := self._taken_over(proposal):
             reason = f"{taken[1]}; the bot would now propose something else, and does once this is merged or closed"
             self._defer_to(taken[0], outcome, Status.LEFT_ALONE, reason)
@@ -179,7 +201,10 @@ class _Visit:
             outcome.settle(Status.OPENED)
             return
         branch = self.survey.branch_for(proposal)
-        pull = self.forge.open(self.repo, branch, wanted.base, wanted.first_text, self.policy.draft)
+        text = wanted.first_text
+        for replaced in self.survey.open_pulls(proposal):
+            text = Text(text.title, with_ticks_of(replaced.body, text.body))
+        pull = self.forge.open(self.repo, branch, wanted.base, text, self.policy.draft)
         outcome.status, outcome.url = Status.OPENED, pull.url
         outcome.details += Upkeep(pull, wanted).carry_out(self.forge, self.repo)
 
@@ -205,12 +230,12 @@ class _Visit:
         plan = proposal.plan
         reason: str | None = "the branch had none"
         new = self.clone.commit(plan)
-        if commits and not (reason := reason_to_rebuild(commits[0], self.clone.tree_after_merging(commits[0]), new)):
+        if commits and not (reason := reason_to_rebuild(commits, self.clone.tree_after_merging(commits[0]), new)):
             return None
         if self.is_dry_run:
             outcome.diff = unified_diff(plan.edits, plan.relative, masked=True)
         else:
-            self.clone.push(self.survey.branch_for(proposal), new)
+            self.clone.push(self.survey.branch_for(proposal), new[0])
             outcome.is_pushed = True
         return reason
 

@@ -54,7 +54,7 @@ def retiring_rule(name: str, release: Release) -> Rule | None:
 
 
 def outdated_formats(estate: Estate, release: Release) -> Iterator[Finding]:
-    for rule, finding in _outdated(estate, release):
+    for rule, finding in outdated(estate, release):
         yield finding if finding.action else replace(finding, action=upgrade_advice(estate, release, rule))
 
 
@@ -72,18 +72,21 @@ def upgrade_advice(estate: Estate, release: Release, rule: Rule) -> str:
 
 @lru_cache(maxsize=2)
 def _missed_releases(estate: Estate, release: Release) -> set[Release]:
-    """Those whose edits the inventory lacks. A dead variable is no sign, since people leave those for years."""
-    rules = [rule for rule, _ in _outdated(estate, release)]
-    for name in estate.names.intersection(history.known_names()) - estate.referenced:
+    """Those whose edits the inventory lacks."""
+    return {find_release(rule.release) for rule, _ in (*outdated(estate, release), *unmigrated_names(estate, release))}
+
+
+def unmigrated_names(estate: Estate, release: Release) -> Iterator[tuple[Rule, str]]:
+    """Variables that a rule would have given a successor. A dead one is no sign, since people leave those for years."""
+    for name in sorted(estate.names.intersection(history.known_names()) - estate.referenced):
         if other_names.is_read(name, release) or not our_definitions(estate, name):
             continue
         if (rule := retiring_rule(name, release)) and not isinstance(rule, RemoveVariables):
-            rules.append(rule)
-    return {find_release(rule.release) for rule in rules}
+            yield rule, name
 
 
 @lru_cache(maxsize=2)
-def _outdated(estate: Estate, release: Release) -> list[tuple[Rule, Finding]]:
+def outdated(estate: Estate, release: Release) -> list[tuple[Rule, Finding]]:
     return list(_tried_rules(estate, release))
 
 

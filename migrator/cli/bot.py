@@ -19,8 +19,18 @@ if TYPE_CHECKING:
 @click.option("--repo", "repos", multiple=True, metavar="OWNER/NAME", help="A repository. Repeatable.")
 @click.option("--org", metavar="NAME", help="Every repository of this organization, or group with its subgroups.")
 @click.option("--topic", metavar="TOPIC", help="Only those of the organization's repositories with this topic.")
+@click.option(
+    "--inventory", "inventories", multiple=True, metavar="PATTERN", help="Only inventories that match. Repeatable."
+)
 @click.option("--config", type=click.Path(exists=True, dir_okay=False), help="A fleet file. Options override it.")
 @click.option("--to", metavar="2.N|latest", help="Propose the next upgrade on the way to this release.")
+@click.option(
+    "--bump/--no-bump", default=None, help="One release in each pull request, with its pins and kube_version."
+)
+@click.option(
+    "--keep-kubernetes/--no-keep-kubernetes", default=None, help="With --bump, raise kube_version only where needed."
+)
+@click.option("--set", "assignments", multiple=True, metavar="NAME=VALUE", help="Propose this value. Repeatable.")
 @click.option("--tune/--no-tune", default=None, help="Propose the tuning.")
 @tuning_options
 @click.option("--base", metavar="BRANCH", help="The branch to merge into. [default: the repository's default]")
@@ -53,7 +63,8 @@ def bot(config: str | None, jobs: int, shard: str, dry_run: bool, report_format:
     \b
     Examples:
       kubespray-migrator bot --forge github --repo platform/clusters --tune --dry-run
-      kubespray-migrator bot --forge gitlab --org platform --topic kubespray --to 2.31 --max-new 5
+      kubespray-migrator bot --forge gitlab --org platform --topic kubespray --to 2.31 --bump --max-new 5
+      kubespray-migrator bot --forge github --org platform --inventory staging --set kubelet_max_pods=200
       kubespray-migrator bot --config fleet.yml --shard 2/4 --format json
     """
     from migrator.bot.fleet_file import read_fleet
@@ -70,7 +81,8 @@ def bot(config: str | None, jobs: int, shard: str, dry_run: bool, report_format:
     _print(result, report_format)
     statuses = {outcome.status for outcome in result.outcomes}
     if statuses == {Status.NO_INVENTORY} and part.total == 1:
-        raise UsageError("no Kubespray inventory found in any of the repositories")
+        which = " that matches --inventory" if fleet.policy.inventories else ""
+        raise UsageError(f"no Kubespray inventory found in any of the repositories{which}")
     sys.exit(MigratorError.exit_code if Status.FAILED in statuses else 0)
 
 

@@ -110,6 +110,8 @@ class Target(NamedTuple):
     installation: Installation = Installation()
     command: str | None = None
     """The team's own wrapper of ansible-playbook. It is shown, and never run."""
+    after: str | None = None
+    """The inventory that the bot gives each release first."""
     tuning: Tuning = Tuning()
     """As the configuration file has it."""
     kube_version: str | None = None

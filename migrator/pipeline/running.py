@@ -123,7 +123,7 @@ class Pipeline(Struct, dict=True):
         def plan_unless_tied(estate: Estate) -> Plan:
             if shared[estate] & edited:
                 return Plan(estate)
-            plan = _plan(work, estate)
+            plan = plan_with_wrappers(work, estate)
             if shared[estate]:
                 edited.update(shared[estate] & {edit.old_path for step in plan.steps for edit in step.inventory_edits})
             return plan
@@ -134,8 +134,8 @@ class Pipeline(Struct, dict=True):
         return [*self._neighbours.to_join(plan), *(self._mover.to_join(plan) if self._mover else ())]
 
     def _finished(self, work: Work, plan: Plan) -> Plan:
-        plan = self.unloaded.added_to(plan, partial(_plan, work))
-        plan = self._mover.added_to(plan) if self._mover else plan
+        plan = self.unloaded.added_to(plan, partial(plan_with_wrappers, work))
+        plan = self._mover.added_to(plan) if self._mover and plan.targets[0].bump else plan
         if any(finding.remedy for finding in plan.findings):
             from migrator.pipeline.remedies import with_commands
 
@@ -158,7 +158,7 @@ def _shared_wrapper_files(estates: Sequence[Estate]) -> dict[Estate, set[str]]:
     return {estate: {path for path in paths if readers[path] > 1} for estate, paths in read.items()}
 
 
-def _plan(work: Work, estate: Estate) -> Plan:
+def plan_with_wrappers(work: Work, estate: Estate) -> Plan:
     if all(site.target.sources.wrappers == Wrappers() for site in estate.members):
         return work(estate)
     from migrator.pipeline.wrappers import plan_under_each

@@ -1,6 +1,6 @@
 """The whole route of an upgrade."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 
 from msgspec import structs
 
@@ -39,15 +39,14 @@ def plan_upgrade(
     return structs.replace(plan, steps=[*plan.steps, checked_tuning(_reached(estate, steps), tuning)])
 
 
-def plan_next_upgrade(estate: Estate, to: Release) -> Plan:
-    """The route up to the first release that needs edits. Releases before it bring their required actions along."""
+def plan_first_part(estate: Estate, to: Release, length_of: Callable[[list[Step]], int]) -> Plan:
+    """As many steps of the route as `length_of` chooses, with the rest to be shown."""
     steps = _steps(estate, to, EVERY_RULE)
     whole = _concluded(estate, steps, to, EVERY_RULE)
-    for length, step in enumerate(steps[:-1], 1):
-        if step.inventory_edits:
-            first_part = _concluded(estate, steps[:length], step.after.sites[0].release, EVERY_RULE)
-            return structs.replace(first_part, later=whole.steps[length:])
-    return whole
+    if (length := length_of(steps)) == len(steps):
+        return whole
+    first_part = _concluded(estate, steps[:length], steps[length - 1].after.sites[0].release, EVERY_RULE)
+    return structs.replace(first_part, later=whole.steps[length:])
 
 
 def _steps(estate: Estate, to: Release, rules: RuleSet) -> list[Step]:

@@ -3,7 +3,7 @@
 import glob
 import os
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import Any
 
 import msgspec
@@ -16,6 +16,7 @@ from migrator.inventory.gaps import SPARSE
 from migrator.inventory.sources import is_hidden_folder
 from migrator.inventory.tree import Disk
 from migrator.limits import LimitExceeded
+from migrator.paths import folder_of
 from migrator.syntax.document import BOM
 from migrator.syntax.schema import Count, SchemaFile, Strict, Text
 
@@ -33,6 +34,8 @@ class ConfiguredInventory(Struct, frozen=True):
     command: str | None = None
     playbooks: tuple[str, ...] | None = None
     """Its wrappers. None if they are to be searched for."""
+    after: str | None = None
+    """The inventory that gets each release first."""
 
 
 class ConfiguredPin(Struct, frozen=True):
@@ -109,6 +112,7 @@ class _InventoryEntry(_Shared, frozen=True):
     release: Text | None = None
     command: Text | None = None
     playbooks: list[Text] | None = None
+    after: Text | None = None
 
 
 class _PinEntry(Strict, frozen=True):
@@ -126,6 +130,7 @@ def read_config(path: str, disk: Disk) -> Config:
     file = SchemaFile(path, disk.text(os.path.realpath(path)) or "")
     data = file.settings(_ConfigFile)
     inventories = tuple(_inventory(file, disk, entry, position) for position, entry in enumerate(data.inventories))
+    _refuse_cycle(file, inventories)
     with file.at("tuning"):
         tuning = data.tuning.tuning()
     excluded = tuple(_pattern(file, text) for text in data.exclude)
@@ -185,9 +190,34 @@ def _inventory(file: SchemaFile, disk: Disk, entry: _InventoryEntry, position: i
     if command is not None and not (command and command.isprintable() and "`" not in command):
         problem = "`command` must be one line, without backticks, no-break spaces or other invisible characters"
         raise file.error((*here, "command"), problem)
+    after = location(entry.after, "after") if entry.after else None
     return ConfiguredInventory(
-        position, path, sources, extra_vars, pin, tuning, _settled(file, entry), command, playbooks
+        position, path, sources, extra_vars, pin, tuning, _settled(file, entry), command, playbooks, after
     )
+
+
+def is_same_inventory(first: str, second: str) -> bool:
+    """Either may be named by its folder or by its hosts file."""
+    return first in (second, folder_of(second)) or folder_of(first) == second
+
+
+def _refuse_cycle(file: SchemaFile, inventories: Sequence[ConfiguredInventory]) -> None:
+    followers = [entry for entry in inventories if entry.after]
+    if not followers:
+        return
+    import graphlib
+
+    leaders = {
+        entry.position: [other.position for other in followers if is_same_inventory(entry.after or "", other.path)]
+        for entry in followers
+    }
+    try:
+        graphlib.TopologicalSorter(leaders).prepare()
+    except graphlib.CycleError as error:
+        cycle = [inventories[position] for position in reversed(error.args[1])]
+        names = " after ".join(os.path.relpath(entry.path, os.path.dirname(file.path)) for entry in cycle)
+        cause = f"`after` makes a cycle, so none of these could ever go first: {names}"
+        raise file.error(("inventories", cycle[0].position, "after"), cause) from None
 
 
 def _pattern(file: SchemaFile, text: str) -> str:

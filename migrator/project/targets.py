@@ -228,6 +228,7 @@ class Project:
             is_checkout_outdated=folder in evidence.outdated_checkouts,
             checkout_reads=checkout.reads(folder, ours) if folder else frozenset(),
             command=mask_lines([entry.command])[0] if entry and entry.command else None,
+            after=entry.after if entry else None,
             tuning=tuning,
             kube_version=given_version or tuning.kube_version,
             acknowledged=(*config.acknowledged, *(entry.acknowledged if entry else ())),

@@ -68,9 +68,10 @@ def commit_message(plan: Plan, step: Step) -> str:
     for others, which in ((earlier, "as it was before this commit"), (later, "as this commit leaves it")):
         if listed := ", ".join(str(item.release) for item in others if item.release):
             them = "each" if "," in listed else "it"
-            paragraphs.append(
-                _wrapped(f"No edits are needed for {listed}. Upgrade to {them} with the inventory {which}.")
-            )
+            how = f"with the inventory {which}"
+            if any(item.actions for item in others):
+                how = f"only once its points below are settled, starting from the inventory {which}"
+            paragraphs.append(_wrapped(f"No edits are needed for {listed}. Upgrade to {them} {how}."))
     paragraphs.append(_changes(plan, step, entries))
     actions = [entry for entry in entries if entry.finding.level == ACTION_REQUIRED]
     paragraphs += [_findings(plan, heading, alike) for heading, alike in grouped(actions, _deadline).items()]

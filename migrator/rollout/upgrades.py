@@ -42,7 +42,8 @@ def upgrade(sites: Sequence[Site], patch: int | None) -> list[Instruction]:
             continue
         playbooks = Playbooks(site)
         steps += [*playbooks.preparations(uses_limit=False), *own_playbook(site, UPGRADE_PLAYBOOK)]
-        is_pinned_there = site.is_bumped or (site.target.since and site.target.destination)
+        goal = site.target.destination
+        is_pinned_there = site.is_bumped or (site.target.since and goal and goal.release == release)
         commands += playbooks.fetching() if is_pinned_there else []
         commands.append(playbooks.command([UPGRADE_PLAYBOOK]))
     steps.append(

@@ -34,6 +34,8 @@ class Assignment(Struct, frozen=True):
     name: Name
     value: Any = MISSING
     """MISSING to unset it."""
+    written: str = ""
+    """The value as it was given."""
 
 
 class Request(Struct, frozen=True):
@@ -68,7 +70,8 @@ def parse_name(text: str) -> Name:
 def parse_assignment(text: str) -> Assignment:
     name, rest = split_name(text)
     name = _checked(name if rest.startswith("=") else None, text)
-    return Assignment(name, _value(name, rest[1:].strip(" ")))
+    written = rest[1:].strip(" ")
+    return Assignment(name, _value(name, written), written)
 
 
 def _checked(name: Name | None, text: str) -> Name:

@@ -161,13 +161,13 @@ class Context(Generic[RuleType]):
         """Look for what is left of each variable that the change took out of the inventory."""
         for name in change.variables:
             if our_definitions(before, name) and not self.definitions(name):
-                self.draft.findings += leftover_findings(self.estate, OldVariable(name), self._about_old(name), said)
+                self.draft.findings += leftover_findings(self.estate, OldVariable(name), self.about_old(name), said)
 
     def report_borrowed(self, name: str) -> None:
         """Report the repository's own code that relies on Kubespray for a variable which is gone."""
-        self.draft.findings += borrowed_name_findings(self.estate, name.removesuffix("[]"), self._about_old(name))
+        self.draft.findings += borrowed_name_findings(self.estate, name.removesuffix("[]"), self.about_old(name))
 
-    def _about_old(self, name: str) -> Finding:
+    def about_old(self, name: str) -> Finding:
         new = self.rule.names.get(name) if isinstance(self.rule, OnNames) else None
         action = (
             f"Use `{new.replace('{}', 'HOST')}` there."

@@ -43,6 +43,10 @@ class OldGroup(NamedTuple):
     name: str
     new: str
 
+    @property
+    def advice(self) -> str:
+        return f"If it stands for the group, change it to `{self.new}`."
+
     def in_expressions(self, text: str) -> list[int]:
         """The positions at which a template has it in a string, as the section of a hosts file, or in a path."""
         positions = [found.start() for found in re.finditer(rf"^\[{self.name}[:\]]|{self._path}", text, re.MULTILINE)]

@@ -84,8 +84,8 @@ def _rename(context: Context[RenameGroups], names: Mapping[str, str]) -> None:
             draft.findings.append(context.finding([], level=WARNING, action=action))
     said = draft.findings[findings:]
     for old, new in names.items() if not outcome.refusal else ():
-        about = replace(about, action=f"If it stands for the group, change it to `{new}`.")
-        draft.findings += leftover_findings(draft.estate, OldGroup(old, new), about, said)
+        group = OldGroup(old, new)
+        draft.findings += leftover_findings(draft.estate, group, replace(about, action=group.advice), said)
 
 
 def _reword(context: Context[RenameGroups]) -> None:

@@ -55,7 +55,7 @@ def test_a_persons_commit_is_never_overwritten_or_deleted(world):
     (outcome,) = repo.bot("--tune", "--status-report-frequency", "2m")
     assert outcome["status"] == "left-alone"
     assert "Operator <operator@example.org>" in outcome["details"][0]
-    assert world.front.writes == []
+    assert repo.branches()[TUNE_BRANCH] == theirs and "`2m`" not in repo.pull().body
 
     repo.commit({VARS: repo.text(TUNE_BRANCH)})
     assert repo.statuses("--tune") == ["up-to-date", "left-alone"]

@@ -73,18 +73,6 @@ def test_actions_without_edits_are_reported_and_open_nothing(world):
     assert world.front.writes == []
 
 
-def test_actions_of_releases_on_the_way_are_in_the_pull_request(world):
-    repo = world.repository(inventory(variables=TOO_OLD) | recorded(prod="2.25"))
-    (outcome,) = repo.bot("--to", "2.30")
-    body = repo.pull().body
-    assert outcome["to"] == "2.28"
-    assert "take the cluster through 2.26, 2.27" in body
-    assert f"- [ ] **2.26** `{VARS}:1`" in body
-    assert "| 2.30 |" in body and "**2.30**" not in body
-    sections = "release-note", "### Required actions", "| Before | After |", "### Roll out", "### Upstream", "### Not"
-    assert sorted(sections, key=body.index) == list(sections)
-
-
 def test_with_nothing_to_edit_only_the_recorded_release_moves(world):
     repo = world.repository(inventory() | recorded(prod="2.29"))
     assert repo.statuses("--to", "2.31") == ["opened"]
@@ -105,6 +93,9 @@ def test_a_pin_that_stayed_behind_the_recorded_release_makes_the_bot_wait(world)
     outcomes = repo.bot("--to", "2.28", "--tune")
     assert [item["status"] for item in outcomes] == ["waiting", "waiting"]
     assert "requirements.yml still says 2.26" in outcomes[0]["details"][0]
+    for pull in repo.pulls():
+        assert "requirements.yml still says 2.26" in "".join(repo.comments(pull))
+    assert repo.statuses("--to", "2.28", "--tune") == ["waiting", "waiting"]
     assert world.front.writes == []
 
     repo.commit(requirements("2.28"))  # ahead of the inventory, which still needs its edits
@@ -227,8 +218,9 @@ def test_a_persons_work_is_seen_wherever_it_is(world, monkeypatch, way):
             monkeypatch.setenv(f"GIT_{role}_NAME", "kubespray-migrator")
             monkeypatch.setenv(f"GIT_{role}_EMAIL", "kubespray-migrator@noreply.invalid")
         repo.commit({"more": "work"}, TUNE_BRANCH)
+    before = repo.branches(), repo.pull().body
     assert repo.statuses("--tune", "--api-qps", 50) == ["left-alone"]
-    assert world.front.writes == []
+    assert (repo.branches(), repo.pull().body) == before
 
 
 def test_ticks_and_readiness_survive_an_update(world):

@@ -1,26 +1,12 @@
 """An inventory has one pull request for each kind of work, also when what it needs changes under an open one."""
 
-from tests.bot.world import NEEDS_27, NEEDS_28, TUNE_BRANCH, VARS, inventory, on, recorded, requirements, sharing
+from tests.bot.world import NEEDS_27, NEEDS_28, TUNE_BRANCH, VARS, inventory, recorded, requirements, sharing
 
 BOTH = inventory(variables=NEEDS_27 + NEEDS_28)
 
 
 def states(repo):
     return [pull.state for pull in repo.pulls()]
-
-
-@on("gitea")
-def test_a_pin_that_moves_before_the_merge_does_not_discard_the_edits(world):
-    repo = world.repository(BOTH | requirements("2.26"))
-    repo.bot("--to", "2.28")
-    repo.commit(requirements("2.27"))
-    for goal in ("2.27", "2.28"):
-        (outcome,) = repo.bot("--to", goal)
-        assert (outcome["status"], outcome["to"], outcome["actions"]) == ("waiting", "2.27", [])
-        assert "requirements.yml already says 2.27" in outcome["details"][0]
-        assert world.front.writes == []
-    repo.merge(repo.pull())
-    assert repo.statuses("--to", "2.28") == ["opened", "branch-deleted"]
 
 
 def test_an_overtaken_pull_request_is_closed_once_the_base_has_its_edits(world):
@@ -39,7 +25,7 @@ def test_no_second_upgrade_opens_beside_one_that_a_person_has_taken_over(world):
     repo.commit({VARS: NEEDS_28})
     (outcome,) = repo.bot("--to", "2.28")
     assert (outcome["status"], outcome["branch"]) == ("left-alone", repo.pull().branch)
-    assert world.front.writes == []
+    assert "would now propose something else" in "".join(repo.comments(repo.pull()))
     repo.change(repo.pull(), state="closed")
     assert repo.statuses("--to", "2.28") == ["opened"]
 

@@ -141,6 +141,9 @@ class Repo:
     def pulls(self):
         return sorted(self.world.pulls(self.name), key=lambda pull: pull.number)
 
+    def open_pulls(self):
+        return [pull for pull in self.pulls() if pull.state == "open"]
+
     def pull(self):
         (only,) = self.pulls()
         return only

@@ -121,9 +121,10 @@ def test_one_with_a_persons_commit_is_left_alone(world, old_bot):
     repo = world.repository()
     assert old_bot(repo, "--tune") == ["opened"]
     repo.commit({"NOTES.md": REMARK}, repo.pull().branch)
+    before = repo.branches(), repo.pull().body
 
     assert repo.statuses("--tune", "--status-report-frequency", "2m") == ["left-alone"]
-    assert world.front.writes == []
+    assert (repo.branches(), repo.pull().body) == before
 
 
 @on("gitea")

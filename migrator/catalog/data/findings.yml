@@ -39,6 +39,7 @@ next-kubernetes-minor: The next minor version of Kubernetes refuses a setting th
 not-in-cluster-group: Nodes are not in `k8s_cluster` during a play, so most plays skip them.
 not-in-configured-sources: "`inventory` in ansible.cfg has a layer for another inventory, which this one was read without."
 not-passed-on: A wrapper playbook has Kubespray's variables in a place from which Ansible does not pass them on.
+old-default-kept: The bot's edits for a pin that moved first keep an old default, which is wrong if the cluster has already run that release.
 old-name-left: A value, playbook, role or template still has the name of a variable or group that is gone.
 outdated-format: A value or group name is in a form that an earlier release changed.
 own-value-kept: A mapping already has an entry of your own for a setting, which wins over our default; or `tune --remove` leaves something, and says why.
