@@ -14,7 +14,31 @@ from migrator.cli import streams
 from migrator.cli.verbosity import verbose_option
 from migrator.errors import MigratorError
 
-COMMANDS = ("tune", "upgrade", "set", "unset", "check", "diff", "explain", "verify", "drift", "rules", "bot")
+_BY_HEADING = {
+    "Change": ("tune", "upgrade", "set", "unset"),
+    "Review": ("diff", "check", "explain", "verify", "rules"),
+    "Confirm": ("drift",),
+    "Automate": ("bot",),
+}
+COMMANDS = tuple(name for names in _BY_HEADING.values() for name in names)
+_EPILOG = """
+Examples:
+  kubespray-migrator upgrade inventory/prod --to 2.31 --bump --commit
+  kubespray-migrator diff --against origin/main
+  kubespray-migrator drift inventory/prod
+
+Exit codes:
+  0    done, even if an edit leaves required actions
+  1    --check, check, verify, drift: something is pending, wrong or different
+  2    bad usage or value, no inventory, an unclear release, the wrong cluster
+  3    a file, repository, program, forge or cluster failed, or output was lost
+  130  interrupted
+"""
+
+
+def _load(name: str) -> click.Command:
+    command: click.Command = getattr(importlib.import_module(f"migrator.cli.{name}"), name)
+    return command
 
 
 class _Commands(click.Group):
@@ -22,10 +46,16 @@ class _Commands(click.Group):
         return list(COMMANDS)
 
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
-        if cmd_name not in COMMANDS:
-            return None
-        command: click.Command = getattr(importlib.import_module(f"migrator.cli.{cmd_name}"), cmd_name)
-        return command
+        return _load(cmd_name) if cmd_name in COMMANDS else None
+
+    def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        width = max(map(len, COMMANDS))  # so that the sections line up
+        for heading, names in _BY_HEADING.items():
+            with formatter.section(heading):
+                formatter.write_dl([(name.ljust(width), _load(name).get_short_help_str()) for name in names])
+
+    def format_epilog(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        formatter.write(_EPILOG)  # click would indent it, as if it were part of the last section
 
     def invoke(self, ctx: click.Context) -> Any:
         try:
@@ -48,21 +78,10 @@ class _Commands(click.Group):
 @click.version_option(__version__, prog_name="kubespray-migrator")
 @verbose_option
 def cli() -> None:
-    """Tune and upgrade Kubespray inventories, keeping every comment and proving that no other value changes.
+    """Change Kubespray inventories, review the change, and confirm it on the cluster.
 
-    \b
-    Examples:
-      kubespray-migrator tune inventory/prod
-      kubespray-migrator upgrade inventory/prod --from 2.24 --to 2.31 --commit
-      kubespray-migrator check .
-      kubespray-migrator diff --against origin/main
-
-    \b
-    Exit codes:
-      0  done, even if findings need a person
-      1  --check, check, verify, drift: something is pending, wrong or disruptive
-      2  bad usage or value, or no inventory found
-      3  a file, repository, forge or cluster failed, or the output could not be written
+    An edit keeps your comments, and changes no other value without saying so. No inventory is edited without --write
+    or --commit.
     """
 
 

@@ -48,11 +48,13 @@ def upgrade(
 ) -> None:
     """Carry an inventory to a later Kubespray release, so that each host behaves as before.
 
-    Each release that needs edits is one commit. Whatever cannot be edited safely is reported.
+    Without --write or --commit, this prints a diff and changes nothing. --commit makes a commit for each release that
+    needs edits, or with --bump for every release. Whatever cannot be edited safely is reported.
 
     \b
     Examples:
       kubespray-migrator upgrade inventory/prod --from 2.24
+      kubespray-migrator upgrade inventory/prod --to 2.31 --bump --commit
       kubespray-migrator upgrade inventory/prod --from 2.24 --to 2.31 --tune --commit
       kubespray-migrator upgrade inventory/prod --from 2.27 --to 2.28 --format html > upgrade.html
       kubespray-migrator upgrade --since origin/main --commit

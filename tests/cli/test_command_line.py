@@ -1,5 +1,6 @@
 import os
 import pty
+import re
 import shutil
 import subprocess
 import sys
@@ -8,7 +9,7 @@ import pytest
 
 from migrator import __version__
 from migrator.cli import COMMANDS
-from tests.support import FIXTURES, HOSTS, program, run, write
+from tests.support import FIXTURES, HOSTS, ROOT, program, run, write
 
 
 def on_terminal(*arguments, **environment):
@@ -29,6 +30,22 @@ def on_terminal(*arguments, **environment):
 @pytest.mark.parametrize("command", COMMANDS)
 def test_help_has_examples(command):
     assert f"  kubespray-migrator {command}" in run(command, "--help").stdout
+
+
+def test_help_lists_the_commands_under_four_headings():
+    sections = re.findall(r"^(\w+):\n((?:  .*\n)+)", run("--help").stdout, re.MULTILINE)
+    listed = [(heading, re.findall(r"^  (\w+)  +[A-Z]", rows, re.MULTILINE)) for heading, rows in sections]
+    assert [(heading, names) for heading, names in listed if names] == [
+        ("Change", ["tune", "upgrade", "set", "unset"]),
+        ("Review", ["diff", "check", "explain", "verify", "rules"]),
+        ("Confirm", ["drift"]),
+        ("Automate", ["bot"]),
+    ]
+
+
+def test_help_has_the_exit_codes_of_the_docs():
+    documented = re.findall(r"^\| (\d+) \|", (ROOT / "docs/output.md").read_text(), re.MULTILINE)
+    assert re.findall(r"^  (\d+) ", run("--help").stdout, re.MULTILINE) == documented != []
 
 
 def test_version():
