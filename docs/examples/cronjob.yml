@@ -35,7 +35,7 @@ spec:
                   env -u MIGRATOR_TOKEN pip install --quiet --user "$SOURCE"
                   export PATH="$HOME/.local/bin:$PATH"
                   kubespray-migrator bot --forge gitea --url "$FORGE_URL" --org platform --topic kubespray \
-                    --to latest --tune --max-new 5 --shard "$((JOB_COMPLETION_INDEX + 1))/$SHARDS"
+                    --to latest --bump --tune --max-new 5 --shard "$((JOB_COMPLETION_INDEX + 1))/$SHARDS"
               env:
                 - name: SOURCE
                   value: git+https://git.example.org/tools/kubespray-migrator.git@TAG_OR_COMMIT

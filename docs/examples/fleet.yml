@@ -7,11 +7,14 @@ exclude: ["platform/sandbox-*"]
 max_new: 5
 
 to: "2.31"
+bump: true
+set:
+  kubelet_max_pods: 200
 tune: true
 tuning:
   profile: auto
 labels: [kubespray]
-reviewers: [platform/sre]
+reviewers: [platform/sre]  # for a team, the token needs Members: read
 signoff: true
 
 repos:

@@ -1,5 +1,6 @@
 # Copy to .github/workflows/, and set SOURCE, the organization and the secret.
 # MIGRATOR_TOKEN: a fine-grained token with Contents and Pull requests, both read and write, on the fleet.
+# It also needs Issues: write to create a label, and Workflows: write to move a pin in a workflow.
 name: kubespray-migrator
 
 on:
@@ -32,4 +33,4 @@ jobs:
           SHARD: ${{ matrix.shard }}
         run: >-
           kubespray-migrator bot --forge github --org platform --topic kubespray
-          --to latest --tune --max-new 5 --shard "$SHARD" --format markdown >> "$GITHUB_STEP_SUMMARY"
+          --to latest --bump --tune --max-new 5 --shard "$SHARD" --format markdown >> "$GITHUB_STEP_SUMMARY"

@@ -14,7 +14,7 @@ kubespray-migrator:
     - pip install --quiet "$SOURCE"
     - >-
       kubespray-migrator bot --forge gitlab --org platform --topic kubespray
-      --to latest --tune --max-new 5 --shard "${CI_NODE_INDEX:-1}/${CI_NODE_TOTAL:-1}" --format json > report.json
+      --to latest --bump --tune --max-new 5 --shard "${CI_NODE_INDEX:-1}/${CI_NODE_TOTAL:-1}" --format json > report.json
   artifacts:
     when: always
     paths: [report.json]

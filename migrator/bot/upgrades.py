@@ -13,6 +13,7 @@ from migrator.catalog.rules import ACTION_REQUIRED, KeepDefault
 from migrator.checks.missed import Sign, signs_of_missed_edits
 from migrator.effective.estate import Estate
 from migrator.effective.target import Bump, Pin, Since, Target
+from migrator.effective.versions import kubernetes_version
 from migrator.errors import MigratorError
 from migrator.pipeline.following import plan_from_pins
 from migrator.pipeline.upgrading import plan_first_part, plan_upgrade
@@ -108,11 +109,17 @@ def _signs(estate: Estate, release: Release) -> list[Sign]:
     is_recorded = any(target.config_entry is not None for target in estate.targets)
     found = []
     for sign in signs_of_missed_edits(estate, release):
-        is_recent = release.minor - sign.release.minor < _RECENT_RELEASES
+        is_recent = release.minor - sign.release.minor < _RECENT_RELEASES and not _is_past(estate, sign.release)
         is_telling = sign.finding.level == ACTION_REQUIRED or (is_recent and not is_recorded)
         if is_telling and unsettled(estate, [sign.finding]):
             found.append(sign)
     return found
+
+
+def _is_past(estate: Estate, release: Release) -> bool:
+    """Whether the inventory asks for a later Kubernetes than the release can run."""
+    versions = (kubernetes_version(item) for item in estate.cohorts(["kube_version"]) if item.winner("kube_version"))
+    return any(version and version[:2] > release.kubernetes("default")[:2] for version in versions)
 
 
 def _starting_at(

@@ -65,7 +65,7 @@ def test_the_fleet_file_is_read_as_its_comments_say():
 
 
 def test_the_manual_names_every_option_and_outcome():
-    words = set(re.findall(r"[\w-]+", (ROOT / "docs/bot.md").read_text()))
+    words = set(re.findall(r"[\w-]+", (ROOT / "docs/bot-reference.md").read_text()))
     tuning = set(Tuning.__struct_fields__)
     assert {option.opts[0] for option in bot.params if option.name not in tuning} <= words
     assert {status.value for status in Status} <= words

@@ -106,12 +106,13 @@ def test_old_group_names_are_renamed(world):
     "files",
     [
         inventory(variables=NEEDS_27) | requirements("2.30"),
+        inventory(variables=NEEDS_27 + "kube_version: 1.32.5\n") | requirements("2.28"),
         inventory(variables=NEEDS_27) | requirements("2.27") | recorded(prod="2.27"),
         inventory(variables=OLD_VERSION)
         | requirements("2.28")
         | {CONFIG: "version: 1\nacknowledged: [{rule: outdated-format, reason: Our fork.}]\n"},
     ],
-    ids=["long ago", "recorded", "acknowledged"],
+    ids=["long ago", "a later Kubernetes", "recorded", "acknowledged"],
 )
 def test_a_forgotten_line_starts_no_upgrade(world, files):
     repo = world.repository(files)

@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.bot.world import NEEDS_27, NEEDS_28, VARS, inventory, on, recorded
+from tests.bot.world import NEEDS_27, NEEDS_28, VARS, inventory, on, recorded, requirements
 
 pytestmark = pytest.mark.compat
 
@@ -139,3 +139,57 @@ def test_a_withdrawn_one_is_not_taken_for_declined(world, old_bot):
     withdrawn, reopened = repo.pulls()
     assert (withdrawn.state, reopened.state) == ("closed", "open")
     assert reopened.branch == withdrawn.branch
+
+
+# Kubespray 2.30 rejects the version, and only 2.31 has an edit to make.
+JUMPING = inventory(variables="kube_version: 1.31.4\ningress_nginx_enabled: false\n") | recorded(prod="2.28")
+
+
+@on("gitea")
+def test_one_that_spans_several_releases_is_corrected_or_replaced(world, old_bot):
+    repo = world.repository(JUMPING | requirements("2.28"))
+    assert old_bot(repo, "--to", "2.31") == ["opened"]
+    opened = repo.pull()
+    assert "as it is now" in opened.body
+    tick_and_remark(repo, opened)
+
+    assert repo.statuses("--to", "2.31") == ["updated"]
+    assert_carried_on(repo, opened)
+    assert "as it is now" not in repo.pull().body
+
+    first, closed = repo.bot("--to", "2.31", "--bump")
+    assert (first["status"], first["to"], closed["status"]) == ("opened", "2.29", "closed")
+    assert first["url"] in repo.pulls()[0].body
+
+
+@on("gitea")
+@pytest.mark.parametrize("options", [[], ["--bump"]])
+def test_a_declined_one_that_spans_several_releases_stays_declined(world, old_bot, options):
+    repo = world.repository(JUMPING)
+    assert old_bot(repo, "--to", "2.31") == ["opened"]
+    repo.change(repo.pull(), state="closed")
+    repo.delete(repo.pull().branch)
+
+    assert repo.statuses("--to", "2.31", *options) == ["declined"]
+    assert world.front.writes == []
+
+
+@on("gitlab")
+@pytest.mark.parametrize("record", [{}, recorded(prod="2.27")])
+def test_the_pin_follows_a_merged_upgrade(world, old_bot, record):
+    repo = world.repository(inventory(variables=NEEDS_28) | requirements("2.27") | record)
+    assert old_bot(repo, "--to", "2.28") == ["opened"]
+    repo.merge(repo.pull())
+
+    (outcome,) = repo.bot("--to", "2.29", "--bump")
+    assert (outcome["status"], outcome["to"]) == ("opened", "2.28")
+    assert "2.28.1" in repo.text(outcome["branch"], "requirements.yml")
+
+
+@on("gitlab")
+def test_an_action_that_a_merged_one_left_open_comes_back(world, old_bot):
+    repo = world.repository(inventory(variables=NEEDS_28 + "kube_network_plugin: cilium\n") | recorded(prod="2.27"))
+    assert old_bot(repo, "--to", "2.28") == ["opened"]
+    repo.merge(repo.pull())
+
+    assert "cilium_remove_old_resources" in "".join(repo.bot("--to", "2.29", "--bump")[0]["actions"])
