@@ -63,7 +63,11 @@ def test_a_report(released, on_both, name):
         commit_all()
         return [json.loads(version.run(*command.split(), code=None).stdout) for command in COMMANDS[name]]
 
-    assert_fields_are_kept(*on_both(reports))
+    old, new = on_both(reports)
+    if name == "sarif":  # acknowledged findings are left out now, since GitHub opened an alert for each
+        (scan,) = old[0]["runs"]
+        scan["results"] = [result for result in scan["results"] if "suppressions" not in result]
+    assert_fields_are_kept(old, new)
 
 
 def test_the_report_of_verify(released, on_both, monkeypatch):
