@@ -37,7 +37,7 @@ def describe(proposal: Proposal, limit: int) -> Text:
         markdown.checklist_section(plan),
         *(markdown.step_section(plan, item) for item in plan.steps if item.inventory_edits or item.pins),
         markdown.findings_section(plan, WARNING),
-        markdown.rollout_section([item for item in plan.steps if item.is_commit]),
+        markdown.rollout_section([step]),
         _route(proposal),
         _links(proposal),
         markdown.findings_section(plan, INFO),

@@ -26,6 +26,11 @@ def introduction(proposal: Proposal) -> str:
         paragraphs = [*_following(plan, names, start, pin)]
     else:
         paragraphs = [*_upgrading(plan, names, start)]
+    if proposal.is_rejected_now:
+        paragraphs.append(
+            f"**`check` rejects the inventory for {start.release} too.** If the cluster has yet to run that, first do"
+            " what `kubespray-migrator check` requires on the base branch."
+        )
     for first, second in proposal.cannot_wait:
         paragraphs.append(
             f"**Upgrade the cluster of {code(first)} before that of {code(second)}.** They share files or a pin, so"

@@ -1,6 +1,6 @@
 """The one comment in which the bot says why it leaves a pull request alone or waits."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 from migrator.bot.branches import UPGRADE
@@ -29,17 +29,16 @@ class Notices:
     repo: Repo
     survey: Survey
 
-    def keep(self, proposals: Sequence[Proposal], outcomes: Sequence[Outcome]) -> None:
-        """Each proposal's outcome comes first, and then those of the branches that are no longer needed."""
+    def keep(self, handled: Mapping[Proposal, Outcome], retired: Sequence[Outcome]) -> None:
         said: dict[Pull, tuple[Outcome, bool]] = {}
-        for proposal, outcome in zip(proposals, outcomes, strict=False):
+        for proposal, outcome in handled.items():
             opened, merged = self.survey.open_pulls(proposal), self._merged(proposal)
             # With nothing open, people look for the next release where they merged the last.
             addressed = [pull for pull in (*opened, *merged) if pull.url == outcome.url]
             if proposal.is_waiting:
                 addressed = opened or merged[-1:]
             said |= {pull: (outcome, pull in addressed) for pull in (*opened, *merged)}
-        for outcome in outcomes[len(proposals) :]:
+        for outcome in retired:
             if (pull := self.survey.pull(outcome.branch or "")) and pull.state == "open":
                 said[pull] = outcome, True
         for pull, (outcome, is_addressed) in said.items():
@@ -47,7 +46,9 @@ class Notices:
                 self._keep(pull, outcome, _text(pull, outcome) if is_addressed else None)
 
     def _merged(self, proposal: Proposal) -> list[Pull]:
-        last = self.survey.last_upgrade(proposal) if proposal.kind == UPGRADE else None
+        if proposal.kind != UPGRADE:
+            return []
+        last = self.survey.last_upgrade(proposal)
         return [*self.survey.merged_ahead(proposal), *([last] if last else [])]
 
     def _keep(self, pull: Pull, outcome: Outcome, text: str | None) -> None:

@@ -6,9 +6,12 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from migrator.bot.proposal import Proposal, Trouble
-from migrator.effective.target import Target
+from migrator.bot.upgrades import lets_pin_follow
+from migrator.catalog.release import Release
+from migrator.effective.target import Pin, Target
 from migrator.errors import MigratorError
-from migrator.project.config import FILE_NAME, is_same_inventory
+from migrator.plan.model import Plan
+from migrator.project.config import FILE_NAME
 
 
 class _Link(NamedTuple):
@@ -38,7 +41,7 @@ def in_order(upgrades: Sequence[Proposal]) -> Iterator[Proposal | Trouble]:
 def _links(proposal: Proposal, planned: Sequence[tuple[Target, Proposal]]) -> Iterator[_Link]:
     for target in proposal.plan.targets:
         if target.after:
-            found = [_Link(target, *item) for item in planned if is_same_inventory(target.after, item[0].path)]
+            found = [_Link(target, *item) for item in planned if target.comes_after(item[0])]
             yield from found or [_Link(target)]
 
 
@@ -53,17 +56,21 @@ def _circle(links: dict[Proposal, list[_Link]]) -> list[Proposal]:
     return []
 
 
+def _merged_release(start: Pin, plan: Plan) -> Release:
+    return plan.destination if plan.destination and lets_pin_follow(plan) else start.release
+
+
 def _behind(proposal: Proposal, links: Sequence[_Link]) -> Proposal:
     release, reasons, together = proposal.plan.destination, [], []
     assert release
     for target, leader, theirs in links:
-        if not (leader and leader.pin):
+        if not (leader and leader.pin and theirs):
             name = target.relative(target.after or "")
             reasons.append(f"it comes after {name}, which failed or is no inventory that the bot finds")
         elif theirs is proposal:
             together.append((leader.name, target.name))
-        elif leader.pin.release < release:
-            reasons.append(f"it waits for {leader.name}, which is on {leader.pin.release}, to merge {release}")
+        elif (merged := _merged_release(leader.pin, theirs.plan)) < release:
+            reasons.append(f"it waits for {leader.name}, which is on {merged}, to merge {release}")
     if reasons:
         return replace(proposal, remark="; ".join(dict.fromkeys(reasons)), is_waiting=True)
     remarks = (f"{second} cannot wait for {first}, since they share files or a pin" for first, second in together)

@@ -1,8 +1,12 @@
 """What a run did, or in a dry run would do."""
 
-from collections.abc import Sequence
+import contextlib
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from enum import Enum
+
+from migrator.bot.clone import BranchMoved
+from migrator.errors import MigratorError
 
 
 class Status(Enum):
@@ -43,6 +47,17 @@ class Outcome:
     def settle(self, status: Status, *details: str) -> None:
         self.status = status
         self.details += filter(None, details)
+
+
+@contextlib.contextmanager
+def recorded_in(outcome: Outcome) -> Iterator[None]:
+    """One pull request's failure does not stop the repository's others."""
+    try:
+        yield
+    except BranchMoved as error:
+        outcome.settle(Status.DEFERRED, str(error))
+    except MigratorError as error:
+        outcome.settle(Status.FAILED, str(error))
 
 
 @dataclass(frozen=True)

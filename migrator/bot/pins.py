@@ -1,6 +1,6 @@
 """Pins that disagree with the release that the configuration file records."""
 
-from collections.abc import Iterator
+from msgspec import structs
 
 from migrator.catalog.release import releases
 from migrator.effective.estate import Estate
@@ -16,38 +16,42 @@ def lagging_pin(estate: Estate) -> Pin | None:
     return min(behind, key=lambda pin: pin.release, default=None)
 
 
-def leading_pin(project: Project, estate: Estate) -> Pin | None:
+def leading_pin(estate: Estate) -> Pin | None:
     """The release that all its inventories are pinned to at least, if that is later than their own."""
     furthest = []
     for site in estate.members:
-        known = (pin for pin in _pins(project, site.target) if pin.release in releases())
-        ahead = [pin for pin in known if pin.release > site.release]
-        if not ahead:
+        known = (pin.rounded_down() for pin in site.target.other_pins if pin.release in releases())
+        if not (ahead := [pin for pin in known if pin.release > site.release]):
             return None
         furthest.append(max(ahead, key=lambda pin: pin.release))
     return min(furthest, key=lambda pin: pin.release)
 
 
-def _pins(project: Project, target: Target) -> Iterator[Pin]:
-    """A script or an image counts if nothing firmer does, and if it cannot be there for another inventory."""
-    yield from (pin.rounded_down() for pin in target.other_pins)
-    if target.other_pins or target.config_entry is None:
-        return
-    config = project.config_for(target.path)
-    hints = project.releases.pin_finder.hints(folder_of(target.sources.inventories[-1]), target.root, config)
-    pin = agreed(hints.pins, is_start=True)
-    if pin and not _serves_another(project, target, pin):
-        yield pin
+def with_pins_in_scripts(project: Project, estate: Estate) -> Estate:
+    """A recorded release hides images and scripts. One that is behind counts only if --bump is to move it."""
+    sites = []
+    for site in estate.sites:
+        target, pin = site.target, _pin_in_scripts(project, site.target)
+        if pin and (pin.release > site.release or (pin.release < site.release and target.bump)):
+            site = structs.replace(site, target=target._replace(other_pins=(pin,)))
+        sites.append(site)
+    return Estate(sites) if any(new is not old for new, old in zip(sites, estate.sites, strict=True)) else estate
 
 
-def _serves_another(project: Project, target: Target, pin: Pin) -> bool:
+def _pin_in_scripts(project: Project, target: Target) -> Pin | None:
+    """Not one that may be there for another inventory."""
+    if target.other_pins or target.config_entry is None or target.is_bystander:
+        return None
     config = project.config_for(target.path)
-    for entry in config.inventories:
-        if entry.pin and entry.pin.release == pin.release:
-            theirs = project.releases.pin_finder.hints(folder_of(entry.path), target.root, config)
-            if any((other.file, other.line) == (pin.file, pin.line) for other in theirs.pins):
-                return True
-    return False
+
+    def pins_for(path: str) -> list[Pin]:
+        return project.releases.pin_finder.hints(folder_of(path), target.root, config).pins
+
+    if not (pin := agreed(pins_for(target.sources.inventories[-1]), is_start=True)):
+        return None
+    others = (entry for entry in config.inventories if entry.pin and entry.pin.release == pin.release)
+    places = {(other.file, other.line) for entry in others for other in pins_for(entry.path)}
+    return None if (pin.file, pin.line) in places else pin
 
 
 def left_behind(pin: Pin) -> str:

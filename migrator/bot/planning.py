@@ -1,17 +1,21 @@
 """Plan a clone as the local commands would, and choose what to propose now."""
 
 import os
-from collections.abc import Collection, Iterator, Sequence
+import threading
+from collections.abc import Iterator, Sequence
 from functools import partial
 
-from migrator.bot.branches import SET, TUNE, UPGRADE, Work
+from migrator.bot.branches import SET, TUNE, UPGRADE
 from migrator.bot.order import in_order
 from migrator.bot.pins import lagging_pin, left_behind
 from migrator.bot.proposal import Proposal, Trouble
 from migrator.bot.settings import Policy
-from migrator.bot.upgrades import pin_to_wait_for, plan_next_upgrade
+from migrator.bot.standing import unsettled
+from migrator.bot.upgrades import Earlier, pin_to_wait_for, plan_next_upgrade
+from migrator.checks.missed import signs_of_missed_edits
 from migrator.effective.estate import Estate
 from migrator.effective.target import Bump
+from migrator.errors import MigratorError
 from migrator.inventory.reader import Reader
 from migrator.inventory.tree import Disk
 from migrator.paths import folder_of
@@ -24,9 +28,11 @@ from migrator.project.selection import Selection
 from migrator.project.targets import Candidate, Project
 from migrator.setting.request import Request
 
+# Planning is pure Python, so threads would gain nothing from doing it at once, and its caches are not made for it.
+PLANNING = threading.Lock()
 
-def propose(folder: str, policy: Policy, branches: Collection[Work]) -> tuple[list[Proposal], list[Trouble]]:
-    """`branches` are those that earlier runs have left."""
+
+def propose(folder: str, policy: Policy, earlier: Earlier) -> tuple[list[Proposal], list[Trouble]]:
     disk, reader = Disk(folder), Reader(())
     order: dict[str, int] = {}
     planned: list[Proposal | Trouble] = []
@@ -35,7 +41,7 @@ def propose(folder: str, policy: Policy, branches: Collection[Work]) -> tuple[li
         for site in pipeline.sites():
             order.setdefault(site.target.name, len(order))
         planned += _troubles(pipeline, folder, None)
-        proposals = [_proposal(kind, plan, policy) for plan in _plans(pipeline, policy, kind, branches)]
+        proposals = [_proposal(kind, plan, policy) for plan in _plans(pipeline, policy, kind, earlier)]
         planned += in_order(proposals) if kind == UPGRADE else proposals
         planned += _troubles(pipeline, folder, kind)
     chosen = [item for item in planned if any(map(policy.chooses, item.inventories))]
@@ -57,6 +63,7 @@ def _selection(folder: str, policy: Policy, kind: str) -> Selection:
         bump=Bump(policy.keep_kubernetes) if bumps else None,
         destination=policy.to_tag if bumps else None,
         spares_neighbours=kind == SET,
+        joins_rivals=kind == SET,
         assumes_dedicated_etcd=kind == SET,
     )
 
@@ -76,13 +83,24 @@ def _is_kubesprays(project: Project, candidate: Candidate) -> bool:
     return bool(candidate.config.path or project.finder.in_folder(folder_of(candidate.found.path), is_named=True))
 
 
-def _plans(pipeline: Pipeline, policy: Policy, kind: str, branches: Collection[Work]) -> Iterator[Plan]:
+def _plans(pipeline: Pipeline, policy: Policy, kind: str, earlier: Earlier) -> Iterator[Plan]:
     if kind == SET:
-        return setting_plans(pipeline, Request(policy.assignments))
+        request = Request(policy.assignments)
+        return pipeline.each(list(setting_plans(pipeline, request)), "Checking", partial(_unless_retired, request))
     if kind == TUNE:
         return pipeline.plans(partial(_plan_tuning, policy))
     assert policy.to
-    return pipeline.plans(partial(plan_next_upgrade, pipeline.project, policy.to, branches))
+    return pipeline.plans(partial(plan_next_upgrade, pipeline.project, policy.to, earlier))
+
+
+def _unless_retired(request: Request, plan: Plan) -> Plan:
+    """A fleet file can outlive a variable. Its upgrade would take out again what this puts in, for ever."""
+    if plan.edits and all(target.pin for target in plan.targets) and not lagging_pin(plan.estate):
+        after = plan.steps[-1].after
+        for _, finding in signs_of_missed_edits(after, after.members[0].release):
+            if finding.variables[:1] and finding.variables[0] in request.variables and unsettled(after, [finding]):
+                raise MigratorError(f"{finding.message} Change what the bot sets for this inventory.")
+    return plan
 
 
 def _plan_tuning(policy: Policy, estate: Estate) -> Plan:

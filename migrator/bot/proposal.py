@@ -24,6 +24,8 @@ class Proposal:
     remark: str = ""
     is_waiting: bool = False
     """For a pin or another inventory. Until then nothing is proposed and nothing is withdrawn."""
+    is_rejected_now: bool = False
+    """Whether `check` rejects the inventory for the release that this upgrade starts from."""
     cannot_wait: Sequence[tuple[str, str]] = ()
     """Pairs of its inventories whose second is to come after the first."""
 

@@ -14,9 +14,10 @@ from migrator.bot.forges import FORGES
 from migrator.bot.forges.base import Forge, Repo
 from migrator.bot.forges.client import ForgeError
 from migrator.bot.forges.pacing import Clock
+from migrator.bot.handling import Allowance
 from migrator.bot.outcomes import Outcome, RepoResult, RunResult, Status
 from migrator.bot.settings import Fleet, Policy, Shard
-from migrator.bot.visit import Allowance, visit
+from migrator.bot.visit import visit
 from migrator.errors import MigratorError, UsageError
 
 

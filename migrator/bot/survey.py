@@ -2,13 +2,16 @@
 
 from collections.abc import Iterable, Sequence
 
-from migrator.bot.branches import UPGRADE, Branches, slug
+from migrator.bot.branches import Branches, slug
 from migrator.bot.clone import Clone, Commit
 from migrator.bot.decision import current_pull, is_declined
 from migrator.bot.forges.base import Forge, Pull, Repo
 from migrator.bot.proposal import Proposal
 from migrator.bot.settings import Policy
-from migrator.catalog.release import Release, route
+from migrator.catalog.release import Release, latest, releases, route, split_release
+
+# People run the releases that need no edit without a pull request. Each one further back costs GitHub a request.
+_RELEASES_LOOKED_BACK = 3
 
 
 class Survey:
@@ -25,11 +28,10 @@ class Survey:
     def ask(self, forge: Forge, proposals: Sequence[Proposal]) -> None:
         """For the pull requests that bear on these proposals or on a branch."""
         self._inventories = {name for proposal in proposals for name in proposal.inventories}
-        wanted = []
+        wanted: list[str] = []
         for proposal in proposals:
-            wanted += self._upgrades(proposal, _reached(proposal))
-            if proposal.plan.edits:
-                wanted += [*self._choices(proposal), *self._upgrades(proposal, _ahead(proposal))]
+            wanted += self._choices(proposal) if proposal.plan.edits else ()
+            wanted += self._upgrades(proposal, [*_behind(proposal), *_ahead(proposal)])
         self._pulls = list(forge.pulls(self._repo, dict.fromkeys([*wanted, *self.branches])))
 
     def pull(self, branch: str) -> Pull | None:
@@ -56,8 +58,8 @@ class Survey:
         return self._in_state("open", self.branches_of(proposal))
 
     def last_upgrade(self, proposal: Proposal) -> Pull | None:
-        """The merged one that brought the inventory to its present release."""
-        merged = self._in_state("merged", self._upgrades(proposal, _reached(proposal)))
+        """The merged one that brought the inventory to its present release, or to one shortly before."""
+        merged = self._in_state("merged", self._upgrades(proposal, _behind(proposal)))
         return max(merged, key=lambda pull: pull.number, default=None)
 
     def merged_ahead(self, proposal: Proposal) -> list[Pull]:
@@ -68,18 +70,24 @@ class Survey:
         """Where no recorded release moves with a merge, only its pull request shows that the pin has yet to follow."""
         if not proposal.outside_pin or proposal.followed_pin:
             return None
-        plan = proposal.plan
-        # Its own release may need more edits. But kube_version must not rise twice for a pin that cannot be moved.
-        may_repeat = not plan.targets[0].bump or any(step.pins for step in plan.steps)
-        repeated = self._choices(proposal) if may_repeat else []
+        # Its own release may need more edits, or with --bump the pin's move.
+        repeated = self._choices(proposal) if proposal.plan.edits else []
         return next((pull for pull in self.merged_ahead(proposal) if pull.branch not in repeated), None)
+
+    def merged_before(self, proposal: Proposal) -> list[Pull]:
+        """Those that proposed the same and were merged."""
+        return self._in_state("merged", self._choices(proposal))
+
+    def declined_for_another(self, proposal: Proposal) -> Pull | None:
+        """The same upgrade, as one of its inventories once had it alone."""
+        return next(filter(is_declined, self._in_state("closed", self._choices(proposal))), None)
 
     def declined_further_on(self, proposal: Proposal) -> Pull | None:
         """One to a later release that held this step too, unless another pull request has been opened since."""
         destination = proposal.plan.destination
         if not destination or proposal.followed_pin:
             return None
-        pulls = filter(None, map(self.pull, self._upgrades(proposal, [*_reached(proposal), *_ahead(proposal)])))
+        pulls = filter(None, map(self.pull, self._upgrades(proposal, [*_behind(proposal), *_ahead(proposal)])))
         last = max(pulls, key=lambda pull: pull.number, default=None)
         further = self._upgrades(proposal, [release for release in _ahead(proposal) if release > destination])
         return last if last and is_declined(last) and last.branch in further else None
@@ -89,8 +97,8 @@ class Survey:
         if not (pin := proposal.outside_pin):
             return None
         for pull in self.open_pulls(proposal):
-            release = self.branches[pull.branch].release
-            if release and int(release.partition(".")[2]) <= pin.release.minor and self._changes_base(pull.branch):
+            numbers = split_release(self.branches[pull.branch].release or "")
+            if numbers and numbers[0] <= pin.release.minor and self._changes_base(pull.branch):
                 return pull
         return None
 
@@ -108,20 +116,26 @@ class Survey:
         topics = self._policy.topics(proposal.kind)
         return [self._names.name(inventory, None, topic) for topic in topics for inventory in proposal.inventories]
 
-    def _upgrades(self, proposal: Proposal, releases: Iterable[Release]) -> list[str]:
+    def _upgrades(self, proposal: Proposal, goals: Iterable[Release]) -> list[str]:
         owners = [*proposal.inventories, *self._layers(proposal)]
-        return [self._names.name(owner, release) for release in releases for owner in owners]
+        return [self._names.name(owner, release) for release in goals for owner in owners]
 
     def _layers(self, proposal: Proposal) -> list[str]:
         return [name for name in proposal.layers if name not in self._inventories]
 
 
-def _reached(proposal: Proposal) -> list[Release]:
-    return sorted({target.pin.release for target in proposal.plan.targets if target.pin})
+def _behind(proposal: Proposal) -> list[Release]:
+    """The release that the plan starts from, and the few before."""
+    pins = [target.pin for target in proposal.plan.targets if target.pin]
+    passed = [release for release in releases() if any(release <= pin.release for pin in pins)]
+    return passed[-1 - _RELEASES_LOOKED_BACK :]
 
 
 def _ahead(proposal: Proposal) -> list[Release]:
-    destination, goal = proposal.plan.destination, proposal.policy.to
-    if proposal.kind != UPGRADE or not (destination and goal):
+    """Those up to the goal. Without an upgrade to propose, they matter only where no record shows a merge."""
+    if not (behind := _behind(proposal)):
         return []
-    return route(_reached(proposal)[0], max(destination, goal))
+    goal = proposal.policy.to or latest()
+    if destination := proposal.plan.destination:
+        return route(behind[-1], max(destination, goal))
+    return route(behind[-1], goal) if proposal.outside_pin else []

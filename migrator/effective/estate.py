@@ -4,6 +4,8 @@ from collections.abc import Collection, Hashable, Iterable, Sequence
 from functools import cached_property, lru_cache
 from typing import Any
 
+from msgspec import structs
+
 from migrator.catalog.release import Release
 from migrator.effective.cohort import Cohort, HostId, split_hosts
 from migrator.effective.site import Site
@@ -73,6 +75,11 @@ class Estate:
 
     def reread(self, tree: Tree, release: Release | None = None) -> "Estate":
         return Estate([site.reread(tree, release) for site in self.sites])
+
+    def retargeted(self, release: Release, **changes: Any) -> "Estate":
+        """Read for this release, with these changes to the target of each member."""
+        members = [structs.replace(site, target=site.target._replace(**changes)) for site in self.members]
+        return Estate([*members, *self.sites[len(members) :]]).reread(self.tree, release)
 
     def cohorts(self, names: Iterable[str]) -> list[Cohort]:
         """All hosts, grouped by these variables and by those that they refer to."""

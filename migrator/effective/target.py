@@ -10,6 +10,7 @@ from migrator.catalog.release import Release, find_release, split_release
 from migrator.catalog.rules import Level
 from migrator.catalog.tuning import Tuning
 from migrator.inventory.sources import Sources
+from migrator.paths import folder_of
 
 
 class Pin(NamedTuple):
@@ -86,6 +87,11 @@ class Acknowledgement(Struct, frozen=True):
     """A pattern for absolute paths."""
 
 
+def is_same_inventory(first: str, second: str) -> bool:
+    """Either may be named by its folder or by its hosts file."""
+    return first in (second, folder_of(second)) or folder_of(first) == second
+
+
 class Target(NamedTuple):
     path: str
     """The inventory's folder, or its hosts file where the folder has several."""
@@ -111,7 +117,7 @@ class Target(NamedTuple):
     command: str | None = None
     """The team's own wrapper of ansible-playbook. It is shown, and never run."""
     after: str | None = None
-    """The inventory that the bot gives each release first."""
+    """The inventory that gets each release first."""
     tuning: Tuning = Tuning()
     """As the configuration file has it."""
     kube_version: str | None = None
@@ -134,6 +140,9 @@ class Target(NamedTuple):
         is_bumped_to = self.bump is not None and self.pin is not None and release > self.pin.release
         newest = history.patches(release)[-1] if is_bumped_to else None
         return next((pin.patch for pin in pins if pin.patch is not None), newest)
+
+    def comes_after(self, other: "Target") -> bool:
+        return self.after is not None and is_same_inventory(self.after, other.path)
 
     def relative(self, path: str) -> str:
         prefix = self.root.rstrip(os.sep) + os.sep

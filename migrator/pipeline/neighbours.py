@@ -52,7 +52,9 @@ class Neighbours:
         Naming one hosts file of a folder is a choice, unless the other would lose a file that is moved.
         """
         others = (
-            other for other, path in self._sharing(plan) if not _is_beside(plan, other) or path in plan.other_names
+            other
+            for other, path in self._sharing(plan)
+            if not _is_beside(plan, other) or path in plan.other_names or self._project.selection.joins_rivals
         )
         return [other._replace(is_asked_for=False) for other in (*others, *self._unused_with_references(plan))]
 

@@ -10,13 +10,12 @@ import msgspec
 from msgspec import Struct
 
 from migrator.catalog.tuning import Tuning, validate
-from migrator.effective.target import Acknowledgement, Pin
+from migrator.effective.target import Acknowledgement, Pin, is_same_inventory
 from migrator.errors import FileError
 from migrator.inventory.gaps import SPARSE
 from migrator.inventory.sources import is_hidden_folder
 from migrator.inventory.tree import Disk
 from migrator.limits import LimitExceeded
-from migrator.paths import folder_of
 from migrator.syntax.document import BOM
 from migrator.syntax.schema import Count, SchemaFile, Strict, Text
 
@@ -194,11 +193,6 @@ def _inventory(file: SchemaFile, disk: Disk, entry: _InventoryEntry, position: i
     return ConfiguredInventory(
         position, path, sources, extra_vars, pin, tuning, _settled(file, entry), command, playbooks, after
     )
-
-
-def is_same_inventory(first: str, second: str) -> bool:
-    """Either may be named by its folder or by its hosts file."""
-    return first in (second, folder_of(second)) or folder_of(first) == second
 
 
 def _refuse_cycle(file: SchemaFile, inventories: Sequence[ConfiguredInventory]) -> None:

@@ -72,7 +72,8 @@ def going_by(pin: Pin, claims: Claims) -> Detected:
     evidence = claims.evidence
     others = _as_release([*evidence.pins, *evidence.branches], pin.release)
     if pin.patch is None:
-        alike = (other for other in (claims.recorded, *others) if other and other.release == pin.release)
+        weak = claims.hints.pins if pin == claims.recorded and not others else []
+        alike = (other for other in (claims.recorded, *others, *weak) if other and other.release == pin.release)
         pin = pin._replace(patch=next((other.patch for other in alike if other.patch is not None), None))
     return Detected(pin, others, tuple(evidence.remarks))
 

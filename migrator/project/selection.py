@@ -27,6 +27,8 @@ class Selection(NamedTuple):
     kube_version: str | None = None
     spares_neighbours: bool = False
     """Whether an inventory that only joins, because it shares a file, must keep its values."""
+    joins_rivals: bool = False
+    """Whether the other hosts files of a folder join too. Whoever names one of them has chosen; a pattern has not."""
     assumes_dedicated_etcd: bool = False
     """Whether, where the hosts cannot be seen, etcd may have hosts of its own that an edit must reach."""
     untrusted_root: str | None = None

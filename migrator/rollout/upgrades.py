@@ -4,11 +4,13 @@ from collections.abc import Sequence
 
 from migrator.catalog.rollout import PROXY_TAG, UPGRADE_PLAYBOOK, Instruction
 from migrator.effective.site import Site
+from migrator.plan.findings import all_quoted
 from migrator.rollout.commands import Playbooks, options
 from migrator.rollout.components import overwritten, own_playbook, preparations, restoring, where_to_run
 from migrator.rollout.limits import Limits
 
 _DRAINS = "It drains each node in turn, which evicts its pods and deletes their emptyDir data"
+_LOOK = ("kubectl get nodes", "kubectl -n kube-system get pods")
 
 
 def versions(site: Site, only: Sequence[str] = ()) -> list[Instruction]:
@@ -34,26 +36,17 @@ def upgrade(sites: Sequence[Site], patch: int | None) -> list[Instruction]:
         f"Upgrade the cluster from a checkout of Kubespray {tag} (ansible-core {release.ansible_core}) before you move"
         f" on to the next release. Upstream does not support skipping one. {where_to_run(sites[0])}."
     )
-    steps, commands = [Instruction(text)], []
-    for site in sites:
-        if site.target.command:
-            steps.append(Instruction(f"Your own command must run {UPGRADE_PLAYBOOK}."))
-            commands.append(site.target.command)
-            continue
-        playbooks = Playbooks(site)
-        steps += [*playbooks.preparations(uses_limit=False), *own_playbook(site, UPGRADE_PLAYBOOK)]
-        goal = site.target.destination
-        is_pinned_there = site.is_bumped or (site.target.since and goal and goal.release == release)
-        commands += playbooks.fetching() if is_pinned_there else []
-        commands.append(playbooks.command([UPGRADE_PLAYBOOK]))
-    steps.append(
-        Instruction(
-            f"{_DRAINS}: the control plane one at a time, then the workers 20% at a time.", (*dict.fromkeys(commands),)
-        )
-    )
-    steps.append(
-        Instruction("Verify the nodes and the system pods:", ("kubectl get nodes", "kubectl -n kube-system get pods"))
-    )
+    steps, turns = [Instruction(text)], _turns(sites)
+    for turn in turns:
+        commands = []
+        for site in turn:
+            steps += _before_the_run(site)
+            commands += _commands(site)
+        whose = f" of {all_quoted(site.target.name for site in turn)}" if len(turns) > 1 else ""
+        order = "the control plane one at a time, then the workers 20% at a time"
+        lead = f"{'First' if turn is turns[0] else 'Only if all is well,'} the cluster{whose}. " if whose else ""
+        steps.append(Instruction(f"{lead}{_DRAINS}: {order}.", (*dict.fromkeys(commands),)))
+        steps.append(Instruction(f"Verify the nodes and the system pods{whose}:", _LOOK))
     steps.append(
         Instruction(
             "The way back: until the playbook has run, revert the commit. Kubespray cannot downgrade a cluster"
@@ -61,3 +54,27 @@ def upgrade(sites: Sequence[Site], patch: int | None) -> list[Instruction]:
         )
     )
     return list(dict.fromkeys(steps))
+
+
+def _turns(sites: Sequence[Site]) -> list[list[Site]]:
+    """In the order that `after` gives."""
+    turns, waiting = [], list(sites)
+    while waiting:
+        free = [site for site in waiting if not any(site.target.comes_after(other.target) for other in waiting)]
+        turns.append(free or waiting)
+        waiting = [site for site in waiting if all(site is not other for other in turns[-1])]
+    return turns
+
+
+def _before_the_run(site: Site) -> list[Instruction]:
+    if site.target.command:
+        return [Instruction(f"Your own command must run {UPGRADE_PLAYBOOK}.")]
+    return [*Playbooks(site).preparations(uses_limit=False), *own_playbook(site, UPGRADE_PLAYBOOK)]
+
+
+def _commands(site: Site) -> list[str]:
+    if site.target.command:
+        return [site.target.command]
+    playbooks, goal = Playbooks(site), site.target.destination
+    is_pinned_there = site.is_bumped or (site.target.since and goal and goal.release == site.release)
+    return [*(playbooks.fetching() if is_pinned_there else []), playbooks.command([UPGRADE_PLAYBOOK])]

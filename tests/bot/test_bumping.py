@@ -5,7 +5,7 @@ import json
 import pytest
 
 from migrator.catalog.history import tags
-from tests.bot.world import CONFIG, NEEDS_28, inventory, on, recorded, requirements
+from tests.bot.world import CONFIG, NEEDS_28, VARS, inventory, on, recorded, requirements
 from tests.support import HOSTS, run
 
 COMMITS = {tag: commit for commit, tag in tags().items()}
@@ -183,3 +183,56 @@ def test_a_declined_upgrade_over_several_releases_holds_for_each(world):
     assert repo.statuses("--to", "2.28", "--bump") == ["unchanged"]
     repo.merge(repo.pulls()[-1])
     assert repo.bot("--to", "2.28", "--bump")[0]["status"] == "opened"
+
+
+def test_kubernetes_does_not_rise_twice_when_only_the_pin_was_taken_back(world):
+    repo = world.repository(inventory(variables="kube_version: 1.31.4\n") | requirements("2.28"))
+    repo.bot("--to", "2.31", "--bump")
+    repo.merge(repo.pull())
+    repo.commit(requirements("2.28"))
+    (outcome,) = repo.bot("--to", "2.31", "--bump")
+    repo.switch(outcome["branch"])
+    assert (outcome["to"], repo.git("diff", "--name-only", "HEAD^")) == ("2.29", "requirements.yml")
+
+
+def test_a_version_that_the_present_release_rejects_is_settled_there_first(world):
+    repo = world.repository(inventory(variables="kube_version: 1.31.4\n") | requirements("2.30"))
+    (action,) = repo.bot("--to", "2.31", "--bump")[0]["actions"]
+    body = repo.pull().body
+    assert "on the base branch" in action and "For 2.30, set it to 1.32." in action
+    assert "`check` rejects the inventory for 2.30 too" in body and "kube_version=1.33" not in body
+
+    repo.commit({VARS: "kube_version: 1.32.11\n"})
+    (outcome,) = repo.bot("--to", "2.31", "--bump")
+    assert outcome["actions"] == [] and "kube_version: 1.33." in repo.text(outcome["branch"])
+
+
+def test_an_image_follows_one_release_at_a_time_and_check_knows_its_tag(world):
+    image = {"Dockerfile": "FROM quay.io/kubespray/kubespray:v2.27.0\n"}
+    repo = world.repository(inventory(variables="kube_version: 1.31.4\n") | recorded(prod="2.28") | image)
+    for tag in ("v2.28.1", "v2.29.1"):
+        repo.bot("--to", "2.29", "--bump")
+        repo.merge(*repo.open_pulls())
+        assert repo.text("main", "Dockerfile").endswith(f":{tag}\n")
+        run("check", repo.folder)
+
+
+def test_an_inventory_whose_upgrade_was_declined_does_not_join_through_the_pin(world):
+    repo = world.repository(inventory("prod", NEEDS_28) | inventory("staging", NEEDS_28) | requirements("2.27"))
+    repo.bot("--to", "2.28")
+    prod, staging = repo.pulls()
+    repo.change(prod, state="closed")
+    branches = repo.branches()
+    assert repo.statuses("--to", "2.28", "--bump") == ["waiting"]
+    assert repo.branches() == branches and "a person closed" in "".join(repo.comments(staging))
+    assert repo.statuses("--to", "2.28", "--bump", "--recreate") == ["updated"]
+
+
+def test_what_was_ticked_stays_so_when_the_pin_follows(world):
+    repo = world.repository(inventory(variables=NEEDS_28 + "kube_network_plugin: cilium\n") | requirements("2.27"))
+    repo.bot("--to", "2.28")
+    repo.change(repo.pull(), body=repo.pull().body.replace("- [ ]", "- [x]"))
+    repo.merge(repo.pull())
+    repo.bot("--to", "2.28", "--bump")
+    (item,) = (line for line in repo.pulls()[-1].body.split("\n") if "cilium_remove_old_resources" in line)
+    assert item.startswith("- [x]")

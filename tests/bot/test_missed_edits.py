@@ -38,7 +38,8 @@ def test_several_releases_are_one_pull_request_with_a_commit_each(world):
     subjects = repo.git("log", "-3", "--format=%s").split("\n")
     assert subjects == [f"Upgrade to Kubespray {release} in inventory/prod" for release in ("2.29", "2.28", "2.27")]
     assert "If the cluster has not run 2.27, 2.28 yet" in repo.pull().body
-    assert "ansible-galaxy" not in repo.pull().body  # it would fetch 2.29 for the run with 2.27
+    assert "from a checkout of Kubespray v2.29.0" in repo.pull().body
+    assert "ansible-galaxy" not in repo.git("log", "-2", "--format=%B", "HEAD^")  # it would fetch 2.29 too early
 
     repo.commit({"README.md": "Our clusters.\n"})
     assert repo.statuses("--to", "2.31", "--bump") == ["unchanged"]
@@ -107,14 +108,33 @@ def test_old_group_names_are_renamed(world):
     [
         inventory(variables=NEEDS_27) | requirements("2.30"),
         inventory(variables=NEEDS_27 + "kube_version: 1.32.5\n") | requirements("2.28"),
+        inventory(variables=NEEDS_27 + "kube_version: 1.31.4\n") | requirements("2.28"),
+        inventory(variables="kube_version: v1.34.3\n") | requirements("2.31"),
+        inventory(variables="helm_version: v3.18.4\n") | requirements("2.31") | recorded(prod="2.31"),
         inventory(variables=NEEDS_27) | requirements("2.27") | recorded(prod="2.27"),
         inventory(variables=OLD_VERSION)
         | requirements("2.28")
         | {CONFIG: "version: 1\nacknowledged: [{rule: outdated-format, reason: Our fork.}]\n"},
     ],
-    ids=["long ago", "a later Kubernetes", "recorded", "acknowledged"],
+    ids=[
+        "long ago",
+        "a later Kubernetes",
+        "a later form",
+        "a stray v",
+        "a stray v and a record",
+        "recorded",
+        "acknowledged",
+    ],
 )
 def test_a_forgotten_line_starts_no_upgrade(world, files):
     repo = world.repository(files)
     assert repo.bot("--to", "2.27")[0]["to"] is None
     assert repo.pulls() == []
+
+
+@pytest.mark.parametrize("work", [["--tune"], ["--set", "cluster_name=example.org"]])
+def test_other_work_names_a_pin_that_is_ahead(world, work):
+    repo = world.repository(inventory() | recorded(prod="2.27") | requirements("2.28"))
+    (outcome,) = repo.bot(*work)
+    (action,) = outcome["actions"]
+    assert outcome["status"] != "up-to-date" and "but requirements.yml says 2.28" in action

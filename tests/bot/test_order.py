@@ -88,6 +88,23 @@ def test_inventories_that_share_a_pin_move_together_and_are_told_the_order(world
     (outcome,) = repo.bot("--to", "2.28", "--bump")
     assert outcome["details"] == ["inventory/prod cannot wait for inventory/staging, since they share files or a pin"]
     assert "Upgrade the cluster of `inventory/staging` before that of `inventory/prod`" in repo.pull().body
+    blocks = repo.pull().body.partition("### Roll out")[2].split("```")[1::2][:3]
+    assert [("staging/hosts" in block, "prod/hosts" in block, "get nodes" in block) for block in blocks] == [
+        (True, False, False),
+        (False, False, True),
+        (False, True, False),
+    ]
+
+
+def test_a_release_counts_as_merged_while_the_shared_pin_has_yet_to_follow(world):
+    config = ordered(prod="staging", staging=None)[CONFIG].removesuffix('"2.27"\n') + '"2.28"\n'
+    repo = world.repository(
+        inventory("prod", NEEDS_28) | inventory("staging") | requirements("2.27") | {CONFIG: config}
+    )
+    assert by_name(repo.bot("--to", "2.28", "--bump")) == {"prod": "opened", "staging": "waiting"}
+    repo.merge(repo.pull())
+    repo.bot("--to", "2.28", "--bump")
+    assert "2.28.1" in repo.text(repo.open_pulls()[0].branch, "requirements.yml")
 
 
 @pytest.mark.parametrize("pattern", ["staging", "inventory/staging", "./inventory/staging/", "*/stag*", "s*"])

@@ -116,6 +116,40 @@ def test_what_leaves_no_trace_comes_back_until_it_is_ticked(world):
     assert HANDOVER not in repo.pulls()[-1].body
 
 
+def test_what_leaves_no_trace_comes_back_only_once(world):
+    repo = world.repository(inventory(variables=CILIUM) | requirements("2.27"))
+    for _ in range(3):
+        repo.bot("--to", "2.30", "--bump")
+        repo.merge(*repo.open_pulls())
+    assert [HANDOVER in pull.body.partition("### Upgrade")[0] for pull in repo.pulls()] == [True, True, False]
+
+
+def test_an_action_outlives_a_release_that_had_no_pull_request(world):
+    repo = world.repository(inventory(variables=NEEDS_27) | requirements("2.26") | PLAYBOOK)
+    repo.bot("--to", "2.27")
+    repo.merge(repo.pull())
+    repo.commit(requirements("2.28"))
+    assert repo.bot("--to", "2.28")[0]["actions"][0].startswith("reserve.yml:3: ")
+
+
+def test_nobody_is_told_to_undo_a_merged_upgrade_whose_pin_has_yet_to_move(world):
+    repo = world.repository(inventory(variables="kube_version: v1.31.4\n") | requirements("2.27"))
+    repo.bot("--to", "2.28")
+    repo.merge(repo.pull())
+    for work in (["--to", "2.28"], ["--tune"]):
+        outcome = repo.bot(*work)[0]
+        assert (outcome["status"], outcome["actions"]) == ("waiting", [])
+    assert "requirements.yml still says 2.27" in "".join(repo.comments(repo.pull()))
+
+
+def test_pins_that_disagree_are_named(world):
+    images = {
+        f"{name}.Dockerfile": f"FROM quay.io/kubespray/kubespray:v2.{n}.0\n" for name, n in (("a", 27), ("b", 28))
+    }
+    (outcome,) = world.repository(inventory() | images).bot("--to", "2.31", code=3)
+    assert all(name in outcome["details"][0] for name in images)
+
+
 def test_ticks_go_along_to_a_pull_request_that_replaces_another(world):
     files = inventory(variables=NEEDS_28 + CILIUM) | recorded(prod="2.27")
     repo = world.repository(files)

@@ -5,7 +5,7 @@ import pytest
 from migrator.bot.fleet_file import read_fleet
 from migrator.errors import UsageError
 from tests.bot.world import VARS, every_forge, inventory, requirements, sharing
-from tests.support import run, write
+from tests.support import HOSTS, run, write
 from tests.support.ansible import host_vars
 
 PODS, DNS = "kubelet_max_pods=200", "upstream_dns_servers=[10.0.0.2]"
@@ -70,6 +70,21 @@ def test_an_inventory_that_is_not_chosen_keeps_its_value_though_it_shares_the_fi
     repo.switch(outcome["branch"])
     for name, wanted in (("edge", 200), ("prod", None)):
         assert host_vars(repo.folder / f"inventory/{name}/hosts.ini")["w1"].get("kubelet_max_pods") == wanted
+
+
+def test_a_hosts_file_that_is_not_chosen_keeps_its_value(world):
+    hosts = {"inventory/staging.ini": HOSTS, "inventory/prod.ini": HOSTS.replace("1", "2")}
+    repo = world.repository(hosts | {"inventory/group_vars/k8s_cluster.yml": "a: 1\n"})
+    (outcome,) = repo.bot("--set", PODS, "--inventory", "staging.ini")
+    repo.switch(outcome["branch"])
+    assert host_vars(repo.folder / "inventory/staging.ini")["w1"]["kubelet_max_pods"] == 200
+    assert "kubelet_max_pods" not in host_vars(repo.folder / "inventory/prod.ini")["w2"]
+
+
+def test_a_name_that_an_upgrade_has_retired_is_not_put_back(world):
+    repo = world.repository(inventory() | requirements("2.28"))
+    (outcome,) = repo.bot("--set", "kube_master_cpu_reserved=300m", code=3)
+    assert "2.28 does not read `kube_master_cpu_reserved`" in outcome["details"][0] and repo.pulls() == []
 
 
 @pytest.mark.parametrize("name", ["vsphere_password", "mine.password"])
