@@ -37,6 +37,8 @@ def plan_missed_edits(estate: Estate, own: Pin) -> Plan | None:
     plan = plan_from_pins(behind, plan_upgrade, goal.release, tuning=None)
     if not leading and len(_signs(plan.steps[-1].after, goal)) >= len(signs):
         return None  # only a person can make these edits, and `check` says so
+    if signs:  # where the pin stood before is not known
+        plan = plan.with_each_finding(lambda finding: None if finding.rule == "releases-skipped" else finding)
     return structs.replace(plan, steps=list(map(_with_doubt_about_old_defaults, plan.steps)))
 
 

@@ -103,6 +103,13 @@ def test_old_group_names_are_renamed(world):
     assert "container_manager" not in repo.text(outcome["branch"])
 
 
+def test_nothing_is_claimed_about_where_an_unrecorded_pin_stood(world):
+    repo = world.repository(inventory(variables=NEEDS_28) | requirements("2.29"))
+    repo.bot("--to", "2.29")
+    body = repo.pull().body
+    assert "taken to be written for 2.27" in body and "has not run 2.28 yet" in body and "The pin went" not in body
+
+
 @pytest.mark.parametrize(
     "files",
     [
