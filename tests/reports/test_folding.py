@@ -7,7 +7,7 @@ import shutil
 
 import pytest
 
-from migrator.bot.body import with_ticks_of
+from migrator.bot.checklist import with_ticks_of
 from migrator.catalog.rollout import Instruction
 from migrator.cli import COMMANDS
 from migrator.reports.folding import fold_instructions
