@@ -8,7 +8,7 @@ from typing import NamedTuple
 from migrator.bot.proposal import Proposal, Trouble
 from migrator.bot.upgrades import lets_pin_follow
 from migrator.catalog.release import Release
-from migrator.effective.target import Pin, Target
+from migrator.effective.target import Pin, Target, leaders_among
 from migrator.errors import MigratorError
 from migrator.plan.model import Plan
 from migrator.project.config import FILE_NAME
@@ -24,8 +24,7 @@ class _Link(NamedTuple):
 
 def in_order(upgrades: Sequence[Proposal]) -> Iterator[Proposal | Trouble]:
     """All upgrades of one repository, with those waiting that must."""
-    planned = [(target, proposal) for proposal in upgrades for target in proposal.plan.targets]
-    links = {proposal: list(_links(proposal, planned)) for proposal in upgrades}
+    links = _links(upgrades)
     circle = _circle(links)
     for proposal in upgrades:
         if proposal in circle:
@@ -38,11 +37,14 @@ def in_order(upgrades: Sequence[Proposal]) -> Iterator[Proposal | Trouble]:
             yield proposal
 
 
-def _links(proposal: Proposal, planned: Sequence[tuple[Target, Proposal]]) -> Iterator[_Link]:
-    for target in proposal.plan.targets:
+def _links(upgrades: Sequence[Proposal]) -> dict[Proposal, list[_Link]]:
+    planned = [(target, proposal) for proposal in upgrades for target in proposal.plan.targets]
+    leaders = leaders_among([(target.path, target.after) for target, _ in planned])
+    links: dict[Proposal, list[_Link]] = {proposal: [] for proposal in upgrades}
+    for (target, proposal), numbers in zip(planned, leaders, strict=True):
         if target.after:
-            found = [_Link(target, *item) for item in planned if target.comes_after(item[0])]
-            yield from found or [_Link(target)]
+            links[proposal] += [_Link(target, *planned[number]) for number in numbers] or [_Link(target)]
+    return links
 
 
 def _circle(links: dict[Proposal, list[_Link]]) -> list[Proposal]:

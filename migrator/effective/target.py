@@ -1,6 +1,7 @@
 """One cluster to work on, with all that options, configuration and its surroundings say about it."""
 
 import os
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from msgspec import Struct
@@ -87,9 +88,17 @@ class Acknowledgement(Struct, frozen=True):
     """A pattern for absolute paths."""
 
 
-def is_same_inventory(first: str, second: str) -> bool:
-    """Either may be named by its folder or by its hosts file."""
-    return first in (second, folder_of(second)) or folder_of(first) == second
+def leaders_among(inventories: Sequence[tuple[str, str | None]]) -> list[list[int]]:
+    """For each path and its `after`, the numbers of those that this names, by their folder or by their hosts file."""
+    if not any(after for _, after in inventories):
+        return [[] for _ in inventories]
+    places = [(path, folder_of(path)) for path, _ in inventories]
+
+    def named_by(after: str) -> list[int]:
+        folder = folder_of(after)
+        return [number for number, place in enumerate(places) if after in place or folder == place[0]]
+
+    return [named_by(after) if after else [] for _, after in inventories]
 
 
 class Target(NamedTuple):
@@ -140,9 +149,6 @@ class Target(NamedTuple):
         is_bumped_to = self.bump is not None and self.pin is not None and release > self.pin.release
         newest = history.patches(release)[-1] if is_bumped_to else None
         return next((pin.patch for pin in pins if pin.patch is not None), newest)
-
-    def comes_after(self, other: "Target") -> bool:
-        return self.after is not None and is_same_inventory(self.after, other.path)
 
     def relative(self, path: str) -> str:
         prefix = self.root.rstrip(os.sep) + os.sep

@@ -10,7 +10,7 @@ import msgspec
 from msgspec import Struct
 
 from migrator.catalog.tuning import Tuning, validate
-from migrator.effective.target import Acknowledgement, Pin, is_same_inventory
+from migrator.effective.target import Acknowledgement, Pin, leaders_among
 from migrator.errors import FileError
 from migrator.inventory.gaps import SPARSE
 from migrator.inventory.sources import is_hidden_folder
@@ -201,14 +201,11 @@ def _refuse_cycle(file: SchemaFile, inventories: Sequence[ConfiguredInventory]) 
         return
     import graphlib
 
-    leaders = {
-        entry.position: [other.position for other in followers if is_same_inventory(entry.after or "", other.path)]
-        for entry in followers
-    }
+    leaders = dict(enumerate(leaders_among([(entry.path, entry.after) for entry in followers])))
     try:
         graphlib.TopologicalSorter(leaders).prepare()
     except graphlib.CycleError as error:
-        cycle = [inventories[position] for position in reversed(error.args[1])]
+        cycle = [followers[number] for number in reversed(error.args[1])]
         names = " after ".join(os.path.relpath(entry.path, os.path.dirname(file.path)) for entry in cycle)
         cause = f"`after` makes a cycle, so none of these could ever go first: {names}"
         raise file.error(("inventories", cycle[0].position, "after"), cause) from None

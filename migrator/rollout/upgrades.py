@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from migrator.catalog.rollout import PROXY_TAG, UPGRADE_PLAYBOOK, Instruction
 from migrator.effective.site import Site
+from migrator.effective.target import leaders_among
 from migrator.plan.findings import all_quoted
 from migrator.rollout.commands import Playbooks, options
 from migrator.rollout.components import overwritten, own_playbook, preparations, restoring, where_to_run
@@ -58,11 +59,12 @@ def upgrade(sites: Sequence[Site], patch: int | None) -> list[Instruction]:
 
 def _turns(sites: Sequence[Site]) -> list[list[Site]]:
     """In the order that `after` gives."""
-    turns, waiting = [], list(sites)
+    leaders = leaders_among([(site.target.path, site.target.after) for site in sites])
+    turns, waiting = [], set(range(len(sites)))
     while waiting:
-        free = [site for site in waiting if not any(site.target.comes_after(other.target) for other in waiting)]
-        turns.append(free or waiting)
-        waiting = [site for site in waiting if all(site is not other for other in turns[-1])]
+        free = {number for number in waiting if waiting.isdisjoint(leaders[number])} or waiting
+        turns.append([sites[number] for number in sorted(free)])
+        waiting = waiting - free
     return turns
 
 
