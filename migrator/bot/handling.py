@@ -65,8 +65,8 @@ class Handler:
         goes_ahead = bool(plan.edits and plan.upgrades) and not (proposal.followed_pin or lets_pin_follow(plan))
         with PLANNING:
             plan = with_standing_actions(plan, checklist_of(merged.body) if merged else [])
-            if goes_ahead and failed_checks(plan.estate):
-                return replace(proposal, plan=with_present_release_first(plan), is_rejected_now=True)
+            if goes_ahead and (failing_now := failed_checks(plan.estate)):
+                return replace(proposal, plan=with_present_release_first(plan, failing_now), is_rejected_now=True)
         return replace(proposal, plan=plan)
 
     def _settle(self, proposal: Proposal, outcome: Outcome) -> None:

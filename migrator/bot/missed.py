@@ -33,7 +33,10 @@ def plan_missed_edits(estate: Estate, own: Pin) -> Plan | None:
     # Whoever moved the pin chose kube_version too, and over several releases no commit of ours could run as it is.
     is_bumped = estate.targets[0].bump and start.release == goal.release.previous
     bump = Bump(keeps_kubernetes=True) if is_bumped else None
-    behind = estate.retargeted(start.release, pin=start, bump=bump, destination=goal, since=Since("", has_moved=True))
+    since = Since("", has_moved=True)
+    behind = estate.retargeted(
+        start.release, lambda target: target._replace(pin=start, bump=bump, destination=goal, since=since)
+    )
     plan = plan_from_pins(behind, plan_upgrade, goal.release, tuning=None)
     if not leading and len(_signs(plan.steps[-1].after, goal)) >= len(signs):
         return None  # only a person can make these edits, and `check` says so
@@ -48,7 +51,8 @@ def _signs(estate: Estate, own: Pin) -> list[Sign]:
     found = []
     for sign in signs_of_missed_edits(estate, own.release):
         is_required, age = sign.finding.level == ACTION_REQUIRED, own.release.minor - sign.release.minor
-        is_telling = is_required and age == 0 if is_recorded else is_required or age < _RECENT_RELEASES
+        is_recent = age == 0 if is_recorded else age < _RECENT_RELEASES
+        is_telling = (is_required and is_recent) if is_recorded else (is_required or is_recent)
         if is_telling and unsettled(estate, [sign.finding]) and not (age and _is_past(estate, own, sign.release)):
             found.append(sign)
     return found
@@ -59,7 +63,8 @@ def _is_past(estate: Estate, own: Pin, release: Release) -> bool:
     versions = (kubernetes_version(item) for item in estate.cohorts(["kube_version"]) if item.winner("kube_version"))
     if any(version and version[:2] > release.kubernetes("default")[:2] for version in versions):
         return True
-    then = estate.retargeted(release, pin=own._replace(release=release, patch=None))
+    pin = own._replace(release=release, patch=None)
+    then = estate.retargeted(release, lambda target: target._replace(pin=pin))
     return ahead_of_release(then, release, ()) is not None
 
 
@@ -72,6 +77,5 @@ def _with_doubt_about_old_defaults(step: Step) -> Step:
         message = f"This keeps the default that {all_quoted(change.variables)} had before Kubespray {step.release}."
         action = f"If the cluster has run {step.release} already, it has the new one: take that edit out."
         finding = Finding("old-default-kept", ACTION_REQUIRED, message, action, change.variables, hosts=change.hosts)
-        places = (item for name in change.variables for item in step.after.definitions(name))
-        findings.append(finding.at(next((item for item in places if item.layer.path in change.files), None)))
+        findings.append(finding.at(change.first_edited(map(step.after.definitions, change.variables))))
     return step.with_findings(findings)

@@ -33,9 +33,9 @@ class Notices:
         said: dict[Pull, tuple[Outcome, bool]] = {}
         for proposal, outcome in handled.items():
             opened, merged = self.survey.open_pulls(proposal), self._merged(proposal)
-            # With nothing open, people look for the next release where they merged the last.
             addressed = [pull for pull in (*opened, *merged) if pull.url == outcome.url]
             if proposal.is_waiting:
+                # With nothing open, people look for the next release where they merged the last.
                 addressed = opened or merged[-1:]
             said |= {pull: (outcome, pull in addressed) for pull in (*opened, *merged)}
         for outcome in retired:

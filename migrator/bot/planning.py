@@ -36,8 +36,12 @@ def propose(folder: str, policy: Policy, earlier: Earlier) -> tuple[list[Proposa
     disk, reader = Disk(folder), Reader(())
     order: dict[str, int] = {}
     planned: list[Proposal | Trouble] = []
+    pipelines: dict[Selection, Pipeline] = {}
     for kind in policy.kinds:
-        pipeline = _pipeline(Project(_selection(folder, policy, kind), disk, reader), folder, policy, kind)
+        selection = _selection(folder, policy, kind)
+        if selection not in pipelines:
+            pipelines[selection] = _pipeline(Project(selection, disk, reader), folder, policy, kind)
+        pipeline = pipelines[selection]
         for site in pipeline.sites():
             order.setdefault(site.target.name, len(order))
         planned += _troubles(pipeline, folder, None)
@@ -46,7 +50,7 @@ def propose(folder: str, policy: Policy, earlier: Earlier) -> tuple[list[Proposa
         planned += _troubles(pipeline, folder, kind)
     chosen = [item for item in planned if any(map(policy.chooses, item.inventories))]
     proposals = [item for item in chosen if isinstance(item, Proposal)]
-    # Each kind of work fails to read the same inventories.
+    # Each pipeline fails to read the same inventories.
     troubles = {(*item.inventories, item.kind): item for item in chosen if isinstance(item, Trouble)}
     return sorted(proposals, key=lambda item: order[item.plan.targets[0].name]), list(troubles.values())
 

@@ -50,12 +50,12 @@ def with_standing_actions(plan: Plan, merged: Sequence[Item]) -> Plan:
     return structs.replace(plan, steps=[*plan.steps[:-1], plan.steps[-1].with_findings(found)])
 
 
-def with_present_release_first(plan: Plan) -> Plan:
+def with_present_release_first(plan: Plan, failing_now: Sequence[Finding]) -> Plan:
     """Where `kube_version` rises and is still too old, to raise it further in this commit would skip a version."""
     step = plan.steps[-1]
     others = [finding for finding in step.findings if not _is_about_kubernetes(finding)]
     has_risen = any(change.rule == raising.RULE for change in step.changes)
-    present = [finding for finding in failed_checks(plan.estate) if _is_about_kubernetes(finding)]
+    present = [finding for finding in failing_now if _is_about_kubernetes(finding)]
     if not (has_risen and present) or len(others) == len(step.findings):
         return plan
     lead = "Settle this on the base branch and run the present release first; this pull request then follows."

@@ -48,7 +48,7 @@ def plan_next_upgrade(project: Project, goal: Release, earlier: Earlier, estate:
             " `kubespray-migrator upgrade PATH`, one at a time, or give each its own copy of those files"
         )
     if any(target.name in earlier.repeated for target in estate.targets):
-        estate = estate.retargeted(pins[0].release, bump=Bump(keeps_kubernetes=True))
+        estate = estate.retargeted(pins[0].release, lambda target: target._replace(bump=Bump(keeps_kubernetes=True)))
     return plan_first_part(estate, goal, partial(_length_of_next_part, earlier.branches))
 
 
@@ -74,7 +74,7 @@ def _plan_for_the_pin(estate: Estate, pin: Pin) -> Plan:
     if not estate.targets[0].bump or any(site.release.previous != pin.release for site in estate.members):
         return Plan(estate)
     # An earlier pull request may have raised kube_version for this release.
-    behind = estate.retargeted(pin.release, pin=pin, bump=Bump(keeps_kubernetes=True))
+    behind = estate.retargeted(pin.release, lambda target: target._replace(pin=pin, bump=Bump(keeps_kubernetes=True)))
     return plan_upgrade(behind, estate.members[0].release)
 
 

@@ -118,5 +118,4 @@ def _tried_rules(estate: Estate, release: Release) -> Iterator[tuple[Rule, Findi
             if names and all(is_for_unused_component(estate, name) for name in names):
                 level = INFO
             finding = Finding("outdated-format", level, message, "", names, hosts=change.hosts, source=rule.source)
-            places = (item for name in names for item in estate.definitions(name) if item.layer.path in change.files)
-            yield rule, finding.at(next(places, None))
+            yield rule, finding.at(change.first_edited(map(estate.definitions, names)))

@@ -1,6 +1,6 @@
 """Sites that share files or a pin, and so must be planned together. Usually there is just one."""
 
-from collections.abc import Collection, Hashable, Iterable, Sequence
+from collections.abc import Callable, Collection, Hashable, Iterable, Sequence
 from functools import cached_property, lru_cache
 from typing import Any
 
@@ -76,9 +76,9 @@ class Estate:
     def reread(self, tree: Tree, release: Release | None = None) -> "Estate":
         return Estate([site.reread(tree, release) for site in self.sites])
 
-    def retargeted(self, release: Release, **changes: Any) -> "Estate":
-        """Read for this release, with these changes to the target of each member."""
-        members = [structs.replace(site, target=site.target._replace(**changes)) for site in self.members]
+    def retargeted(self, release: Release, change: Callable[[Target], Target]) -> "Estate":
+        """Read for this release, with the target of each member changed."""
+        members = [structs.replace(site, target=change(site.target)) for site in self.members]
         return Estate([*members, *self.sites[len(members) :]]).reread(self.tree, release)
 
     def cohorts(self, names: Iterable[str]) -> list[Cohort]:

@@ -10,7 +10,7 @@ from migrator.catalog.rollout import UPGRADE_SOURCE
 from migrator.catalog.rules import INFO, WARNING
 from migrator.catalog.tuning import Tuning
 from migrator.effective.estate import Estate
-from migrator.effective.target import Since, Target
+from migrator.effective.target import Since
 from migrator.errors import MigratorError, UsageError
 from migrator.pipeline.circumstances import release_remarks
 from migrator.pipeline.work import plan_tuning
@@ -39,7 +39,8 @@ def plan_from_pins(estate: Estate, plan_route: RoutePlanner, to: Release, tuning
         return plan_route(estate, to=to)
     to = _common_destination(estate)
     if all(move.is_new for move in moves):
-        return _with(plan_route(_at_destination(estate, to), to=to), [_is_new(estate, moves[0], to)])
+        arrived = estate.retargeted(to, lambda target: target._replace(pin=target.destination))
+        return _with(plan_route(arrived, to=to), [_is_new(estate, moves[0], to)])
     plan = plan_route(estate, to=to)
     # That the pins are ahead of the inventory is what the user has told us.
     findings = [item for item in plan.general_findings if (item.rule, item.level) != ("release-differs", INFO)]
@@ -58,13 +59,6 @@ def _common_destination(estate: Estate) -> Release:
             " Move their pins together, or give each its own copy"
         )
     return goal
-
-
-def _at_destination(estate: Estate, to: Release) -> Estate:
-    def arrived(target: Target) -> Target:
-        return target if target.is_bystander else target._replace(pin=target.destination)
-
-    return Estate([structs.replace(site, target=arrived(site.target)) for site in estate.sites]).reread(estate.tree, to)
 
 
 def _not_moved(since: Since) -> Finding:

@@ -14,6 +14,7 @@ from migrator.effective.cohort import HostId
 from migrator.effective.estate import Estate
 from migrator.effective.rows import HostSet
 from migrator.effective.target import Target
+from migrator.inventory.layer import Definition
 from migrator.inventory.tree import FileEdit
 from migrator.plan.findings import Finding, merge_findings
 
@@ -27,6 +28,10 @@ class Change(NamedTuple):
     source: str = ""
     is_cleanup: bool = False
     """A harmless removal, which reports fold into one line."""
+
+    def first_edited(self, definitions: Iterable[Sequence[Definition]]) -> Definition | None:
+        """Among those of some variables, the first in a file that it edits."""
+        return next((item for items in definitions for item in items if item.layer.path in self.files), None)
 
 
 class Kind(enum.Enum):

@@ -152,8 +152,7 @@ class Context(Generic[RuleType]):
                 self._flag(about, outcome.made)
 
     def _flag(self, about: Finding, change: Change) -> None:
-        definitions = (item for name in change.variables for item in self.definitions(name))
-        place = next((item for item in definitions if item.layer.path in change.files), None)
+        place = change.first_edited(map(self.definitions, change.variables))
         variables = tuple(dict.fromkeys([*change.variables, *about.variables]))
         self.draft.findings.append(replace(about, variables=variables, by_hand="", hosts=change.hosts).at(place))
 

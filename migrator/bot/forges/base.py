@@ -4,7 +4,7 @@ import re
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from typing import ClassVar, Literal, TypeVar
+from typing import Any, ClassVar, Literal, TypeVar
 from urllib.parse import quote
 
 from migrator.bot.credentials import Token
@@ -43,6 +43,11 @@ class Pull:
 class Comment:
     id: int
     body: str
+
+    @classmethod
+    def of(cls, data: Mapping[str, Any]) -> "Comment":
+        """All three forges use these names."""
+        return cls(data["id"], data.get("body") or "")
 
 
 @dataclass(frozen=True)

@@ -40,10 +40,6 @@ def _to_pull(data: dict[str, Any]) -> Pull:
     )
 
 
-def _to_comment(data: dict[str, Any]) -> Comment:
-    return Comment(data["id"], data.get("body") or "")
-
-
 class GitLab(Forge):
     default_url = "https://gitlab.com"
     url_variable = "CI_SERVER_URL"
@@ -99,14 +95,14 @@ class GitLab(Forge):
         notes = self.client.pages(
             f"{_merge_request(repo, pull)}/notes", order_by="created_at", sort="asc", per_page=100
         )
-        return (_to_comment(note) for note in notes if not note["system"])
+        return (Comment.of(note) for note in notes if not note["system"])
 
     def edit_comment(self, repo: Repo, pull: Pull, comment: Comment, body: str) -> None:
         self.client.send("PUT", f"{_merge_request(repo, pull)}/notes/{comment.id}", {"body": body})
 
     def _create_comment(self, repo: Repo, pull: Pull, body: str) -> Comment:
         path = f"{_merge_request(repo, pull)}/notes"
-        return _to_comment(self.client.send("POST", path, {"body": body}, is_repeatable=False))
+        return Comment.of(self.client.send("POST", path, {"body": body}, is_repeatable=False))
 
     def _update(self, repo: Repo, pull: Pull, **fields: object) -> Any:
         return self.client.send("PUT", _merge_request(repo, pull), fields)

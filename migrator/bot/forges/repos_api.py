@@ -42,10 +42,6 @@ def to_pull(data: dict[str, Any], branch: str) -> Pull:
     )
 
 
-def _to_comment(data: dict[str, Any]) -> Comment:
-    return Comment(data["id"], data.get("body") or "")
-
-
 class ReposApi(Forge):
     full_page: ClassVar[Mapping[str, int]]
     """The query for the longest page that the forge gives."""
@@ -73,14 +69,14 @@ class ReposApi(Forge):
             raise ReviewerRefused(str(error).partition(": ")[2]) from None
 
     def comments(self, repo: Repo, pull: Pull) -> Iterator[Comment]:
-        return map(_to_comment, self.client.pages(f"{path_of(repo)}/issues/{pull.number}/comments", **self.full_page))
+        return map(Comment.of, self.client.pages(f"{path_of(repo)}/issues/{pull.number}/comments", **self.full_page))
 
     def edit_comment(self, repo: Repo, pull: Pull, comment: Comment, body: str) -> None:
         self.client.send("PATCH", f"{path_of(repo)}/issues/comments/{comment.id}", {"body": body})
 
     def _create_comment(self, repo: Repo, pull: Pull, body: str) -> Comment:
         path = f"{path_of(repo)}/issues/{pull.number}/comments"
-        return _to_comment(self.client.send("POST", path, {"body": body}, is_repeatable=False))
+        return Comment.of(self.client.send("POST", path, {"body": body}, is_repeatable=False))
 
     def _attach_labels(self, repo: Repo, pull: Pull, labels: Sequence[str | int]) -> None:
         self.client.send("POST", f"{path_of(repo)}/issues/{pull.number}/labels", {"labels": list(labels)})
