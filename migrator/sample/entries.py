@@ -122,7 +122,9 @@ def _value_spans(text: str, lines: Sequence[str]) -> Iterator[tuple[int, tuple[s
         depth += isinstance(token, yaml.BlockSequenceStartToken | yaml.FlowSequenceStartToken)
         depth -= isinstance(token, yaml.BlockEndToken | yaml.FlowMappingEndToken | yaml.FlowSequenceEndToken)
         is_key = isinstance(token, yaml.KeyToken) and depth == 1
-        start, written = token.start_mark.index, _written(text, token)
+        assert token.start_mark and token.end_mark
+        start = token.start_mark.index
+        written = _without_blank_end(text[start : token.end_mark.index])
         if not (written or is_key):
             continue
         first = bisect.bisect_right(ends, start)
@@ -135,7 +137,6 @@ def _value_spans(text: str, lines: Sequence[str]) -> Iterator[tuple[int, tuple[s
         yield first, (re.split(r"[:#]", lines[first])[0].strip().strip("\"'") or MARKER, end)
 
 
-def _written(text: str, token: yaml.Token) -> str:
+def _without_blank_end(written: str) -> str:
     """The blank lines after a block scalar are part of it only where it keeps them."""
-    written = text[token.start_mark.index : token.end_mark.index]
     return written.rstrip(" ") if re.match(r"[|>]\d?\+", written) else written.rstrip()
