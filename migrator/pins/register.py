@@ -17,7 +17,6 @@ from migrator.pins.holder import Holder
 from migrator.pins.submodule import submodules_of
 from migrator.pins.written import LostPin, WrittenTag
 from migrator.project.checkout import is_checkout
-from migrator.project.gitmodules import nearest
 from migrator.project.mentions import forms
 from migrator.project.mentions.files import Role, Source
 from migrator.project.mentions.finder import Survey
@@ -54,16 +53,17 @@ class Register:
 
     def _find_holders(self, folder: str, root: str) -> list[Holder]:
         survey = self._survey_around(folder, root)
+        config = self._project.config_for(folder)
         holders: list[Holder] = []
         for place in ancestors(folder, survey.top):
-            own = nearest([item.declared for item in self._submodules(place)], folder)
+            declared = [item.declared for item in self._submodules(place)]
+            own = self._project.releases.pin_finder.serving(declared, folder, root, config)
             holders += [item for item in self._submodules(place) if item.declared in own]
         copies = [path for path in survey.copies_for(folder) if not is_ignored(path)]
         copies += filter(is_checkout, ancestors(folder, self._disk.boundary))
         for path in dict.fromkeys(copies):
             if all(path != holder.file for holder in holders):
                 holders.append(Copy(path, folder, root, self._disk))
-        config = self._project.config_for(folder)
         lost = (pin for pin in config.pins if not any(pin.spans(self._disk.text(pin.file) or "")))
         holders += [LostPin(pin) for pin in lost if is_within(folder, survey.scope(pin.file, folder))]
         return [*holders, *map(WrittenTag, survey.of_inventory(folder, config))]

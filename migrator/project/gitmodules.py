@@ -2,7 +2,6 @@
 
 import os
 import shlex
-from collections.abc import Sequence
 
 from msgspec import Struct
 
@@ -50,9 +49,3 @@ def declared_in(folder: str, disk: Disk) -> list[Declared]:
             line = document.line_at(text, start)
             found.append(Declared(folder, section, name, url, settings.get("branch", ""), start, line))
     return found
-
-
-def nearest(submodules: Sequence[Declared], inventory: str) -> list[Declared]:
-    """Where clusters have a submodule each, an inventory's own is the one that shares most folders with it."""
-    shared = [len(os.path.commonpath([item.place, inventory])) for item in submodules]
-    return [item for item, length in zip(submodules, shared, strict=True) if length == max(shared)]

@@ -9,25 +9,25 @@ from migrator.effective.target import Installation, Target
 from migrator.inventory.tree import Disk
 from migrator.paths import ancestors, folder_of
 from migrator.project.checkout import is_checkout, version_of
-from migrator.project.gitmodules import declared_in, nearest
-from migrator.project.pins import REQUIREMENTS
+from migrator.project.config import Config
+from migrator.project.pins import REQUIREMENTS, PinFinder
 from migrator.syntax.outline import scalars
 
 
 class InstallationFinder:
-    def __init__(self, disk: Disk, given_checkout: str | None) -> None:
+    def __init__(self, disk: Disk, pin_finder: PinFinder, given_checkout: str | None) -> None:
         self._disk, self._given = disk, given_checkout and os.path.realpath(given_checkout)
-        self._submodules = cache(lambda folder: declared_in(folder, disk))
+        self._pin_finder = pin_finder
         self._requirements = cache(self._naming_the_collection)
 
-    def find(self, target: Target) -> Installation:
+    def find(self, target: Target, config: Config) -> Installation:
         """What the repository has comes before --kubespray, which may be a clone on one person's machine."""
         folder = folder_of(target.sources.inventories[-1])
         if enclosing := next(filter(is_checkout, ancestors(folder, self._disk.boundary)), None):
             return Installation(enclosing)
         places = [*ancestors(folder, target.root)] or [folder]
         for place in places:
-            for submodule in nearest(self._submodules(place), folder):
+            for submodule in self._pin_finder.submodules_for(folder, target.root, config, place):
                 return Installation(submodule.place, is_submodule=True)
             if requirements := self._requirements(place):
                 return Installation(requirements=requirements)

@@ -9,14 +9,16 @@ from msgspec.structs import replace
 from migrator.catalog.release import releases
 from migrator.git.handling import is_ignored
 from migrator.inventory.tree import Disk
-from migrator.paths import ancestors
+from migrator.paths import ancestors, is_within
 from migrator.project.checkout import is_checkout
 from migrator.project.config import Config
 from migrator.project.evidence import Evidence, claim_of
+from migrator.project.gitmodules import Declared, declared_in
 
 if TYPE_CHECKING:
     from migrator.project.commits import Standing
     from migrator.project.mentions import MentionFinder
+    from migrator.project.mentions.finder import Survey
     from migrator.project.revisions import Revision
     from migrator.project.submodules import SubmoduleReader
 
@@ -37,6 +39,7 @@ class PinFinder:
         self._disk, self._revision = disk, revision
         self._given_checkout = given_checkout and os.path.realpath(given_checkout)
         self._expects_unstaged = expects_unstaged
+        self._declared = cache(lambda folder: declared_in(folder, disk))
         self._requirements = cache(self._read_requirements)
         self._standing = cache(self._read_standing)
 
@@ -50,7 +53,7 @@ class PinFinder:
             evidence.add_folder(standing_of_folder(folder, Disk()), OPTION, folder)
         return evidence
 
-    def around(self, folder: str, root: str) -> Evidence:
+    def around(self, folder: str, root: str, config: Config) -> Evidence:
         """An enclosing checkout, submodules and requirements.yml."""
         evidence = Evidence()
         places = ancestors(folder, self._revision.top if self._revision else self._disk.boundary)
@@ -58,23 +61,35 @@ class PinFinder:
             evidence.checkouts.append(enclosing)
             evidence.add_folder(self._standing(enclosing), "the enclosing checkout", enclosing)
         for place in [*ancestors(folder, root)] or [folder]:
-            if os.path.isfile(os.path.join(place, ".gitmodules")):  # spares most runs the reader's imports
-                evidence += self._submodules.in_folder(place, folder)
+            if submodules := self.submodules_for(folder, root, config, place):  # spares most runs the reader's imports
+                evidence += self._submodules.read(submodules)
             evidence += self._requirements(place)
         return evidence
 
+    def submodules_for(self, folder: str, root: str, config: Config, repository: str) -> list[Declared]:
+        """Those of a repository around the inventory that it runs from."""
+        return self.serving(self._declared(repository), folder, root, config)
+
+    def serving(self, submodules: list[Declared], folder: str, root: str, config: Config) -> list[Declared]:
+        """The nearest. One that stands with other inventories is borrowed only for want of a pin nearby."""
+        nearest = _nearest(submodules, folder)
+        if all(is_within(folder, os.path.dirname(item.place)) for item in nearest):  # spares most runs the survey
+            return nearest
+        survey = self._survey(folder, root)
+        if in_scope := [item for item in submodules if is_within(folder, survey.scope(item.place, folder))]:
+            return _nearest(in_scope, folder)
+        files = [mention.place.source.path for mention in survey.claims(folder, config)]
+        scopes = {survey.scope(path, folder) for path in files + self._copies(survey, folder)}
+        return [item for item in nearest if all(is_within(item.place, scope) for scope in scopes)]
+
     def hints(self, folder: str, root: str, config: Config) -> Evidence:
         """Image tags, clones in scripts, configured pins and vendored copies. Any of them may be out of use."""
-        from migrator.project.surroundings import search_top
-
-        # An export has no .git to show where the repository starts.
-        survey = self.mentions.survey(self._revision.top if self._revision else search_top(self._disk, folder, root))
+        survey = self._survey(folder, root)
         evidence = Evidence()
         for mention in survey.claims(folder, config):
             evidence.add(mention.release or "", mention.origin, mention.place.source.path, mention.place.line)
-        for copy in survey.copies_for(folder):
-            if self._revision or not is_ignored(copy):  # an ignored one is only a download
-                evidence.add_folder(self._standing(copy), f"the copy in {os.path.relpath(copy, survey.top)}", copy)
+        for copy in self._copies(survey, folder):
+            evidence.add_folder(self._standing(copy), f"the copy in {os.path.relpath(copy, survey.top)}", copy)
         # Nothing is here to learn the next release from.
         known = [pin for pin in evidence.pins if pin.release in releases()]
         later = [f"{claim_of(pin)}, which this version does not know" for pin in evidence.pins if pin not in known]
@@ -91,6 +106,16 @@ class PinFinder:
         from migrator.project.submodules import SubmoduleReader
 
         return SubmoduleReader(self._disk, self._given_checkout, self._revision, self._expects_unstaged)
+
+    def _survey(self, folder: str, root: str) -> "Survey":
+        from migrator.project.surroundings import search_top
+
+        # An export has no .git to show where the repository starts.
+        return self.mentions.survey(self._revision.top if self._revision else search_top(self._disk, folder, root))
+
+    def _copies(self, survey: "Survey", folder: str) -> list[str]:
+        """An ignored one is only a download."""
+        return [copy for copy in survey.copies_for(folder) if self._revision or not is_ignored(copy)]
 
     def _read_standing(self, folder: str) -> "Standing | None":
         from migrator.project.commits import Commit, standing_of_folder
@@ -110,3 +135,9 @@ class PinFinder:
                     if mention.release:
                         evidence.add(mention.release, os.path.basename(path), path, mention.place.line)
         return evidence
+
+
+def _nearest(submodules: list[Declared], folder: str) -> list[Declared]:
+    """Where clusters have a submodule each, an inventory's own is the one that shares most folders with it."""
+    shared = [len(os.path.commonpath([item.place, folder])) for item in submodules]
+    return [item for item, length in zip(submodules, shared, strict=True) if length == max(shared)]

@@ -43,7 +43,7 @@ class ReleaseFinder:
     def evidence(self, found: Found, root: str, config: Config, entry: ConfiguredInventory | None) -> Evidence:
         """A --kubespray checkout of the goal, or for the samples, counts only if nothing else names a release."""
         folder, given = folder_of(found.sources[-1]), self.pin_finder.given
-        around = self.pin_finder.around(folder, root)
+        around = self.pin_finder.around(folder, root, config)
         is_for_samples = self._selection.is_checkout_for_samples
         if not (is_for_samples or self._checkout_of_goal):
             return given + around

@@ -54,7 +54,7 @@ class Past:
             pins = tuple(replace(pin, file=then(pin.file)) for pin in config.pins)
             old_config = replace(old_config, pins=pins)
         return Claims(
-            self._in_work_tree(self._finder.around(folder, top)),
+            self._in_work_tree(self._finder.around(folder, top, old_config)),
             self._pin_in_work_tree(entry.pin) if entry and entry.pin else None,
             lambda: self._in_work_tree(self._finder.hints(folder, top, old_config)),
             partial(objection, self.sources(sources)),

@@ -1,7 +1,7 @@
 """The release of a Kubespray submodule: by its files, by its commit, or at last by its branch."""
 
 import os
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from functools import cache
 
@@ -15,7 +15,7 @@ from migrator.inventory.tree import Disk
 from migrator.project.checkout import is_checkout
 from migrator.project.commits import Commit, Standing, standing_of_commit, standing_of_folder
 from migrator.project.evidence import Evidence
-from migrator.project.gitmodules import Declared, declared_in, nearest
+from migrator.project.gitmodules import Declared
 from migrator.project.revisions import Revision
 
 RULE = "submodule-not-updated"
@@ -26,12 +26,11 @@ class SubmoduleReader:
     def __init__(self, disk: Disk, clone: str | None, revision: Revision | None, expects_unstaged: bool) -> None:
         """`clone` is another place that may have the commits. With a revision, the folders are in its export."""
         self._disk, self._clone, self._revision, self._expects_unstaged = disk, clone, revision, expects_unstaged
-        self._declared = cache(lambda folder: declared_in(folder, disk))
         self._evidence_of = cache(self._evidence)
 
-    def in_folder(self, folder: str, inventory: str) -> Evidence:
+    def read(self, submodules: Iterable[Declared]) -> Evidence:
         evidence = Evidence()
-        for submodule in nearest(self._declared(folder), inventory):
+        for submodule in submodules:
             found = self._evidence_of(submodule)
             evidence += found
             if found.pins and (numbers := split_release(submodule.branch)):

@@ -70,7 +70,7 @@ class Project:
             self.tree, self.reader, self.finder, self._environ, settings_near, selection.checkout
         )
         self.releases = ReleaseFinder(selection, self.tree, self.reader)
-        self._installations = InstallationFinder(self.tree.disk, selection.checkout)
+        self._installations = InstallationFinder(self.tree.disk, self.releases.pin_finder, selection.checkout)
         self._wrapper_finders = cache(lambda top: WrapperFinder(self.finder, self.tree.disk, top))
         self._wrapper_readers = cache(self._find_wrapper_readers)
 
@@ -248,7 +248,7 @@ class Project:
         target = self.releases.added_to(target, evidence, found, config, entry)
         if not (candidate.is_layered or (entry and entry.sources)):
             target = target._replace(remarks=(*target.remarks, *self.configured.remarks(found, candidate.stack, root)))
-        return target._replace(installation=self._installations.find(target))
+        return target._replace(installation=self._installations.find(target, config))
 
 
 def _absolute(path: str) -> str:

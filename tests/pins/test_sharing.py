@@ -1,11 +1,23 @@
 """Inventories that run from one pin move together."""
 
+import re
 import shutil
 
 import pytest
 
-from tests.pins.repositories import IMAGE, at, bump, inventory, moves, not_moved, repository, requirements
-from tests.support import FIXTURES, commit_all, findings, git, read, write
+from tests.pins.repositories import (
+    COMMITS,
+    IMAGE,
+    add_submodule,
+    at,
+    bump,
+    inventory,
+    moves,
+    not_moved,
+    repository,
+    requirements,
+)
+from tests.support import FIXTURES, commit_all, findings, git, read, run, write
 
 
 def recorded(**releases):
@@ -30,6 +42,56 @@ def test_those_with_their_own_pins_move_alone():
     repository(inventory("prod/inv"), inventory("test/inv"), pins)
     assert len(bump("prod", "--from", "2.27", "--commit")) == 1
     assert git("diff", "--name-only", "HEAD~2").split() == ["prod/Dockerfile", "prod/inv/group_vars/k8s_cluster.yml"]
+
+
+def two_clusters(*files):
+    """Only `a` has a submodule."""
+    repository(inventory("clusters/a/inv"), inventory("clusters/b/inv", "1.32.5"), *files)
+    add_submodule(COMMITS["v2.27.0"], path="clusters/a/kubespray")
+
+
+def moved_files(entry):
+    return {pin["file"] for step in entry["steps"] for pin in step["pins"]}
+
+
+CONFIGURED = "version: 1\npins:\n- {file: clusters/b/tag.txt, pattern: 'use (\\S+)'}\n"
+OWN_PINS = {
+    "clusters/b/requirements.yml": {"clusters/b/requirements.yml": requirements("v2.28.0")["requirements.yml"]},
+    "clusters/b/ci/Dockerfile": {"clusters/b/ci/Dockerfile": f"FROM {IMAGE}:v2.28.0\n"},
+    "clusters/b/tag.txt": {"clusters/b/tag.txt": "use v2.28.0\n", ".kubespray-migrator.yml": CONFIGURED},
+}
+
+
+@pytest.mark.parametrize("pin", OWN_PINS)
+def test_another_clusters_submodule_is_not_that_of_one_with_its_own_pin(pin):
+    two_clusters(OWN_PINS[pin])
+    (first,) = bump("clusters/a", "--commit")
+    assert (moved_files(first), len(first["steps"]), not_moved(first)) == ({"clusters/a/kubespray"}, 2, [])
+    (second,) = bump("clusters/b", "--commit")
+    assert (moved_files(second), len(second["steps"]), not_moved(second)) == ({pin}, 1, [])
+    assert "clusters/a" not in git("log", "-1", "--format=%B")
+
+
+def test_since_reads_a_clusters_own_pin_and_not_the_submodule_of_another():
+    two_clusters(OWN_PINS["clusters/b/ci/Dockerfile"])
+    repository({"clusters/b/ci/Dockerfile": f"FROM {IMAGE}:v2.29.0\n"})
+    result = run("upgrade", "clusters/b", "--since", "HEAD~1")
+    assert re.search(r"Kubespray 2\.28 .* to 2\.29", result.stdout + result.stderr)
+
+
+@pytest.mark.parametrize("files", [{}, {"Dockerfile": f"FROM {IMAGE}:v2.27.0\n"}])
+def test_a_cluster_without_a_pin_of_its_own_borrows_the_submodule(files):
+    two_clusters(inventory("clusters/b/inv"), files)
+    entries = bump("clusters/b")
+    assert [entry["path"] for entry in entries] == ["clusters/b/inv", "clusters/a/inv"]
+    assert "clusters/a/kubespray" in set().union(*map(moved_files, entries))
+
+
+@pytest.mark.parametrize("path", ["kubespray", "vendor/kubespray"])
+def test_a_submodule_for_all_comes_before_that_of_another_cluster(path):
+    two_clusters()
+    add_submodule(COMMITS["v2.28.0"], path=path)
+    assert [moved_files(entry) for entry in bump()] == [{"clusters/a/kubespray"}, {path}]
 
 
 @pytest.mark.parametrize(
