@@ -9,7 +9,6 @@ from typing import NamedTuple
 
 from migrator.effective.target import Target
 from migrator.errors import MigratorError
-from migrator.git.handling import is_ignored
 from migrator.paths import ancestors, folder_of, is_within
 from migrator.pins.ansible import ansible_pins
 from migrator.pins.copies import Copy
@@ -21,7 +20,6 @@ from migrator.project.mentions import forms
 from migrator.project.mentions.files import Role, Source
 from migrator.project.mentions.finder import Survey
 from migrator.project.playbooks import has_playbook
-from migrator.project.surroundings import search_top
 from migrator.project.targets import Candidate, Project
 
 
@@ -36,30 +34,28 @@ class User(NamedTuple):
 class Register:
     def __init__(self, project: Project) -> None:
         self._project, self._disk = project, project.tree.disk
+        self._pin_finder = project.releases.pin_finder
         self._submodules = cache(lambda folder: list(submodules_of(folder, self._disk)))
         self._ansible_in = cache(lambda source, survey: list(ansible_pins(source, survey.variables)))
         self._users_below = cache(self._find_users)
         self._around = cache(self._find_holders)
 
     def _survey(self, target: Target) -> Survey:
-        return self._survey_around(_home(target), target.root)
-
-    def _survey_around(self, folder: str, root: str) -> Survey:
-        return self._project.releases.pin_finder.mentions.survey(search_top(self._disk, folder, root))
+        return self._pin_finder.survey(_home(target), target.root)
 
     def around(self, target: Target) -> list[Holder]:
         """All that pin Kubespray within the inventory's reach, whichever release they name."""
         return self._around(_home(target), target.root)
 
     def _find_holders(self, folder: str, root: str) -> list[Holder]:
-        survey = self._survey_around(folder, root)
+        survey = self._pin_finder.survey(folder, root)
         config = self._project.config_for(folder)
         holders: list[Holder] = []
         for place in ancestors(folder, survey.top):
             declared = [item.declared for item in self._submodules(place)]
-            own = self._project.releases.pin_finder.serving(declared, folder, root, config)
+            own = self._pin_finder.serving(declared, folder, root, config)
             holders += [item for item in self._submodules(place) if item.declared in own]
-        copies = [path for path in survey.copies_for(folder) if not is_ignored(path)]
+        copies = self._pin_finder.copies(survey, folder)
         copies += filter(is_checkout, ancestors(folder, self._disk.boundary))
         for path in dict.fromkeys(copies):
             if all(path != holder.file for holder in holders):

@@ -75,20 +75,20 @@ class PinFinder:
         nearest = _nearest(submodules, folder)
         if all(is_within(folder, os.path.dirname(item.place)) for item in nearest):  # spares most runs the survey
             return nearest
-        survey = self._survey(folder, root)
+        survey = self.survey(folder, root)
         if in_scope := [item for item in submodules if is_within(folder, survey.scope(item.place, folder))]:
             return _nearest(in_scope, folder)
         files = [mention.place.source.path for mention in survey.claims(folder, config)]
-        scopes = {survey.scope(path, folder) for path in files + self._copies(survey, folder)}
+        scopes = {survey.scope(path, folder) for path in files + self.copies(survey, folder)}
         return [item for item in nearest if all(is_within(item.place, scope) for scope in scopes)]
 
     def hints(self, folder: str, root: str, config: Config) -> Evidence:
         """Image tags, clones in scripts, configured pins and vendored copies. Any of them may be out of use."""
-        survey = self._survey(folder, root)
+        survey = self.survey(folder, root)
         evidence = Evidence()
         for mention in survey.claims(folder, config):
             evidence.add(mention.release or "", mention.origin, mention.place.source.path, mention.place.line)
-        for copy in self._copies(survey, folder):
+        for copy in self.copies(survey, folder):
             evidence.add_folder(self._standing(copy), f"the copy in {os.path.relpath(copy, survey.top)}", copy)
         # Nothing is here to learn the next release from.
         known = [pin for pin in evidence.pins if pin.release in releases()]
@@ -96,7 +96,7 @@ class PinFinder:
         return replace(evidence, pins=known, unknown=[*evidence.unknown, *later])
 
     @cached_property
-    def mentions(self) -> "MentionFinder":
+    def _mentions(self) -> "MentionFinder":
         from migrator.project.mentions import MentionFinder
 
         return MentionFinder(self._disk)
@@ -107,13 +107,13 @@ class PinFinder:
 
         return SubmoduleReader(self._disk, self._given_checkout, self._revision, self._expects_unstaged)
 
-    def _survey(self, folder: str, root: str) -> "Survey":
+    def survey(self, folder: str, root: str) -> "Survey":
         from migrator.project.surroundings import search_top
 
         # An export has no .git to show where the repository starts.
-        return self.mentions.survey(self._revision.top if self._revision else search_top(self._disk, folder, root))
+        return self._mentions.survey(self._revision.top if self._revision else search_top(self._disk, folder, root))
 
-    def _copies(self, survey: "Survey", folder: str) -> list[str]:
+    def copies(self, survey: "Survey", folder: str) -> list[str]:
         """An ignored one is only a download."""
         return [copy for copy in survey.copies_for(folder) if self._revision or not is_ignored(copy)]
 

@@ -4,13 +4,11 @@ import json
 
 import pytest
 
-from migrator.catalog.history import tags
 from tests.bot.world import CONFIG, NEEDS_28, VARS, inventory, on, recorded, requirements
+from tests.pins.repositories import COMMITS, URL
 from tests.support import HOSTS, run
 
-COMMITS = {tag: commit for commit, tag in tags().items()}
 VERSIONS = "kube_version: v1.31.4  # tested in January\nhelm_version: v3.16.4\n"
-UPSTREAM = "https://github.com/kubernetes-sigs/kubespray.git"
 TWO_CLUSTERS = {
     CONFIG: (
         "version: 1\ninventories:\n"
@@ -26,7 +24,7 @@ TWO_CLUSTERS = {
 }
 
 
-def add_submodules(repo, paths, tag, url=UPSTREAM):
+def add_submodules(repo, paths, tag, url=URL):
     repo.commit({".gitmodules": "".join(f'[submodule "{path}"]\n\tpath = {path}\n\turl = {url}\n' for path in paths)})
     for path in paths:
         (repo.folder / path).mkdir()
