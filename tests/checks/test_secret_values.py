@@ -7,7 +7,9 @@ import pytest
 from tests.support import commit_all, findings, git, run, write
 from tests.support.inventories import CLUSTER_VARS, MIXED_HOSTS, check, encrypted, inventory
 
-MARKER = re.compile("hunter2|7654", re.IGNORECASE)
+# Long, because reports name commits, and a hash can hold a short number by chance.
+NUMBER = "7654321098"
+MARKER = re.compile(f"hunter2|{NUMBER}", re.IGNORECASE)
 HIDDEN = "group_vars/all/hidden.yml"
 PASSWORD = ("--vault-password-file", "password")
 # Each variable with a value that holds a marker, and the finding that it causes in 2.32.
@@ -23,8 +25,8 @@ WRONG = {
     "kube_scheduler_extenders": ("[{hunter2: 1}]", "unknown-name"),
     "node_labels": ("{hunter2: [1]}", "wrong-type"),
     "nodelocaldns_ip": ("hunter2", "wrong-address"),
-    "etcd_heartbeat_interval": ("7654", "values-conflict"),
-    "containerd_version": ("1.7.7654", "version-pin"),
+    "etcd_heartbeat_interval": (NUMBER, "values-conflict"),
+    "containerd_version": (f"1.7.{NUMBER}", "version-pin"),
 }
 
 
